@@ -1,0 +1,124 @@
+// Package finding is the vocabulary in which every stage reports: findings, trails, fixes and the rules.
+package finding
+
+import (
+	"fmt"
+	"slices"
+
+	"leadline/core/internal/source"
+)
+
+// Severity says what the real tools would do.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"   // the real tool or the API server would refuse
+	Warning Severity = "warning" // it would silently do something that the person did not mean
+	Info    Severity = "info"
+)
+
+// Finding is one mistake. Its consequences go in the trail.
+type Finding struct {
+	Rule     *Rule
+	Severity Severity
+	// Message says what happened and what to do, in the person's terms. Names and values stand in backticks.
+	Message string
+	// Cause is what the person wrote.
+	Cause source.Span
+	// Trail leads from the cause to the symptom.
+	Trail []Step
+	// Upstream is what Helm, Argo CD, Kustomize or the API server would print, if anything.
+	Upstream string
+	// Candidates lists fixes to try, the best first. It is called only when fixes are wanted, and may be nil.
+	Candidates func() []Fix
+	// Fix is the first candidate that a whole re-check proved.
+	Fix *Fix
+}
+
+// Step is one place on a trail.
+type Step struct {
+	At   source.Span
+	Note string
+}
+
+// Fix is a set of edits that do not overlap.
+type Fix struct {
+	// Title is short and imperative.
+	Title string
+	Edits []source.Edit
+	// SaveAsUTF8 names a file whose encoding is the mistake.
+	SaveAsUTF8 *source.File
+	// InEffect, if set, tells from the output of the re-check whether the person's setting now takes effect.
+	InEffect func(output string) bool
+}
+
+// Unchecked is something that could not be checked.
+type Unchecked struct {
+	What, Why string
+}
+
+// New returns a finding with its rule's usual severity.
+func New(rule *Rule, cause source.Span, format string, args ...any) *Finding {
+	return &Finding{Rule: rule, Severity: rule.Severity, Cause: cause, Message: fmt.Sprintf(format, args...)}
+}
+
+// Then adds a step to the trail, unless it has no place.
+func (f *Finding) Then(at source.Span, format string, args ...any) *Finding {
+	if !at.IsZero() {
+		f.Trail = append(f.Trail, Step{At: at, Note: fmt.Sprintf(format, args...)})
+	}
+	return f
+}
+
+// Try adds candidate fixes after those that the finding has.
+func (f *Finding) Try(fixes ...Fix) *Finding {
+	earlier := f.Candidates
+	f.Candidates = func() []Fix {
+		if earlier == nil {
+			return fixes
+		}
+		return slices.Concat(earlier(), fixes)
+	}
+	return f
+}
+
+// Replace returns a fix of one edit.
+func Replace(title string, at source.Span, text string) Fix {
+	return Fix{Title: title, Edits: []source.Edit{{At: at, Text: text}}}
+}
+
+// List collects what a check found.
+type List struct {
+	Findings  []*Finding
+	Unchecked []Unchecked
+}
+
+// Add appends the findings that are not nil.
+func (l *List) Add(findings ...*Finding) {
+	for _, found := range findings {
+		if found != nil {
+			l.Findings = append(l.Findings, found)
+		}
+	}
+}
+
+// Skip records, once, something that was not checked.
+func (l *List) Skip(what, why string) {
+	if entry := (Unchecked{What: what, Why: why}); !slices.Contains(l.Unchecked, entry) {
+		l.Unchecked = append(l.Unchecked, entry)
+	}
+}
+
+// Merge appends another list.
+func (l *List) Merge(other List) {
+	l.Add(other.Findings...)
+	for _, entry := range other.Unchecked {
+		l.Skip(entry.What, entry.Why)
+	}
+}
+
+// HasErrors reports whether a real tool would refuse.
+func (l *List) HasErrors() bool {
+	return slices.ContainsFunc(l.Findings, func(f *Finding) bool { return f.Severity == Error })
+}

@@ -1,0 +1,45 @@
+package source
+
+import "sync"
+
+// Cache keeps results by content between checks, within a bound. When the newer half is full the older half is
+// dropped, so whatever is still in use survives. The zero Cache is ready, and safe for concurrent use.
+type Cache[K comparable, V any] struct {
+	// Capacity is the total cost that each half may hold. Zero means 16 Mi, for costs in bytes.
+	Capacity int
+
+	mutex        sync.Mutex
+	newer, older map[K]V
+	cost         int
+}
+
+// Get returns the value kept for key, or builds and keeps it. Callers share the value, so they must not change it.
+func (c *Cache[K, V]) Get(key K, cost int, build func() V) V {
+	c.mutex.Lock()
+	value, found := c.newer[key]
+	if found {
+		c.mutex.Unlock()
+		return value
+	}
+	value, found = c.older[key]
+	c.mutex.Unlock()
+	if !found {
+		value = build()
+	}
+
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	capacity := c.Capacity
+	if capacity == 0 {
+		capacity = 16 << 20
+	}
+	if cost > capacity {
+		return value
+	}
+	if c.newer == nil || c.cost+cost > capacity {
+		c.newer, c.older, c.cost = map[K]V{}, c.newer, 0
+	}
+	c.newer[key] = value
+	c.cost += cost
+	return value
+}

@@ -1,0 +1,80 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Edit replaces a span with text. Line breaks in Text are written "\n", whatever the file uses.
+type Edit struct {
+	At   Span
+	Text string
+}
+
+// Insert returns an edit that adds text at an offset.
+func (f *File) Insert(offset int, text string) Edit {
+	return Edit{At: f.Span(offset, offset), Text: text}
+}
+
+// Outermost returns the edit as it applies to a file of the workspace, with that file's line breaks.
+// It reports false where there is no such file, as for a member of an archive.
+func (e Edit) Outermost() (Edit, bool) {
+	for !e.At.IsZero() && e.At.File.host != nil {
+		rewrite, possible := e.At.File.host.Rewrite, false
+		if rewrite != nil {
+			e, possible = rewrite(e)
+		}
+		if !possible {
+			return e, false
+		}
+	}
+	if !e.At.Editable() {
+		return e, false
+	}
+	if text := e.At.File.Text(); strings.HasPrefix(text[e.At.File.Line(1).End:], "\r\n") {
+		e.Text = strings.ReplaceAll(strings.ReplaceAll(e.Text, "\r\n", "\n"), "\n", "\r\n")
+	}
+	return e, true
+}
+
+// Apply returns the file's text after those of the edits that are in it. Edits must not overlap.
+func (f *File) Apply(edits []Edit) (string, error) {
+	own := slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool { return e.At.File != f })
+	slices.SortStableFunc(own, func(a, b Edit) int {
+		if a.At.Start != b.At.Start {
+			return a.At.Start - b.At.Start
+		}
+		return a.At.End - b.At.End
+	})
+	var edited strings.Builder
+	text, done := f.Text(), 0
+	for _, edit := range own {
+		if edit.At.Start < done {
+			return "", fmt.Errorf("edits overlap at %s", edit.At)
+		}
+		edited.WriteString(text[done:edit.At.Start])
+		edited.WriteString(edit.Text)
+		done = edit.At.End
+	}
+	edited.WriteString(text[done:])
+	return edited.String(), nil
+}
+
+// Reindent moves every line of text but the first by some columns: right if positive, left as far as it can if not.
+func Reindent(text string, columns int) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		switch {
+		case i == 0 || strings.TrimSpace(line) == "":
+		case columns >= 0:
+			lines[i] = strings.Repeat(" ", columns) + line
+		default:
+			lines[i] = line[min(-columns, LeadingSpaces(line)):]
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// LeadingSpaces counts the spaces at the start of a line.
+func LeadingSpaces(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

@@ -1,0 +1,188 @@
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Workspace is a set of files: those written to it, over an optional file system that is read on demand and once.
+// It is safe for concurrent use.
+type Workspace struct {
+	disk   fs.FS
+	parent *Workspace
+
+	mutex   sync.Mutex
+	written map[string]*File // nil marks a removed file
+	read    map[string]*File
+}
+
+// Entry is a name in a folder.
+type Entry struct {
+	Name  string
+	IsDir bool
+}
+
+// NewWorkspace returns a workspace over disk, which may be nil. Names reach disk cleaned but otherwise as given, so
+// it decides whether ".." and absolute paths are allowed.
+func NewWorkspace(disk fs.FS) *Workspace {
+	return &Workspace{disk: disk, written: map[string]*File{}, read: map[string]*File{}}
+}
+
+// Disk returns the file system under the workspace, or nil.
+func (w *Workspace) Disk() fs.FS { return w.disk }
+
+// Fork returns a workspace that shows the same files, and whose writes stay its own.
+func (w *Workspace) Fork() *Workspace {
+	return &Workspace{disk: w.disk, parent: w, written: map[string]*File{}}
+}
+
+// Write sets a file's content. Writing the same content again keeps the work that was done on it.
+func (w *Workspace) Write(name, raw string) {
+	name = path.Clean(name)
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if old := w.written[name]; old == nil || old.raw != raw {
+		w.written[name] = NewFile(name, raw, Written)
+	}
+}
+
+// Remove takes a file out of the workspace.
+func (w *Workspace) Remove(name string) {
+	name = path.Clean(name)
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.disk == nil && w.parent == nil {
+		delete(w.written, name)
+	} else {
+		w.written[name] = nil
+	}
+}
+
+// File returns a file by name, which may lead into archives. The error for an absent one is fs.ErrNotExist.
+func (w *Workspace) File(name string) (*File, error) {
+	name = path.Clean(name)
+	if cut := strings.LastIndex(name, ArchiveSeparator); cut >= 0 {
+		if archive, err := w.File(name[:cut]); err == nil {
+			return member(archive, name)
+		}
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	file, known := w.written[name]
+	switch {
+	case file != nil:
+		return file, nil
+	case !known && w.parent != nil:
+		return w.parent.File(name)
+	case known || w.disk == nil:
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	case w.read[name] != nil:
+		return w.read[name], nil
+	}
+	data, err := fs.ReadFile(w.disk, name)
+	if err != nil {
+		return nil, err
+	}
+	w.read[name] = NewFile(name, string(data), Written)
+	return w.read[name], nil
+}
+
+// overlay returns the files that were written to this workspace and to those that it was forked from.
+func (w *Workspace) overlay() map[string]*File {
+	files := map[string]*File{}
+	if w.parent != nil {
+		files = w.parent.overlay()
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	maps.Copy(files, w.written)
+	return files
+}
+
+// IsFile reports whether name is a file.
+func (w *Workspace) IsFile(name string) bool {
+	_, err := w.File(name)
+	return err == nil
+}
+
+// IsDir reports whether name is a folder.
+func (w *Workspace) IsDir(name string) bool {
+	_, err := w.List(name)
+	return err == nil
+}
+
+// List returns a folder's entries in order of name. Symbolic links count as what they lead to.
+func (w *Workspace) List(dir string) ([]Entry, error) {
+	dir = path.Clean(dir)
+	isDir, err := w.listDisk(dir)
+	prefix := strings.TrimPrefix(dir+"/", "./")
+	for name, file := range w.overlay() {
+		rest, inside := strings.CutPrefix(name, prefix)
+		first, _, nested := strings.Cut(rest, "/")
+		switch {
+		case !inside || first == ".." || first == "":
+		case file != nil:
+			isDir[first], err = nested, nil
+		case !nested:
+			delete(isDir, first)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, 0, len(isDir))
+	for _, name := range slices.Sorted(maps.Keys(isDir)) {
+		entries = append(entries, Entry{Name: name, IsDir: isDir[name]})
+	}
+	return entries, nil
+}
+
+func (w *Workspace) listDisk(dir string) (map[string]bool, error) {
+	isDir := map[string]bool{}
+	if w.disk == nil {
+		if dir == "." {
+			return isDir, nil
+		}
+		return isDir, &fs.PathError{Op: "open", Path: dir, Err: fs.ErrNotExist}
+	}
+	entries, err := fs.ReadDir(w.disk, dir)
+	for _, entry := range entries {
+		isDir[entry.Name()] = entry.IsDir()
+		if entry.Type()&fs.ModeSymlink != 0 {
+			info, err := fs.Stat(w.disk, path.Join(dir, entry.Name()))
+			isDir[entry.Name()] = err == nil && info.IsDir()
+		}
+	}
+	return isDir, err
+}
+
+// Walk calls visit for everything below dir, in order of name. Returning fs.SkipDir for a folder passes over it.
+func (w *Workspace) Walk(dir string, visit func(name string, isDir bool) error) error {
+	return w.walk(dir, 0, visit)
+}
+
+func (w *Workspace) walk(dir string, depth int, visit func(string, bool) error) error {
+	if depth > MaxFolderDepth {
+		return &fs.PathError{Op: "walk", Path: dir, Err: errors.New("folders nest too deeply; is a symbolic link looping?")}
+	}
+	entries, err := w.List(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name)
+		err := visit(name, entry.IsDir)
+		if err == nil && entry.IsDir {
+			err = w.walk(name, depth+1, visit)
+		}
+		if err != nil && !errors.Is(err, fs.SkipDir) {
+			return err
+		}
+	}
+	return nil
+}

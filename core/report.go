@@ -1,0 +1,71 @@
+package core
+
+// Report is the result of a check.
+type Report struct {
+	// Findings are in the order in which to mend them.
+	Findings  []Finding   `json:"findings"`
+	Unchecked []Unchecked `json:"unchecked"`
+}
+
+// Finding is one mistake.
+type Finding struct {
+	Rule string `json:"rule"`
+	// Severity is "error" where the real tool or the API server would refuse, "warning" where it would silently do
+	// something that the person did not mean, and otherwise "info".
+	Severity string `json:"severity"`
+	// Message says what happened and what to do. Names and values stand in backticks.
+	Message string `json:"message"`
+	// Cause is what the person wrote.
+	Cause Location `json:"cause"`
+	// Trail leads from the cause to the symptom.
+	Trail []Step `json:"trail"`
+	// Upstream is what the real tool would print, if anything.
+	Upstream string `json:"upstream,omitempty"`
+	// Fix is present only if a whole re-check proved it.
+	Fix *Fix `json:"fix,omitempty"`
+}
+
+// Range is a stretch of a file. Lines and columns start at 1, columns count code points, and the end is not included.
+type Range struct {
+	// File is a path with slashes. A file in an archive reads "chart.tgz!/redis/values.yaml".
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+}
+
+// Location is a range with its text.
+type Location struct {
+	Range
+	// Excerpt holds the first few whole lines of the range.
+	Excerpt string `json:"excerpt,omitempty"`
+	// Rendered is set when File names the Source of a rendered Output, and the lines count in that output.
+	Rendered bool `json:"rendered,omitempty"`
+}
+
+// Step is one place on a trail.
+type Step struct {
+	Location
+	Note string `json:"note"`
+}
+
+// Fix is a proved set of edits that do not overlap.
+type Fix struct {
+	Title string `json:"title"`
+	Edits []Edit `json:"edits"`
+}
+
+// Edit replaces a range with text.
+type Edit struct {
+	Range
+	Text string `json:"text"`
+	// Encoding is "utf-8" when the file must also be saved in that encoding.
+	Encoding string `json:"encoding,omitempty"`
+}
+
+// Unchecked is something that could not be checked.
+type Unchecked struct {
+	What string `json:"what"`
+	Why  string `json:"why"`
+}

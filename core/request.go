@@ -1,0 +1,45 @@
+package core
+
+// Request says what to check or render. Its fields follow the flags of the command, and zero values mean the default.
+type Request struct {
+	// Targets are charts (folders or archives), kustomization folders, or YAML files of Applications,
+	// ApplicationSets or plain manifests. For any other folder, or none, Check finds the targets in it.
+	Targets []string `json:"targets,omitempty"`
+
+	// The flags of helm template.
+	ValueFiles           []string `json:"valueFiles,omitempty"`
+	Set                  []string `json:"set,omitempty"`
+	SetString            []string `json:"setString,omitempty"`
+	SetJSON              []string `json:"setJson,omitempty"`
+	SetFile              []string `json:"setFile,omitempty"`
+	SetLiteral           []string `json:"setLiteral,omitempty"`
+	ReleaseName          string   `json:"releaseName,omitempty"`
+	Namespace            string   `json:"namespace,omitempty"`
+	KubeVersion          string   `json:"kubeVersion,omitempty"`
+	APIVersions          []string `json:"apiVersions,omitempty"`
+	ShowOnly             []string `json:"showOnly,omitempty"`
+	IncludeCRDs          bool     `json:"includeCrds,omitempty"`
+	NoHooks              bool     `json:"noHooks,omitempty"`
+	SkipTests            bool     `json:"skipTests,omitempty"`
+	SkipSchemaValidation bool     `json:"skipSchemaValidation,omitempty"`
+	IsUpgrade            bool     `json:"isUpgrade,omitempty"`
+
+	// HelmVersion is whose behaviour to match: "3", "4" or "4.2.0".
+	HelmVersion string `json:"helmVersion,omitempty"`
+	// CRDs are files or folders with definitions of custom resources.
+	CRDs []string `json:"crds,omitempty"`
+
+	// Clusters is a file of Argo CD cluster Secrets.
+	Clusters string `json:"clusters,omitempty"`
+	// ArgoCDConfig is a file with the argocd-cm ConfigMap.
+	ArgoCDConfig string `json:"argocdCm,omitempty"`
+	// GeneratorData is a file with what the generators that ask other systems would be told.
+	GeneratorData string `json:"generatorData,omitempty"`
+	// Repos gives the folder that stands in for a git URL.
+	Repos map[string]string `json:"repos,omitempty"`
+
+	// Ignore names rules whose warnings and notes are left out. Errors cannot be ignored.
+	Ignore []string `json:"ignore,omitempty"`
+	// MaskSecrets hides Secret data and password-like values in findings, values and diffs.
+	MaskSecrets bool `json:"maskSecrets,omitempty"`
+}

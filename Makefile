@@ -1,0 +1,62 @@
+# Needs Go, Node 20 or later, and make. Each target fetches whatever else it needs.
+
+PORT ?= 8080
+
+export CGO_ENABLED := 0
+GO_BUILD := go build -ldflags '-s -w'
+LINT_VERSION := 2.12.2
+# A golangci-lint 2 on PATH saves building it; version 1 has no fmt command.
+LINT := $(shell golangci-lint --help 2>/dev/null | grep -q ' fmt ' && echo golangci-lint)
+LINT := $(or $(LINT),.cache/lint-$(LINT_VERSION)/golangci-lint)
+NODE_MODULES := site/node_modules/.package-lock.json
+# The binary embeds this copy of the page when it is built with the tag "page".
+EMBEDDED_PAGE := core/cmd/leadline/page
+
+.DEFAULT_GOAL := help
+.PHONY: help run build cli site test test-go test-site lint lint-go lint-site format clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: build ## Serve the playground on localhost (PORT=8080)
+	bin/leadline serve --port $(PORT)
+
+build: site ## Build bin/leadline, dist/site and dist/npm
+	rm -rf $(EMBEDDED_PAGE) && cp -R dist/site $(EMBEDDED_PAGE)
+	$(GO_BUILD) -tags page -o bin/leadline ./core/cmd/leadline
+
+cli: ## Build only bin/leadline, without the page; needs no Node
+	$(GO_BUILD) -o bin/leadline ./core/cmd/leadline
+
+site: $(NODE_MODULES)
+	cd site && npm run build
+
+test: test-go test-site ## Run the Go, wasm and browser tests
+
+test-go:
+	go test ./...
+
+test-site: build
+	CHROMIUM="$$(scripts/find-chromium.sh)" && export CHROMIUM && cd site && npm test
+
+lint: lint-go lint-site ## Run the linters and type checks
+
+lint-go: $(filter .cache/%,$(LINT))
+	$(LINT) run ./...
+	GOOS=js GOARCH=wasm $(LINT) run ./wasm/...
+
+lint-site: $(NODE_MODULES)
+	cd site && npm run lint
+
+format: $(filter .cache/%,$(LINT)) $(NODE_MODULES) ## Format the Go and TypeScript sources
+	$(LINT) fmt ./...
+	cd site && npm run format
+
+clean: ## Remove what was built
+	rm -rf bin dist $(EMBEDDED_PAGE)
+
+$(NODE_MODULES): site/package-lock.json
+	cd site && npm ci --no-audit --no-fund
+
+.cache/lint-$(LINT_VERSION)/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)

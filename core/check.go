@@ -1,0 +1,63 @@
+package core
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose"
+)
+
+// Check follows each target down to its manifests, and reports the mistakes on the way.
+func (e *Engine) Check(request Request) (*Report, error) {
+	session, err := e.session(request)
+	if err != nil {
+		return nil, err
+	}
+	return newPresenter(session).report(diagnose.Check(session, checkAll).List), nil
+}
+
+func checkAll(session *diagnose.Session) diagnose.Result {
+	var all diagnose.Result
+	var outputs []string
+	for _, target := range targets(session) {
+		result := target.Check()
+		all.Merge(result.List)
+		outputs = append(outputs, result.Output)
+	}
+	all.Findings = diagnose.Arrange(all.Findings, session.Request.Ignore)
+	all.Output = strings.Join(outputs, "\n---\n")
+	return all
+}
+
+// Fix applies the proved fixes of errors and warnings until none is left. It changes neither the workspace nor
+// Options.FS: the caller writes the changes.
+func (e *Engine) Fix(request Request) (*Repair, error) {
+	session, err := e.session(request)
+	if err != nil {
+		return nil, err
+	}
+	repaired, mended := diagnose.Repair(session, checkAll)
+	present := newPresenter(session)
+	repair := &Repair{Fixed: present.findings(mended), Changes: []Change{}}
+	repair.Report = *present.report(diagnose.Check(repaired, checkAll).List)
+
+	var names []string
+	for _, found := range mended {
+		for _, edit := range found.Fix.Edits {
+			names = append(names, edit.At.File.Name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		before, err := session.Files.File(name)
+		if err != nil {
+			return nil, err
+		}
+		after, err := repaired.Files.File(name)
+		if err != nil {
+			return nil, err
+		}
+		repair.Changes = append(repair.Changes, Change{File: name, Before: []byte(before.Raw()), After: []byte(after.Raw())})
+	}
+	return repair, nil
+}

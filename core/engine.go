@@ -1,0 +1,74 @@
+package core
+
+import (
+	"fmt"
+	"io/fs"
+	"time"
+
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/source"
+)
+
+// Options gives an Engine what it does not have of its own.
+type Options struct {
+	// FS holds the files that were not given to Write. It may be nil. Each file is read once, when it is first
+	// needed. Names reach it as the request has them, so it decides whether ".." and absolute paths are allowed.
+	FS fs.FS
+	// Now is the clock that templates read. If it is nil, they see the start of 1970.
+	Now func() time.Time
+}
+
+// Engine holds a workspace of files, and keeps its work on them between requests. It is safe for concurrent use.
+//
+// Its methods return an error only where they could not run. A mistake in the files is a finding.
+type Engine struct {
+	options Options
+	files   *source.Workspace
+	memory  diagnose.Memory
+}
+
+// New returns an engine with an empty workspace over options.FS.
+func New(options Options) *Engine {
+	if options.Now == nil {
+		options.Now = func() time.Time { return time.Unix(0, 0).UTC() }
+	}
+	return &Engine{options: options, files: source.NewWorkspace(options.FS)}
+}
+
+// Write sets a file of the workspace. It never changes Options.FS.
+func (e *Engine) Write(name string, data []byte) { e.files.Write(name, string(data)) }
+
+// Remove takes a file out of the workspace.
+func (e *Engine) Remove(name string) { e.files.Remove(name) }
+
+// Read returns a file of the workspace, or of an archive in it: "chart.tgz!/redis/values.yaml".
+func (e *Engine) Read(name string) ([]byte, error) {
+	file, err := e.files.File(name)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(file.Raw()), nil
+}
+
+// Members lists the files of an archive, by the names that Read takes.
+func (e *Engine) Members(archive string) ([]string, error) {
+	file, err := e.files.File(archive)
+	if err != nil {
+		return nil, err
+	}
+	unpacked := file.Unpack()
+	if unpacked.Err != nil {
+		return nil, fmt.Errorf("%s: %w", archive, unpacked.Err)
+	}
+	names := make([]string, len(unpacked.Members))
+	for i, member := range unpacked.Members {
+		names[i] = member.File.Name
+	}
+	return names, nil
+}
+
+// session starts a request, unless it names a file or a rule that does not exist.
+func (e *Engine) session(request Request) (*diagnose.Session, error) {
+	session := &diagnose.Session{Files: e.files, Request: diagnose.Request(request), Now: e.options.Now, Memory: &e.memory}
+	return session, validate(session)
+}

@@ -1,0 +1,155 @@
+package core
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// Why traces a rendered field, written as "Deployment/web:spec.replicas", back to its template and values lines.
+func (e *Engine) Why(request Request, field string) (*Explanation, error) {
+	kind, rest, hasName := strings.Cut(field, "/")
+	if !hasName {
+		return nil, fmt.Errorf("%q is not of the form Kind/name:field.path", field)
+	}
+	session, target, err := e.one(request)
+	if err != nil {
+		return nil, err
+	}
+	rendering := target.Render()
+	var names []string
+	for _, output := range rendering.Outputs {
+		for _, document := range output.Documents {
+			object := objectOf(document)
+			// A name may hold colons itself, as those of roles do.
+			fieldPath, named := strings.CutPrefix(rest+":", object.Name+":")
+			if !named || !strings.EqualFold(object.Kind, kind) {
+				names = append(names, object.Kind+"/"+object.Name)
+				continue
+			}
+			node, err := fieldOf(document, object, strings.TrimSuffix(fieldPath, ":"))
+			if err != nil {
+				return nil, err
+			}
+			return newPresenter(session).explanation(output, node.Headline(), node.Span), nil
+		}
+	}
+	name, _, _ := strings.Cut(field, ":")
+	if rendering.HasErrors() {
+		return nil, fmt.Errorf("%s was not rendered: %s: %s", name, rendering.Findings[0].Cause, rendering.Findings[0].Message)
+	}
+	return nil, fmt.Errorf("the output has no %s%s", name, suggestion(name, names))
+}
+
+func fieldOf(document source.Span, object Object, fieldPath string) (*source.Node, error) {
+	steps, err := source.ParsePath(fieldPath)
+	if err != nil {
+		return nil, err
+	}
+	node := source.ParseYAML(document).First()
+	if node == nil {
+		return nil, fmt.Errorf("%s/%s is not valid YAML", object.Kind, object.Name)
+	}
+	for len(steps) > 0 {
+		next, used := step(node, steps)
+		if next == nil {
+			keys := each(node.Entries(), func(entry *source.Node) string { return entry.Name })
+			return nil, fmt.Errorf("%s/%s has no field %s%s", object.Kind, object.Name,
+				node.Path().With(steps[0]), suggestion(fmt.Sprint(steps[0]), keys))
+		}
+		node, steps = next, steps[used:]
+	}
+	return node, nil
+}
+
+// step takes the next step of a path as people write it: an item also by its number after a dot or by its name, and
+// a key also when its dots are not escaped.
+func step(node *source.Node, steps source.Path) (next *source.Node, used int) {
+	key := fmt.Sprint(steps[0])
+	for i, item := range node.Items() {
+		if name := item.Get("name"); key == fmt.Sprint(i) || name != nil && name.Text == strings.TrimPrefix(key, "name=") {
+			return item, 1
+		}
+	}
+	for used = 1; node.Get(key) == nil && used < len(steps); used++ {
+		key += "." + fmt.Sprint(steps[used])
+	}
+	return node.Get(key), used
+}
+
+func suggestion(word string, names []string) string {
+	if nearest := finding.Nearest(word, names); nearest != "" {
+		return "; did you mean " + nearest + "?"
+	}
+	if names = slices.DeleteFunc(names, func(name string) bool { return name == "/" }); len(names) > 0 {
+		return "; there is " + finding.Join(names, "and")
+	}
+	return ""
+}
+
+// Trace traces a line of the Output with a given Source back to its template and values lines.
+func (e *Engine) Trace(request Request, outputSource string, line int) (*Explanation, error) {
+	session, target, err := e.one(request)
+	if err != nil {
+		return nil, err
+	}
+	for _, output := range target.Render().Outputs {
+		if output.File.Name == outputSource {
+			at := output.File.Line(line).Trimmed()
+			return newPresenter(session).explanation(output, at, at), nil
+		}
+	}
+	return nil, fmt.Errorf("there is no output from %s", outputSource)
+}
+
+func (p *presenter) explanation(output diagnose.Output, shown, traced source.Span) *Explanation {
+	var explained diagnose.Explanation
+	if output.Explain != nil {
+		explained = output.Explain(traced)
+	}
+	return &Explanation{Output: p.location(shown), Templates: p.steps(explained.Templates), Values: p.steps(explained.Values)}
+}
+
+// Uses lists the rendered lines that a line of values, or of a template, goes into. For the line of a key with a
+// block under it, that is all the block's lines.
+func (e *Engine) Uses(request Request, file string, line int) ([]Location, error) {
+	session, target, err := e.one(request)
+	if err != nil {
+		return nil, err
+	}
+	written, err := session.Files.File(path.Clean(file))
+	if err != nil {
+		return nil, err
+	}
+	asked := written.Line(line).Trimmed()
+	block := asked
+	for _, document := range written.YAML().Documents {
+		if node := document.Covering(asked.End - 1); node != document && node.Entry().Line() == line {
+			block = asked.Through(node.Span)
+		}
+	}
+	uses, present := []Location{}, newPresenter(session)
+	for _, output := range target.Render().Outputs {
+		for number := 1; output.Explain != nil && number <= output.File.Lines(); number++ {
+			if at := output.File.Line(number).Trimmed(); strings.TrimSpace(at.Text()) != "" {
+				explained := output.Explain(at)
+				if meets(explained.Values, block) || meets(explained.Templates, asked) {
+					uses = append(uses, present.location(at))
+				}
+			}
+		}
+	}
+	return uses, nil
+}
+
+func meets(steps []finding.Step, lines source.Span) bool {
+	return slices.ContainsFunc(steps, func(step finding.Step) bool {
+		at := step.At.Outermost()
+		return at.File == lines.File && at.Start < lines.End && lines.Start < at.End
+	})
+}

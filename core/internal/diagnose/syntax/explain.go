@@ -1,0 +1,182 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// Explain returns the finding for a file that somebody wrote and that is not YAML, or nil if it is. The parser often
+// names a later line than the mistake's, so the cause is the line whose repair lets the parser go on.
+func Explain(file *source.File) *finding.Finding {
+	whole := file.Whole()
+	fault := Locate(whole)
+	if fault == nil {
+		return nil
+	}
+	if characters := allInvisibles(file); len(characters) > 0 && characters[0].Start <= fault.Line.End {
+		widths := slices.DeleteFunc(slices.Clone(TabWidths), func(width int) bool {
+			_, partly := fault.Passes(whole, Respace(characters, width))
+			return !partly
+		})
+		if len(widths) > 0 {
+			return withFault(invisibleFinding(characters, widths), fault)
+		}
+	}
+	var second *finding.Finding
+	for _, guess := range guesses(fault, whole) {
+		wholly, partly := fault.Passes(whole, guess.fix.Edits)
+		found := withFault(finding.New(finding.YAMLSyntax, guess.at, "%s", guess.message).Try(guess.fix), fault)
+		if wholly {
+			return found
+		} else if partly && second == nil {
+			second = found
+		}
+	}
+	if second != nil {
+		return second
+	}
+	return finding.New(finding.YAMLSyntax, fault.Line.Trimmed(), "This is not valid YAML: %s.", fault.Complaint)
+}
+
+func withFault(found *finding.Finding, fault *Fault) *finding.Finding {
+	if found.Cause.Line() != fault.Line.Line() {
+		found.Then(fault.Line.Trimmed(), "the parser gives up here: %s", fault.Complaint)
+	}
+	return found
+}
+
+// guess is a common slip that a line may have, with its repair.
+type guess struct {
+	at      source.Span
+	message string
+	fix     finding.Fix
+}
+
+func guesses(fault *Fault, whole source.Span) []guess {
+	var all []guess
+	suspects := fault.Suspects(whole)
+	for _, line := range suspects {
+		all = append(all, punctuationGuesses(line)...)
+	}
+	if unclosed := unclosedAbove(fault.Line); unclosed != nil {
+		all = append(all, *unclosed)
+	}
+	for _, line := range suspects[:min(2, len(suspects))] {
+		all = append(all, indentationGuesses(line)...)
+	}
+	return all
+}
+
+// ValueOf returns the part of a line after its dashes and its key, without a comment.
+func ValueOf(line source.Span) source.Span {
+	text := line.Text()
+	start := len(text) - len(strings.TrimLeft(text, " "))
+	for strings.HasPrefix(text[start:], "- ") {
+		start = len(text) - len(strings.TrimLeft(text[start+1:], " "))
+	}
+	if colon := strings.Index(text[start:]+" ", ": "); colon >= 0 && !strings.ContainsAny(text[start:start+1], "{[") {
+		start = min(start+colon+2, len(text))
+	}
+	value, _, _ := strings.Cut(text[start:], " #")
+	return line.File.Span(line.Start+start, line.Start+start+len(value)).Trimmed()
+}
+
+func punctuationGuesses(line source.Span) []guess {
+	value := ValueOf(line)
+	text, file := value.Text(), line.File
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	var all []guess
+	if bare := line.Trimmed().Start == value.Start; bare {
+		key, _, hasColon := strings.Cut(text, ":")
+		name, rest, _ := strings.Cut(strings.Replace(text, "=", " ", 1), " ")
+		switch {
+		case hasColon && !strings.Contains(key, " "):
+			all = append(all, guess{value, "A space is missing after the colon of " + finding.Code(key) + ", so YAML reads the line as one word.",
+				finding.Fix{Title: "Add a space after the colon", Edits: []source.Edit{file.Insert(value.Start+len(key)+1, " ")}}})
+		case !hasColon && text[0] != '-':
+			all = append(all, guess{value, "A colon is missing after " + finding.Code(name) + ".",
+				finding.Replace("Add the colon", value, strings.TrimSpace(name+": "+strings.TrimLeft(rest, " =")))})
+		}
+		if text[0] == '-' && !strings.HasPrefix(text, "--") {
+			all = append(all, guess{value, "A space is missing after the dash, so YAML does not read a list item here.",
+				finding.Fix{Title: "Add a space after the dash", Edits: []source.Edit{file.Insert(value.Start+1, " ")}}})
+		}
+		return all
+	}
+	if parse("key: "+text) == nil || closerFor(text) != "" {
+		return nil
+	}
+	quoted := source.Quote(text)
+	if inner, whole := strings.CutPrefix(text, `"`); whole && strings.HasSuffix(inner, `"`) {
+		quoted = "'" + strings.ReplaceAll(inner[:len(inner)-1], "'", "''") + "'"
+	}
+	message := "YAML reads a part of " + finding.Code(text) + " as syntax of its own. Put the value in quotes."
+	if text[0] == '*' && !strings.ContainsAny(text, "./ ") && len(text) > 1 {
+		return nil // more likely an alias whose anchor is missing
+	}
+	return []guess{{value, message, finding.Replace("Quote the value", value, quoted)}}
+}
+
+// closerFor returns the quote or bracket that a value opens and does not close.
+func closerFor(value string) string {
+	for _, pair := range []string{`""`, `''`, `[]`, `{}`} {
+		if strings.HasPrefix(value, pair[:1]) && !strings.HasPrefix(value, "{{") && parse("key: "+value) != nil &&
+			parse("key: "+value+pair[1:]) == nil {
+			return pair[1:]
+		}
+	}
+	return ""
+}
+
+// unclosedAbove finds the nearest open quote or bracket, which may have swallowed many lines.
+func unclosedAbove(line source.Span) *guess {
+	for number := line.Line(); number >= 1; number-- {
+		value := ValueOf(line.File.Line(number))
+		if closer := closerFor(value.Text()); closer != "" {
+			return &guess{value, "The `" + value.Text()[:1] + "` that opens this value is never closed.",
+				finding.Fix{Title: "Close it", Edits: []source.Edit{line.File.Insert(value.End, closer)}}}
+		}
+	}
+	return nil
+}
+
+// Margins returns the columns at which a line could stand, going by the lines above it, the nearest to its own first.
+func Margins(line source.Span) []int {
+	own := source.LeadingSpaces(line.Text())
+	var margins []int
+	ceiling := 1 << 30
+	for number := line.Line() - 1; number >= 1 && ceiling > 0; number-- {
+		text := line.File.Line(number).Text()
+		if margin := source.LeadingSpaces(text); !IsBlank(text) && margin < ceiling {
+			content := len(text) - len(strings.TrimLeft(text, " -"))
+			if len(margins) == 0 && strings.HasSuffix(strings.TrimSpace(text), ":") {
+				margins = append(margins, content+2)
+			}
+			margins, ceiling = append(margins, content, margin), margin
+		}
+	}
+	margins = slices.DeleteFunc(slices.Compact(margins), func(margin int) bool { return margin == own })
+	slices.SortStableFunc(margins, func(a, b int) int { return max(a-own, own-a) - max(b-own, own-b) })
+	return margins
+}
+
+func indentationGuesses(line source.Span) []guess {
+	var all []guess
+	own := source.LeadingSpaces(line.Text())
+	for _, margin := range Margins(line) {
+		direction := "deep"
+		if margin > own {
+			direction = "shallow"
+		}
+		message := finding.Code(line.Text()) + " is indented " + finding.Count(max(margin-own, own-margin), "space") + " too " + direction + "."
+		edits := mend.Indent(line.File, line.Line(), line.Line(), margin-own)
+		all = append(all, guess{line.Trimmed(), message, finding.Fix{Title: "Line it up with its neighbours", Edits: edits}})
+	}
+	return all
+}

@@ -1,0 +1,78 @@
+package syntax
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// Repeated returns a warning for each key of a document that a later one of the same name silently replaces.
+func Repeated(document *source.Node) []*finding.Finding {
+	var findings []*finding.Finding
+	for node := range document.All() {
+		if node.Kind != source.Map || len(node.Children) < 2 {
+			continue
+		}
+		earlier := make(map[string]*source.Node, len(node.Children))
+		for _, entry := range node.Children {
+			if first := earlier[entry.Name]; first != nil && !entry.IsMerge() {
+				findings = append(findings, RepeatedKey(first, entry))
+			}
+			earlier[entry.Name] = entry
+		}
+	}
+	return findings
+}
+
+// RepeatedKey returns the finding for one key that is written twice.
+func RepeatedKey(first, second *source.Node) *finding.Finding {
+	name := finding.Code(second.Path().String())
+	found := finding.New(finding.DuplicateKey, second.Key.Span,
+		"%s is written twice. This one replaces the first, whose settings are lost. Keep one, with all that it should hold.", name)
+	found.Then(first.Headline(), "the first, which has no effect")
+	if sameMeaning(first, second) {
+		found.Severity, found.Message = finding.Info, name+" is written twice, with the same value."
+		return found.Try(finding.Fix{Title: "Remove the repeated key", Edits: mend.Remove(second)})
+	}
+	return found.Try(finding.Fix{Title: "Merge the two into one", Edits: mend.MergeRepeated(first, second)})
+}
+
+func sameMeaning(a, b *source.Node) bool {
+	a, b = a.Resolved(), b.Resolved()
+	return a == b || a.Kind == b.Kind && reflect.DeepEqual(a.Value(), b.Value()) &&
+		slices.EqualFunc(a.Children, b.Children, func(a, b *source.Node) bool { return a.Name == b.Name && sameMeaning(a, b) })
+}
+
+// Hidden returns a warning if invisible characters in a file that parses have become part of a key, or have turned
+// an entry into one word. It returns nil otherwise.
+func Hidden(file *source.File) *finding.Finding {
+	if !strings.ContainsFunc(file.Text(), func(char rune) bool { return char > '~' && IsInvisible(char) }) {
+		return nil
+	}
+	var characters []source.Span
+	for _, at := range allInvisibles(file) {
+		if at.Text() != "\t" && slices.ContainsFunc(file.YAML().Documents, func(document *source.Node) bool {
+			node := document.Covering(at.Start)
+			inKey := node.Key != nil && node.Key.Span.Contains(at)
+			return inKey || node.Kind == source.Scalar && node.Style == source.Plain && node.Span.Contains(at)
+		}) {
+			characters = append(characters, at)
+		}
+	}
+	if len(characters) == 0 {
+		return nil
+	}
+	found := invisibleFinding(characters, TabWidths[:1])
+	found.Severity = finding.Warning
+	return found
+}
+
+// WrongEncoding returns the finding for a UTF-16 file that a tool cannot read.
+func WrongEncoding(file *source.File, tool string) *finding.Finding {
+	found := finding.New(finding.FileEncoding, file.Line(1), "This file is saved as UTF-16, which %s cannot read. Save it as UTF-8.", tool)
+	return found.Try(finding.Fix{Title: "Save the file as UTF-8", Edits: []source.Edit{file.Insert(0, "")}, SaveAsUTF8: file})
+}

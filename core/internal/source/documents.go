@@ -1,0 +1,25 @@
+package source
+
+import "strings"
+
+// Documents splits YAML at its "---" lines, as Kubernetes' tools do, without parsing it. Blank ones are left out.
+func Documents(text Span) []Span {
+	var documents []Span
+	add := func(start, end int) {
+		if document := text.File.Span(start, end); strings.TrimSpace(document.Text()) != "" {
+			documents = append(documents, document)
+		}
+	}
+	start, at := text.Start, text.Start
+	for line := range strings.Lines(text.Text()) {
+		if rest, marked := strings.CutPrefix(line, "---"); marked && (rest == "" || isSpace(rest[0])) {
+			add(start, at)
+			if start = at + len(line); skipBlank(rest, 0) < len(rest) {
+				start = at + len("---")
+			}
+		}
+		at += len(line)
+	}
+	add(start, text.End)
+	return documents
+}

@@ -1,0 +1,89 @@
+package core
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// presenter turns what the stages found into the public types. All text that leaves the package passes through it.
+type presenter struct {
+	session *diagnose.Session
+}
+
+func newPresenter(session *diagnose.Session) *presenter { return &presenter{session: session} }
+
+func (p *presenter) report(list finding.List) *Report {
+	return &Report{Findings: p.findings(list.Findings), Unchecked: p.unchecked(list.Unchecked)}
+}
+
+func (p *presenter) unchecked(entries []finding.Unchecked) []Unchecked {
+	return each(entries, func(entry finding.Unchecked) Unchecked { return Unchecked(entry) })
+}
+
+func (p *presenter) findings(findings []*finding.Finding) []Finding { return each(findings, p.finding) }
+
+func (p *presenter) finding(found *finding.Finding) Finding {
+	shown := Finding{
+		Rule: found.Rule.Name, Severity: string(found.Severity), Message: found.Message,
+		Cause: p.location(found.Cause), Trail: p.steps(found.Trail), Upstream: found.Upstream,
+	}
+	if fix := found.Fix; fix != nil {
+		shown.Fix = &Fix{Title: fix.Title, Edits: each(fix.Edits, func(edit source.Edit) Edit {
+			shown := Edit{Range: rangeOf(edit.At), Text: edit.Text}
+			if edit.At.File == fix.SaveAsUTF8 {
+				shown.Encoding = "utf-8"
+			}
+			return shown
+		})}
+	}
+	return shown
+}
+
+func (p *presenter) steps(steps []finding.Step) []Step {
+	return each(steps, func(step finding.Step) Step { return Step{Location: p.location(step.At), Note: step.Note} })
+}
+
+// The size of an excerpt.
+const (
+	excerptLines = 4
+	excerptWidth = 2000
+)
+
+func (p *presenter) location(span source.Span) Location {
+	span = span.Outermost()
+	location := Location{Range: rangeOf(span)}
+	if span.IsZero() || span.File.IsArchive() {
+		return location
+	}
+	location.Rendered = span.File.Role == source.Rendered
+	var lines []string
+	for number := location.Line; number <= min(location.EndLine, location.Line+excerptLines-1); number++ {
+		line := span.File.Line(number).Text()
+		lines = append(lines, strings.ToValidUTF8(line[:min(len(line), excerptWidth)], string(utf8.RuneError)))
+	}
+	location.Excerpt = strings.Join(lines, "\n")
+	return location
+}
+
+func rangeOf(span source.Span) Range {
+	if span = span.Outermost(); span.IsZero() {
+		return Range{Line: 1, Column: 1, EndLine: 1, EndColumn: 1}
+	}
+	shown := Range{File: span.File.Name}
+	shown.Line, shown.Column = span.File.Position(span.Start)
+	shown.EndLine, shown.EndColumn = span.File.Position(span.End)
+	return shown
+}
+
+// each maps a slice. The result is never nil, so that JSON shows an empty list.
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,56 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/finding"
+)
+
+// validate refuses a request that cannot be run at all.
+func validate(session *diagnose.Session) error {
+	request := session.Request
+	for _, name := range slices.Concat(request.Targets, request.CRDs) {
+		if !session.Files.IsDir(name) {
+			if err := readable(session, name); err != nil {
+				return err
+			}
+		}
+	}
+	for _, name := range append(slices.Clip(request.ValueFiles), request.Clusters, request.ArgoCDConfig, request.GeneratorData) {
+		if name != "" {
+			if err := readable(session, name); err != nil {
+				return err
+			}
+		}
+	}
+	return knownRules(request.Ignore)
+}
+
+func readable(session *diagnose.Session, name string) error {
+	_, err := session.Files.File(name)
+	if failure := new(fs.PathError); errors.As(err, &failure) {
+		return fmt.Errorf("cannot read %s: %w", name, failure.Err)
+	}
+	return err
+}
+
+func knownRules(ignore []string) error {
+	for _, name := range ignore {
+		var names []string
+		for _, rule := range finding.Rules() {
+			names = append(names, rule.Name)
+		}
+		if slices.Contains(names, name) {
+			continue
+		}
+		if nearest := finding.Nearest(name, names); nearest != "" {
+			return fmt.Errorf("there is no rule %q; did you mean %q?", name, nearest)
+		}
+		return fmt.Errorf("there is no rule %q", name)
+	}
+	return nil
+}

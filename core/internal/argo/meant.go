@@ -1,0 +1,148 @@
+package argo
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// meant returns the field that an unknown or wrongly typed one most likely stands for, or nil.
+func (t *Type) meant(data any, problem Problem) source.Path {
+	key, parent := problem.Path.Key(), problem.Path.Parent()
+	holder := t.At(parent...)
+	if key == "" || holder.Shape != Struct {
+		return nil
+	}
+	written, _ := valueAt(data, parent).(map[string]any)
+	var free []string
+	for _, name := range holder.Names {
+		if name != key && written[name] == nil && holder.At(name).fits(problem.Value) {
+			free = append(free, name)
+		}
+	}
+	if problem.Kind == WrongType {
+		// Such pairs as source and sources, or values and valuesObject, differ in what they take.
+		if name := only(free, key, func(a, b string) bool { return strings.HasPrefix(a, b) }); name != "" {
+			return parent.With(name)
+		}
+		return nil
+	}
+	spelling := finding.Nearest(key, holder.Names)
+	if slices.Contains(free, spelling) {
+		return parent.With(spelling)
+	}
+	search := placeSearch{data: data, key: key, value: problem.Value, from: problem.Path}
+	place, distance := search.nearest(t)
+	partial := only(free, key, strings.Contains)
+	switch {
+	case partial != "" && (place == nil || distance > 2*levelCost):
+		return parent.With(partial)
+	case place == nil && spelling != "":
+		return parent.With(spelling)
+	}
+	return place
+}
+
+// only returns the one name that is related to key in either direction, ignoring case, or "".
+func only(names []string, key string, related func(a, b string) bool) string {
+	const shortest = 3
+	found := ""
+	for _, name := range names {
+		a, b := strings.ToLower(name), strings.ToLower(key)
+		if min(len(a), len(b)) >= shortest && (related(a, b) || related(b, a)) {
+			if found != "" {
+				return ""
+			}
+			found = name
+		}
+	}
+	return found
+}
+
+// What it costs to move a key: each level counts, and more so one that is not written yet or a place that is taken.
+const (
+	levelCost    = 4
+	newLevelCost = 2
+	takenCost    = 3
+	spellingCost = 5
+	farthest     = 6 * levelCost
+)
+
+// placeSearch looks for the nearest other level that has a field for a key and its value.
+type placeSearch struct {
+	data, value any
+	key         string
+	from        source.Path
+
+	best  source.Path
+	least int
+	tied  bool
+}
+
+func (s *placeSearch) nearest(root *Type) (source.Path, int) {
+	s.least = farthest
+	cost := 0
+	for level := s.from.Parent(); ; level = level.Parent() {
+		if holder := root.At(level...); holder.Shape == Struct {
+			s.descend(holder, level, cost)
+			cost += levelCost
+		}
+		if len(level) == 0 {
+			break
+		}
+	}
+	if s.tied {
+		return nil, 0
+	}
+	return s.best, s.least
+}
+
+func (s *placeSearch) descend(holder *Type, path source.Path, cost int) {
+	if cost > s.least {
+		return
+	}
+	written, _ := valueAt(s.data, path).(map[string]any)
+	s.consider(holder, path, written, cost)
+	for _, name := range holder.Names {
+		member, inner, deeper := holder.At(name), path.With(name), cost+levelCost
+		if member.Shape == List {
+			// A key that slipped out of a list belongs to its last item.
+			items, _ := written[name].([]any)
+			if len(items) == 0 {
+				continue
+			}
+			member, inner = member.Item, inner.With(len(items)-1)
+		}
+		if _, present := written[name]; !present {
+			if name == "operation" || name == "template" || name == "sourceHydrator" {
+				continue // whole copies of other fields, which nobody leaves out by a slip of indentation
+			}
+			deeper += newLevelCost
+		}
+		if member.Shape == Struct && !s.from.HasPrefix(inner) {
+			s.descend(member, inner, deeper)
+		}
+	}
+}
+
+func (s *placeSearch) consider(holder *Type, path source.Path, written map[string]any, cost int) {
+	name := s.key
+	if holder.At(name) == nil {
+		name, cost = finding.Nearest(name, holder.Names), cost+spellingCost
+	}
+	if name == "" || !holder.At(name).fits(s.value) || path.Equal(s.from.Parent()) {
+		return
+	}
+	if written[name] != nil {
+		cost += takenCost
+	} else if holder.Members[name].Required && written != nil {
+		cost -= takenCost
+	}
+	if cost < s.least {
+		s.best, s.least, s.tied = path.With(name), cost, false
+	} else if cost == s.least {
+		s.tied = true
+	}
+}

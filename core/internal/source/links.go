@@ -1,0 +1,58 @@
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// ErrOutside is the error for a path that leads out of the folder that it must stay in.
+var ErrOutside = errors.New("the path leads outside the repository")
+
+const maxLinks = 40
+
+// Relative returns the way from the folder root down to name, and whether there is one. Both are clean.
+func Relative(root, name string) (string, bool) {
+	rest, inside := name, !path.IsAbs(name)
+	switch {
+	case root == name:
+		return ".", true
+	case root != ".":
+		rest, inside = strings.CutPrefix(name, strings.TrimSuffix(root, "/")+"/")
+	}
+	return rest, inside && !climbs(rest)
+}
+
+func climbs(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
+
+// Resolve returns the name of what a path from the folder root leads to, with symbolic links followed. It need not
+// exist. The error is ErrOutside if the path, or a link on the way, leaves root; nothing out there is looked at.
+func (w *Workspace) Resolve(root, relative string) (string, error) {
+	reached, rest := ".", path.Clean(relative)
+	for links := 0; rest != "."; {
+		if climbs(rest) || path.IsAbs(rest) || links > maxLinks {
+			return "", ErrOutside
+		}
+		step, after, _ := strings.Cut(rest, "/")
+		if target, isLink := w.Link(path.Join(root, reached, step)); isLink {
+			if target = strings.ReplaceAll(target, `\`, "/"); path.IsAbs(target) || strings.Contains(target, ":/") {
+				return "", ErrOutside
+			}
+			reached, rest = ".", path.Join(reached, target, after)
+			links++
+			continue
+		}
+		reached, rest = path.Join(reached, step), path.Clean(after)
+	}
+	return path.Join(root, reached), nil
+}
+
+// Link returns what a symbolic link holds. A disk has links only if it is an fs.ReadLinkFS.
+func (w *Workspace) Link(name string) (target string, isLink bool) {
+	if w.disk == nil {
+		return "", false
+	}
+	target, err := fs.ReadLink(w.disk, name)
+	return target, err == nil
+}

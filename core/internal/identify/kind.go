@@ -1,0 +1,225 @@
+// Package identify says what a text or a workspace holds. It reads lines and does not parse YAML, so that a file keeps
+// its kind while it is broken or half typed.
+package identify
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Kind is the part that a file plays.
+type Kind string
+
+// The kinds of files. Chart is also the kind of a chart's folder or archive.
+const (
+	Template       Kind = "template"
+	Values         Kind = "values"
+	Chart          Kind = "chart"
+	Schema         Kind = "schema"
+	Application    Kind = "application"
+	ApplicationSet Kind = "applicationset"
+	Kustomization  Kind = "kustomization"
+	Manifests      Kind = "manifests"
+	CRDs           Kind = "crds"
+	Clusters       Kind = "clusters"
+	ArgoCDConfig   Kind = "argocd-cm"
+	GeneratorData  Kind = "generator-data"
+)
+
+// IsArgo reports whether Argo CD renders files of this kind.
+func (k Kind) IsArgo() bool { return k == Application || k == ApplicationSet }
+
+// document is the outline of one YAML document, or of a template for one.
+type document struct {
+	text string
+	// top holds the top-level keys, with what stands after each on its line.
+	top map[string]string
+	// bareAction is set where a line or a value starts with "{{", and statement where a line does.
+	bareAction, statement bool
+	// helmAction is set where an action uses what only Helm has, outside the fields that are handed on to a chart.
+	helmAction bool
+}
+
+// documents cuts a text at its "---" lines, and leaves out the parts that hold only comments.
+func documents(text string) []document {
+	var all []document
+	start, at := 0, 0
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) == "---" || strings.HasPrefix(line, "--- ") {
+			all, start = append(all, outline(text[start:at])), at+len(line)
+		}
+		at += len(line)
+	}
+	all = append(all, outline(text[start:]))
+	return slices.DeleteFunc(all, func(d document) bool { return len(d.top) == 0 && !d.bareAction && !d.helmAction })
+}
+
+func outline(text string) document {
+	d := document{text: text, top: map[string]string{}}
+	// Lines indented further than these are in a block scalar, or in a field whose templates run later.
+	const none = 1 << 30
+	block, handedOn, margin := none, none, none
+	for line := range strings.Lines(text) {
+		content := strings.TrimSpace(line)
+		if content == "" || content[0] == '#' || content == "{" {
+			continue
+		}
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		if indent < handedOn || indent == handedOn && content[0] != '-' {
+			handedOn = none
+		}
+		d.helmAction = d.helmAction || handedOn == none && usesHelm(content)
+		if indent > block {
+			continue
+		}
+		block = none
+		key, value := entry(strings.TrimLeft(content, "- "))
+		d.statement = d.statement || strings.HasPrefix(content, "{{")
+		d.bareAction = d.bareAction || strings.HasPrefix(value, "{{")
+		if strings.HasPrefix(value, "|") || strings.HasPrefix(value, ">") {
+			block = indent
+		}
+		if key != "" && content[0] != '-' && indent <= margin {
+			d.top[key], margin = unquote(value), indent
+		}
+		if handedOn == none && d.isArgo() && slices.Contains([]string{"helm", "templatePatch", "generators"}, key) {
+			handedOn = indent
+		}
+	}
+	return d
+}
+
+// entry splits "key: value". A line with no key is all value.
+func entry(content string) (key, value string) {
+	key, value, found := strings.Cut(content+" ", ": ")
+	if !found || strings.Contains(key, "{{") {
+		return "", content
+	}
+	return unquote(key), strings.TrimSpace(value)
+}
+
+func unquote(value string) string {
+	value, _, _ = strings.Cut(value, " #")
+	return strings.Trim(value, `"', `)
+}
+
+func usesHelm(line string) bool {
+	_, action, found := strings.Cut(line, "{{")
+	return found && slices.ContainsFunc(
+		[]string{".Values", ".Release.", ".Chart.", ".Capabilities.", ".Files.", ".Template.", `include "`, `define "`},
+		func(word string) bool { return strings.Contains(action, word) })
+}
+
+func (d document) has(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool {
+		_, found := d.top[key]
+		return found
+	})
+}
+
+// isArgo tells Argo CD's Application from those of other groups, and gives one with no apiVersion the benefit of the doubt.
+func (d document) isArgo() bool {
+	return (d.top["kind"] == "Application" || d.top["kind"] == "ApplicationSet") &&
+		(!d.has("apiVersion") || strings.HasPrefix(d.top["apiVersion"], "argoproj.io"))
+}
+
+// isObject asks for two of an object's keys, since many charts have a value named kind or apiVersion.
+func (d document) isObject() bool {
+	return d.has("kind", "apiVersion") && d.has("metadata") || d.has("kind") && d.has("apiVersion", "spec")
+}
+
+func (d document) kind() Kind {
+	switch {
+	case d.isArgo() && !d.helmAction && d.top["kind"] == "Application":
+		return Application
+	case d.isArgo() && !d.helmAction:
+		return ApplicationSet
+	case d.bareAction || d.helmAction && (d.isObject() || len(d.top) == 0):
+		return Template
+	case d.isKustomization():
+		return Kustomization
+	case d.isObject():
+		return d.objectKind()
+	case d.has("name") && d.has("version") && (d.top["apiVersion"] == "v1" || d.top["apiVersion"] == "v2"):
+		return Chart
+	case strings.Contains(d.top["$schema"], "json-schema.org") || d.top["type"] == "object" && d.has("properties"):
+		return Schema
+	}
+	return Values
+}
+
+func (d document) isKustomization() bool {
+	if d.has("apiVersion") {
+		return strings.HasPrefix(d.top["apiVersion"], "kustomize.config.k8s.io")
+	}
+	if d.top["kind"] == "Kustomization" || d.has("bases", "patchesStrategicMerge", "configMapGenerator", "secretGenerator", "helmCharts") {
+		return true
+	}
+	// In values, resources is a map of requests and limits.
+	_, after, found := strings.Cut("\n"+d.text, "\nresources:")
+	return found && strings.HasPrefix(strings.TrimSpace(after), "- ")
+}
+
+func (d document) objectKind() Kind {
+	mentions := func(key, value string) bool {
+		for line := range strings.Lines(d.text) {
+			if k, v := entry(strings.TrimSpace(line)); k == key && unquote(v) == value {
+				return true
+			}
+		}
+		return false
+	}
+	switch kind := d.top["kind"]; {
+	case kind == "CustomResourceDefinition":
+		return CRDs
+	case kind == "ConfigMap" && mentions("name", "argocd-cm"):
+		return ArgoCDConfig
+	case (kind == "Secret" || strings.HasSuffix(kind, "List")) && mentions("argocd.argoproj.io/secret-type", "cluster"):
+		return Clusters
+	}
+	return Manifests
+}
+
+// kindOf gives the kind of a text by the weightiest of its documents.
+func kindOf(all []document) Kind {
+	kinds := make([]Kind, len(all))
+	for i, d := range all {
+		kinds[i] = d.kind()
+	}
+	for _, kind := range []Kind{Template, ApplicationSet, Application, Kustomization, Manifests, Clusters, ArgoCDConfig, CRDs, Chart, Schema} {
+		if slices.Contains(kinds, kind) {
+			return kind
+		}
+	}
+	return Values
+}
+
+// Of gives the kind of a file that is in no chart. Its name may be empty.
+func Of(name, text string) Kind {
+	base := path.Base(name)
+	switch {
+	case base == "Chart.yaml":
+		return Chart
+	case base == "values.schema.json":
+		return Schema
+	case isKustomizationFile(base):
+		return Kustomization
+	case strings.HasPrefix(base, "generator-data."):
+		return GeneratorData
+	case path.Ext(base) == ".tpl" || base == "NOTES.txt":
+		return Template
+	}
+	all := documents(text)
+	kind := kindOf(all)
+	// An action left in a values file is a mistake to report there, and does not make it a template.
+	templateLike := slices.ContainsFunc(all, func(d document) bool { return d.isObject() || d.statement })
+	if kind == Template && name != "" && (!templateLike || strings.Contains(base, "values")) {
+		return Values
+	}
+	return kind
+}
+
+func isKustomizationFile(base string) bool {
+	return base == "kustomization.yaml" || base == "kustomization.yml" || base == "Kustomization"
+}

@@ -1,0 +1,59 @@
+package core
+
+import (
+	"slices"
+
+	"leadline/core/internal/identify"
+)
+
+// Survey is what a workspace holds, for a front end that has no command line to go by.
+type Survey struct {
+	// Request is what the person most likely wants checked. It has no targets if the workspace has none.
+	Request Request `json:"request"`
+	// Targets holds all that could be checked, the likeliest first.
+	Targets []Target `json:"targets"`
+	// Kinds gives the files that play a part their kind, as in Piece.
+	Kinds map[string]string `json:"kinds"`
+	// Moves says where files belong that lie loose at the top: a template in a chart, a chart in "charts/".
+	Moves map[string]string `json:"moves"`
+	// Additions holds the text of files that those moves call for: the Chart.yaml of a chart around loose templates.
+	Additions map[string]string `json:"additions"`
+}
+
+// Target is something to check or render.
+type Target struct {
+	Name string `json:"name"`
+	// Kind is "applicationset", "application", "kustomization", "chart" or "manifests".
+	Kind string `json:"kind"`
+	// ValueFiles are those that a chart could be given, and Suggested those that it most likely is.
+	ValueFiles []string `json:"valueFiles"`
+	Suggested  []string `json:"suggested"`
+}
+
+// Survey says what the workspace holds. It passes over hidden folders.
+func (e *Engine) Survey() *Survey {
+	found := identify.Take(e.files)
+	survey := &Survey{Kinds: map[string]string{}}
+	for name, kind := range found.Kinds {
+		survey.Kinds[name] = string(kind)
+	}
+	survey.Moves, survey.Additions = found.Arrange()
+	survey.Targets = each(found.Targets, func(target identify.Target) Target {
+		possible, suggested := found.ValueFiles(target)
+		return Target{Name: target.Name, Kind: string(target.Kind), ValueFiles: possible, Suggested: suggested}
+	})
+	request := &survey.Request
+	for i, target := range found.Targets {
+		// Applications are checked together, since their names can clash, and so are manifests, which refer to each other.
+		if first := found.Targets[0].Kind; i == 0 || target.Kind.IsArgo() || first == identify.Manifests {
+			request.Targets = append(request.Targets, target.Name)
+		}
+	}
+	if len(survey.Targets) > 0 {
+		request.ValueFiles = survey.Targets[0].Suggested
+	}
+	request.Clusters, request.ArgoCDConfig = found.First(identify.Clusters), found.First(identify.ArgoCDConfig)
+	request.GeneratorData = found.First(identify.GeneratorData)
+	request.CRDs = slices.DeleteFunc(found.Loose(identify.CRDs), func(name string) bool { return slices.Contains(request.Targets, name) })
+	return survey
+}

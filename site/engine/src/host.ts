@@ -1,0 +1,88 @@
+// What differs between Node and a browser. Node's modules are not imported, so that bundlers have nothing to resolve.
+import { EngineError, messageOf } from "./error.js";
+import type { Answer, Order } from "./protocol.js";
+
+/** The wasm builds. The second is the first with Kustomize, and is loaded only when a kustomization turns up. */
+export type Build = "engine" | "kustomize";
+
+export interface Progress {
+  build: Build;
+  /** Bytes so far, after any decompression. */
+  loaded: number;
+  /** Absent where the server compresses the file, or does not say. */
+  total?: number;
+}
+
+export interface Options {
+  /** Gives the place or the bytes of a wasm build, where it is not beside this module. */
+  wasm?: (build: Build) => URL | string | BufferSource | Promise<URL | string | BufferSource>;
+  /** Starts `worker.js`, where a browser cannot load it from beside this module. */
+  worker?: () => Worker | Promise<Worker>;
+  /** Is told how a download goes. */
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Thread {
+  send(order: Order): void;
+  /** Says whether the thread keeps a Node process alive. */
+  hold(busy: boolean): void;
+  end(): unknown;
+}
+
+export const builtin = globalThis.process?.getBuiltinModule;
+
+function placeOf(build: Build): URL {
+  // Bundlers find the files by these very expressions.
+  return build === "engine" ? new URL("./engine.wasm", import.meta.url) : new URL("./kustomize.wasm", import.meta.url);
+}
+
+export async function compile(build: Build, options: Options): Promise<WebAssembly.Module> {
+  try {
+    const place = (await options.wasm?.(build)) ?? placeOf(build);
+    if (typeof place !== "string" && !(place instanceof URL)) return await WebAssembly.compile(place);
+    if (builtin && !/^https?:/.test(String(place))) {
+      return await WebAssembly.compile(await builtin("node:fs/promises").readFile(place));
+    }
+    const response = await fetch(place);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    // A broken download fails the compilation too, which is where it is reported.
+    if (options.onProgress) watch(response.clone(), build, options.onProgress).catch(() => {});
+    return response.headers.get("Content-Type") === "application/wasm"
+      ? await WebAssembly.compileStreaming(response)
+      : await WebAssembly.compile(await response.arrayBuffer());
+  } catch (reason) {
+    const what = build === "engine" ? "The engine" : "Kustomize";
+    throw new EngineError("load", `${what} could not be loaded: ${messageOf(reason)}`);
+  }
+}
+
+async function watch(response: Response, build: Build, report: (progress: Progress) => void) {
+  const { headers, body } = response;
+  const total = (!headers.has("Content-Encoding") && Number(headers.get("Content-Length"))) || undefined;
+  const reader = body?.getReader();
+  let loaded = 0;
+  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+    loaded += chunk.value.length;
+    report({ build, loaded, total });
+  }
+}
+
+export async function spawn(options: Options, receive: (answer: Answer) => void): Promise<Thread> {
+  const crash = (message: string) => receive({ error: { code: "crashed", message } });
+  if (builtin && !options.worker) {
+    const threads = builtin("node:worker_threads");
+    const script = "./worker.js";
+    // The parent's flags are not passed on: a worker refuses some, such as --input-type.
+    const worker = new threads.Worker(new URL(script, import.meta.url), { execArgv: [] });
+    worker.on("message", receive).on("error", (reason) => crash(messageOf(reason)));
+    return {
+      send: (order) => worker.postMessage(order),
+      hold: (busy) => (busy ? worker.ref() : worker.unref()),
+      end: () => worker.terminate(),
+    };
+  }
+  const worker = (await options.worker?.()) ?? new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  worker.onmessage = (event) => receive(event.data);
+  worker.onerror = (event) => crash(event.message ?? "the worker's script did not load");
+  return { send: (order) => worker.postMessage(order), hold: () => {}, end: () => worker.terminate() };
+}

@@ -1,0 +1,83 @@
+import { Connection } from "./connection.js";
+import { EngineError } from "./error.js";
+import type { Options } from "./host.js";
+import type * as core from "./types.js";
+
+export { EngineError, type ErrorCode } from "./error.js";
+export type { Build, Options, Progress } from "./host.js";
+export type * from "./types.js";
+
+/** A workspace of files in a worker. Calls run one after another, in the order in which they were made. */
+export interface Engine {
+  /** Sets files, and removes those that are `null`. The others stay. */
+  write(files: Record<string, core.Content | null>): Promise<void>;
+  /** Gives a file, also one inside an archive: `chart.tgz!/redis/values.yaml`. */
+  read(name: string): Promise<Uint8Array>;
+  /** Lists the files of an archive, by the names that `read` takes. */
+  members(archive: string): Promise<string[]>;
+
+  /** Follows each target down to its manifests, and reports the mistakes on the way. */
+  check(request?: core.Request): Promise<core.Report>;
+  /** Takes one step for one target, as the real tool does. */
+  render(request: core.Request): Promise<core.Rendering>;
+  /** Applies proved fixes until none is left. The workspace stays as it is: write the changes to keep them. */
+  fix(request?: core.Request): Promise<core.Repair>;
+  /** Gives merged values or generator parameters, each with the line that set it. */
+  values(request: core.Request): Promise<core.Values>;
+  /** Traces a rendered field, such as `Deployment/web:spec.replicas`, to its template and values lines. */
+  why(request: core.Request, field: string): Promise<core.Explanation>;
+  /** Does the same for a line of the output that has this `source`. */
+  trace(request: core.Request, source: string, line: number): Promise<core.Explanation>;
+  /** Lists the rendered lines that a line of values, or of a template, goes into. */
+  uses(request: core.Request, file: string, line: number): Promise<core.Location[]>;
+
+  /** Says what a pasted text is. */
+  identify(text: string): Promise<core.Paste>;
+  /** Says what the workspace holds, and suggests a request. */
+  survey(): Promise<core.Survey>;
+
+  /** Ends the calls that are under way, however long they would run. The next call starts a new worker on the same files. */
+  stop(): void;
+  /** Ends the worker for good, and lets go of the files. */
+  close(): Promise<void>;
+}
+
+/** Loads the wasm into a worker, in Node or a browser. */
+export async function createEngine(options: Options = {}): Promise<Engine> {
+  const connection = new Connection(options);
+  await connection.start();
+  const call = async <T>(method: string, input: object) =>
+    (await connection.run({ type: "call", method, input: JSON.stringify(input) })) as T;
+  return {
+    write: async (files) =>
+      connection.write(new Map(Object.entries(files).map(([name, content]) => [name, copyOf(name, content)]))),
+    read: async (name) => (await connection.run({ type: "read", name: String(name) })) as Uint8Array,
+    members: (name) => call("members", { name }),
+    check: (request) => call("check", { request }),
+    render: (request) => call("render", { request }),
+    fix: async (request) => withBytes(await call<core.Repair>("fix", { request })),
+    values: (request) => call("values", { request }),
+    why: (request, text) => call("why", { request, text }),
+    trace: (request, name, line) => call("trace", { request, name, line }),
+    uses: (request, name, line) => call("uses", { request, name, line }),
+    identify: (text) => call("identify", { text }),
+    survey: () => call("survey", {}),
+    stop: () => void connection.stop(),
+    close: () => connection.close(),
+  };
+}
+
+/** Bytes are copied: the caller may reuse its buffer, and one of Node's may be a window on a larger pool. */
+function copyOf(name: string, content: core.Content | null): string | Uint8Array | null {
+  if (content === null || typeof content === "string") return content;
+  if (ArrayBuffer.isView(content)) return new Uint8Array(content.buffer, content.byteOffset, content.byteLength).slice();
+  if (content instanceof ArrayBuffer) return new Uint8Array(content.slice(0));
+  throw new EngineError("request", `The content of \`${name}\` must be text, bytes or null.`);
+}
+
+/** Go writes bytes into JSON as base64. */
+function withBytes<T extends { changes: core.Change[] }>(result: T): T {
+  const bytes = (encoded: unknown) => Uint8Array.from(atob(String(encoded ?? "")), (char) => char.charCodeAt(0));
+  const changes = result.changes.map(({ file, before, after }) => ({ file, before: bytes(before), after: bytes(after) }));
+  return { ...result, changes };
+}

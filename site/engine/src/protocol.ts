@@ -1,0 +1,15 @@
+// The messages between the client and its worker. The client sends one order at a time, and each gets one answer.
+import type { ErrorCode } from "./error.js";
+
+export type Writes = Map<string, string | Uint8Array | null>;
+
+export type Task = { type: "call"; method: string; input: string } | { type: "read"; name: string };
+
+/** Writes travel with the next task, which saves a round trip on each keystroke. */
+export type Order = { type: "start"; module: WebAssembly.Module } | (Task & { writes: Writes });
+
+export interface Answer {
+  result?: unknown;
+  /** `kustomize` asks for the second wasm build. After `crashed`, the wasm's state is beyond use. */
+  error?: { code: ErrorCode | "kustomize" | "crashed"; message: string };
+}

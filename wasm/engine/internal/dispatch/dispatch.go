@@ -1,0 +1,90 @@
+// Package dispatch calls the methods of a core.Engine by name, with JSON in and out. It knows nothing of JavaScript,
+// so that it can be tested natively.
+package dispatch
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"leadline/core"
+)
+
+// arguments holds those of every method.
+type arguments struct {
+	Request core.Request `json:"request"`
+	Before  core.Request `json:"before"`
+	Name    string       `json:"name"`
+	Text    string       `json:"text"`
+	Line    int          `json:"line"`
+}
+
+// failure's codes are those of EngineError in site/engine.
+type failure struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// Call answers with {"result": ...} or {"error": {"code", "message"}}. It never panics.
+func Call(engine *core.Engine, method string, input []byte) (answer []byte) {
+	defer func() {
+		if reason := recover(); reason != nil {
+			answer = fail("internal", fmt.Sprintf("leadline has a bug that these files bring out: %v", reason))
+		}
+	}()
+	var given arguments
+	decoder := json.NewDecoder(bytes.NewReader(input))
+	// A misspelt option would otherwise be a check of something else, and pass.
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&given); err != nil {
+		return fail("request", malformed(err))
+	}
+	result, err := run(engine, method, given)
+	if err != nil {
+		return fail("request", err.Error())
+	}
+	if answer, err = json.Marshal(map[string]any{"result": result}); err != nil {
+		return fail("internal", "the result cannot be written as JSON: "+err.Error())
+	}
+	return answer
+}
+
+func run(engine *core.Engine, method string, given arguments) (any, error) {
+	switch method {
+	case "check":
+		return engine.Check(given.Request)
+	case "render":
+		return engine.Render(given.Request)
+	case "fix":
+		return engine.Fix(given.Request)
+	case "values":
+		return engine.Values(given.Request)
+	case "why":
+		return engine.Why(given.Request, given.Text)
+	case "trace":
+		return engine.Trace(given.Request, given.Name, given.Line)
+	case "uses":
+		return engine.Uses(given.Request, given.Name, given.Line)
+	case "members":
+		return engine.Members(given.Name)
+	case "identify":
+		return core.Identify(given.Text), nil
+	case "survey":
+		return engine.Survey(), nil
+	}
+	return nil, fmt.Errorf("there is no method %q", method)
+}
+
+func malformed(err error) string {
+	if wrong, isType := errors.AsType[*json.UnmarshalTypeError](err); isType {
+		return fmt.Sprintf("`%s` cannot be a JSON %s", wrong.Field, wrong.Value)
+	}
+	return "the request is not valid: " + strings.TrimPrefix(err.Error(), "json: ")
+}
+
+func fail(code, message string) []byte {
+	answer, _ := json.Marshal(map[string]failure{"error": {code, message}})
+	return answer
+}

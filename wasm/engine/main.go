@@ -1,0 +1,47 @@
+//go:build js && wasm
+
+// Command engine is package core as WebAssembly. The npm package in site/engine hosts it in a worker.
+//
+// It calls the host's global leadlineReady with three functions, and then waits to be called:
+//
+//	write(name, bytes or null)
+//	read(name)           the bytes, or an error's message
+//	call(method, json)   {"result": ...} or {"error": {"code", "message"}}, as JSON
+package main
+
+import (
+	"syscall/js"
+	"time"
+
+	"leadline/core"
+	"leadline/wasm/engine/internal/dispatch"
+)
+
+func main() {
+	engine := core.New(core.Options{Now: time.Now})
+	write := func(_ js.Value, arguments []js.Value) any {
+		name, content := arguments[0].String(), arguments[1]
+		if content.IsNull() {
+			engine.Remove(name)
+			return nil
+		}
+		data := make([]byte, content.Length())
+		js.CopyBytesToGo(data, content)
+		engine.Write(name, data)
+		return nil
+	}
+	read := func(_ js.Value, arguments []js.Value) any {
+		data, err := engine.Read(arguments[0].String())
+		if err != nil {
+			return err.Error()
+		}
+		content := js.Global().Get("Uint8Array").New(len(data))
+		js.CopyBytesToJS(content, data)
+		return content
+	}
+	call := func(_ js.Value, arguments []js.Value) any {
+		return string(dispatch.Call(engine, arguments[0].String(), []byte(arguments[1].String())))
+	}
+	js.Global().Call("leadlineReady", map[string]any{"write": js.FuncOf(write), "read": js.FuncOf(read), "call": js.FuncOf(call)})
+	select {}
+}

@@ -13,13 +13,18 @@ func (e *Engine) Check(request Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newPresenter(session).report(diagnose.Check(session, checkAll).List), nil
+	result := diagnose.Check(session, checkAll)
+	return newPresenter(session).seeing(result.Output).report(result.List), nil
 }
 
 func checkAll(session *diagnose.Session) diagnose.Result {
 	var all diagnose.Result
 	var outputs []string
-	for _, target := range targets(session) {
+	opened := targets(session)
+	for i, target := range opened {
+		if session.Progress != nil {
+			session.Progress(i, len(opened))
+		}
 		result := target.Check()
 		all.Merge(result.List)
 		outputs = append(outputs, result.Output)
@@ -37,9 +42,10 @@ func (e *Engine) Fix(request Request) (*Repair, error) {
 		return nil, err
 	}
 	repaired, mended := diagnose.Repair(session, checkAll)
-	present := newPresenter(session)
+	left := diagnose.Check(repaired, checkAll)
+	present := newPresenter(session).seeing(left.Output)
 	repair := &Repair{Fixed: present.findings(mended), Changes: []Change{}}
-	repair.Report = *present.report(diagnose.Check(repaired, checkAll).List)
+	repair.Report = *present.report(left.List)
 
 	var names []string
 	for _, found := range mended {
@@ -57,7 +63,7 @@ func (e *Engine) Fix(request Request) (*Repair, error) {
 		if err != nil {
 			return nil, err
 		}
-		repair.Changes = append(repair.Changes, Change{File: name, Before: []byte(before.Raw()), After: []byte(after.Raw())})
+		repair.Changes = append(repair.Changes, present.change(before, after))
 	}
 	return repair, nil
 }

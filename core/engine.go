@@ -16,6 +16,18 @@ type Options struct {
 	FS fs.FS
 	// Now is the clock that templates read. If it is nil, they see the start of 1970.
 	Now func() time.Time
+	// FindChart gives a chart that an Application names and the workspace lacks. The version may be a range, and the
+	// error for a chart that is not at hand is fs.ErrNotExist. It may be nil, and is called from several goroutines.
+	FindChart func(repository, name, version string) (ChartArchive, error)
+	// Progress is told how many of a check's targets are done. It may be nil, and is called from several goroutines.
+	Progress func(done, total int)
+}
+
+// ChartArchive is a packed chart.
+type ChartArchive struct {
+	// Version is the exact version.
+	Version string
+	Data    []byte
 }
 
 // Engine holds a workspace of files, and keeps its work on them between requests. It is safe for concurrent use.
@@ -70,5 +82,12 @@ func (e *Engine) Members(archive string) ([]string, error) {
 // session starts a request, unless it names a file or a rule that does not exist.
 func (e *Engine) session(request Request) (*diagnose.Session, error) {
 	session := &diagnose.Session{Files: e.files, Request: diagnose.Request(request), Now: e.options.Now, Memory: &e.memory}
+	session.Progress = e.options.Progress
+	if find := e.options.FindChart; find != nil {
+		session.FindChart = func(repository, name, version string) (diagnose.ChartArchive, error) {
+			archive, err := find(repository, name, version)
+			return diagnose.ChartArchive(archive), err
+		}
+	}
 	return session, validate(session)
 }

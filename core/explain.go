@@ -36,12 +36,13 @@ func (e *Engine) Why(request Request, field string) (*Explanation, error) {
 			if err != nil {
 				return nil, err
 			}
-			return newPresenter(session).explanation(output, node.Headline(), node.Span), nil
+			return newPresenter(session).seeingAll(rendering).explanation(output, node.Headline(), node.Span), nil
 		}
 	}
 	name, _, _ := strings.Cut(field, ":")
 	if rendering.HasErrors() {
-		return nil, fmt.Errorf("%s was not rendered: %s: %s", name, rendering.Findings[0].Cause, rendering.Findings[0].Message)
+		first := newPresenter(session).seeingAll(rendering).findings(rendering.Findings[:1])[0]
+		return nil, fmt.Errorf("%s was not rendered: %s: %s", name, rendering.Findings[0].Cause, first.Message)
 	}
 	return nil, fmt.Errorf("the output has no %s%s", name, suggestion(name, names))
 }
@@ -112,6 +113,8 @@ func (p *presenter) explanation(output diagnose.Output, shown, traced source.Spa
 	if output.Explain != nil {
 		explained = output.Explain(traced)
 	}
+	p.learn(output.File)
+	p.learnSteps(slices.Concat(explained.Templates, explained.Values))
 	return &Explanation{Output: p.location(shown), Templates: p.steps(explained.Templates), Values: p.steps(explained.Values)}
 }
 

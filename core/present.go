@@ -6,12 +6,15 @@ import (
 
 	"leadline/core/internal/diagnose"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/mask"
 	"leadline/core/internal/source"
 )
 
 // presenter turns what the stages found into the public types. All text that leaves the package passes through it.
 type presenter struct {
 	session *diagnose.Session
+	outputs []string
+	secrets *mask.Masker
 }
 
 func newPresenter(session *diagnose.Session) *presenter { return &presenter{session: session} }
@@ -21,30 +24,29 @@ func (p *presenter) report(list finding.List) *Report {
 }
 
 func (p *presenter) unchecked(entries []finding.Unchecked) []Unchecked {
-	return each(entries, func(entry finding.Unchecked) Unchecked { return Unchecked(entry) })
+	return each(entries, func(entry finding.Unchecked) Unchecked {
+		return Unchecked{What: p.sentence(entry.What), Why: p.sentence(entry.Why)}
+	})
 }
 
-func (p *presenter) findings(findings []*finding.Finding) []Finding { return each(findings, p.finding) }
+func (p *presenter) findings(findings []*finding.Finding) []Finding {
+	p.learnFindings(findings)
+	return each(findings, p.finding)
+}
 
 func (p *presenter) finding(found *finding.Finding) Finding {
 	shown := Finding{
-		Rule: found.Rule.Name, Severity: string(found.Severity), Message: found.Message,
-		Cause: p.location(found.Cause), Trail: p.steps(found.Trail), Upstream: found.Upstream,
+		Rule: found.Rule.Name, Severity: string(found.Severity), Message: p.sentence(found.Message),
+		Cause: p.location(found.Cause), Trail: p.steps(found.Trail), Upstream: p.sentence(found.Upstream),
 	}
-	if fix := found.Fix; fix != nil {
-		shown.Fix = &Fix{Title: fix.Title, Edits: each(fix.Edits, func(edit source.Edit) Edit {
-			shown := Edit{Range: rangeOf(edit.At), Text: edit.Text}
-			if edit.At.File == fix.SaveAsUTF8 {
-				shown.Encoding = "utf-8"
-			}
-			return shown
-		})}
+	if found.Fix != nil {
+		shown.Fix = p.fix(found.Fix)
 	}
 	return shown
 }
 
 func (p *presenter) steps(steps []finding.Step) []Step {
-	return each(steps, func(step finding.Step) Step { return Step{Location: p.location(step.At), Note: step.Note} })
+	return each(steps, func(step finding.Step) Step { return Step{Location: p.location(step.At), Note: p.sentence(step.Note)} })
 }
 
 // The size of an excerpt.
@@ -62,8 +64,9 @@ func (p *presenter) location(span source.Span) Location {
 	location.Rendered = span.File.Role == source.Rendered
 	var lines []string
 	for number := location.Line; number <= min(location.EndLine, location.Line+excerptLines-1); number++ {
-		line := span.File.Line(number).Text()
-		lines = append(lines, strings.ToValidUTF8(line[:min(len(line), excerptWidth)], string(utf8.RuneError)))
+		line := span.File.Line(number)
+		line.End = min(line.End, line.Start+excerptWidth)
+		lines = append(lines, strings.ToValidUTF8(p.excerpt(line), string(utf8.RuneError)))
 	}
 	location.Excerpt = strings.Join(lines, "\n")
 	return location

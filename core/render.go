@@ -14,7 +14,8 @@ func (e *Engine) Render(request Request) (*Rendering, error) {
 	if err != nil {
 		return nil, err
 	}
-	rendered, present := target.Render(), newPresenter(session)
+	rendered := target.Render()
+	present := newPresenter(session).seeingAll(rendered)
 	rendering := &Rendering{
 		Outputs:   each(rendered.Outputs, outputOf),
 		Findings:  present.findings(diagnose.Arrange(rendered.Findings, nil)),

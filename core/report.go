@@ -54,6 +54,10 @@ type Step struct {
 type Fix struct {
 	Title string `json:"title"`
 	Edits []Edit `json:"edits"`
+	// Diff shows the lines that the edits change, as a unified diff with no context.
+	Diff string `json:"diff"`
+	// Masked is set when a secret is hidden in the text of an edit. Such edits are for reading, not for applying.
+	Masked bool `json:"masked,omitempty"`
 }
 
 // Edit replaces a range with text.

@@ -75,6 +75,10 @@ type Change struct {
 	File   string `json:"file"`
 	Before []byte `json:"before"`
 	After  []byte `json:"after"`
+	// Diff is the change as a unified diff. Request.MaskSecrets applies to it, and never to Before and After.
+	Diff string `json:"diff"`
+	// Masked is set when a secret is hidden in Diff.
+	Masked bool `json:"masked,omitempty"`
 }
 
 // Repair is the result of applying proved fixes until none is left.

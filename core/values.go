@@ -15,12 +15,18 @@ func (e *Engine) Values(request Request) (*Values, error) {
 		return nil, err
 	}
 	values, present := target.Values(), newPresenter(session)
+	if request.MaskSecrets {
+		present.seeingAll(target.Render())
+		for _, set := range values.Sets {
+			present.masker().LearnData(set.Data)
+		}
+	}
 	return &Values{Sets: each(values.Sets, present.valueSet), Findings: present.findings(diagnose.Arrange(values.Findings, nil))}, nil
 }
 
 func (p *presenter) valueSet(set diagnose.ValueSet) ValueSet {
 	shown := ValueSet{Kind: set.Kind, Title: set.Title, Values: []Value{}}
-	eachLeaf(set.Data, nil, func(path source.Path, leaf any) {
+	eachLeaf(p.masker().Data(set.Data), nil, func(path source.Path, leaf any) {
 		value := Value{Path: path.String(), Value: leaf}
 		if set.Origins != nil {
 			if origins := each(set.Origins(path), rangeOf); len(origins) > 0 {

@@ -31,6 +31,15 @@ type Session struct {
 	Request Request
 	Now     func() time.Time
 	Memory  *Memory
+	// FindChart and Progress are those of core.Options. Either may be nil.
+	FindChart func(repository, name, version string) (ChartArchive, error)
+	Progress  func(done, total int)
+}
+
+// ChartArchive is core.ChartArchive.
+type ChartArchive struct {
+	Version string
+	Data    []byte
 }
 
 // Memory holds what an engine keeps between requests.
@@ -55,7 +64,7 @@ func (s *Session) Edited(edits []source.Edit, saveAsUTF8 *source.File) (*Session
 		return nil, false
 	}
 	edited := *s
-	edited.Files = s.Files.Fork()
+	edited.Files, edited.Progress = s.Files.Fork(), nil
 	done := map[*source.File]bool{}
 	for _, edit := range outer {
 		file := edit.At.File

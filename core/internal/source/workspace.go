@@ -104,6 +104,18 @@ func (w *Workspace) overlay() map[string]*File {
 	return files
 }
 
+// Loaded returns the files that were written or have been read so far, in no order.
+func (w *Workspace) Loaded() []*File {
+	files := map[string]*File{}
+	for layer := w; layer != nil; layer = layer.parent {
+		layer.mutex.Lock()
+		maps.Copy(files, layer.read)
+		layer.mutex.Unlock()
+	}
+	maps.Copy(files, w.overlay())
+	return slices.DeleteFunc(slices.Collect(maps.Values(files)), func(file *File) bool { return file == nil })
+}
+
 // IsFile reports whether name is a file.
 func (w *Workspace) IsFile(name string) bool {
 	_, err := w.File(name)

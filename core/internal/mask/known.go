@@ -1,0 +1,210 @@
+package mask
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"leadline/core/internal/source"
+)
+
+// How much of a secret must match.
+const (
+	// headSize is the size of the index's keys. A shorter secret counts only where it stands alone in quotes.
+	headSize = 4
+	// wordSize is the least that counts as a piece of a secret, when it stands as a word.
+	wordSize = 6
+	// distinctSize is the least that counts in the middle of other text.
+	distinctSize = 12
+)
+
+// known holds secrets, to find them again in texts whose form gives nothing away.
+type known struct {
+	byHead map[string][]string
+	all    wordSet
+	keys   wordSet
+}
+
+// lower keeps the size of the text, unlike strings.ToLower.
+func lower(text string) string {
+	lowered := []byte(text)
+	for i, char := range lowered {
+		if isUpper(char) {
+			lowered[i] += 'a' - 'A'
+		}
+	}
+	return string(lowered)
+}
+
+func (k *known) add(text string) {
+	if text = lower(text); text == "" || k.all[text] {
+		return
+	}
+	k.all[text] = true
+	if len(text) >= headSize {
+		k.byHead[text[:headSize]] = append(k.byHead[text[:headSize]], text)
+	}
+}
+
+func (k *known) learnSurvey(s *survey) {
+	for key := range s.keys {
+		k.keys[key] = true
+	}
+	for _, found := range s.secrets {
+		k.learn(found)
+	}
+}
+
+// learn adds a secret in each form in which a tool may print it.
+func (k *known) learn(s secret) {
+	text := strings.TrimSpace(s.text)
+	if decoded, isText := decodeText(text); isText && len(text)%4 == 0 && len(decoded) >= headSize {
+		k.learn(secret{decoded, s.at})
+	}
+	if strings.Contains(text, "\n") {
+		k.learnLines(text)
+		return
+	}
+	// Secrets also hold user names, ports and hosts, which would be masked wherever a report names them.
+	isPassword, isAttribute := judge(s.at.key, "")
+	sure := s.at.secrecy == named || isPassword
+	for _, found := range shapes(text) {
+		k.add(text[found.start:found.end])
+	}
+	if !sure && (isAttribute || len(text) < wordSize || strings.Contains(text, "://")) || !s.at.hides(text) {
+		return
+	}
+	k.add(text)
+	k.add(strings.Trim(strconv.Quote(text), `"`))
+	k.add(strings.ReplaceAll(text, "'", "''"))
+	k.add(url.QueryEscape(text))
+	if encoded, err := json.Marshal(text); err == nil {
+		k.add(strings.Trim(string(encoded), `"`))
+	}
+	if unescaped, err := url.PathUnescape(text); err == nil {
+		k.add(unescaped)
+	}
+	if number, isNumber := source.PlainValue(text).(float64); isNumber {
+		k.add(fmt.Sprint(number))
+		k.add(strconv.FormatFloat(number, 'f', -1, 64))
+	}
+	if sure {
+		// YAML and --set take a password apart at these.
+		for piece := range strings.FieldsFuncSeq(text, func(char rune) bool { return strings.ContainsRune(" ,:#{}[]*&!\\", char) }) {
+			if len(piece) >= wordSize && !strings.HasPrefix(piece, "//") {
+				k.add(piece)
+			}
+		}
+	}
+}
+
+// learnLines takes from a file that is secret as a whole what would be secret by itself. Its other lines, such as
+// "enabled: true", stand in many places.
+func (k *known) learnLines(text string) {
+	k.learnSurvey(newSurvey(text, false))
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); len(line) >= wordSize && !strings.ContainsAny(line, " \t") && !strings.HasSuffix(line, ":") {
+			k.add(line)
+		}
+	}
+}
+
+// decodeText reads base64, even if its end is cut off, and reports whether the result is text.
+func decodeText(encoded string) (string, bool) {
+	if encoded = strings.TrimRight(encoded, "="); len(encoded)%4 == 1 {
+		encoded = encoded[:len(encoded)-1]
+	}
+	data, err := base64.RawStdEncoding.DecodeString(encoded)
+	isBinary := func(char rune) bool {
+		return char == utf8.RuneError || unicode.IsControl(char) && !unicode.IsSpace(char)
+	}
+	return string(data), err == nil && len(data) > 0 && !strings.ContainsFunc(string(data[:max(0, len(data)-3)]), isBinary) &&
+		(len(data) > distinctSize || !strings.ContainsFunc(string(data), isBinary))
+}
+
+// find returns where text holds a secret, or the start of one, as it is or in base64.
+func (k *known) find(text string) []stretch {
+	var found []stretch
+	lowered := lower(text)
+	for at := range len(text) {
+		if size := k.match(lowered, at); size > 0 {
+			found = append(found, stretch{at, at + size})
+		}
+		if at == 0 || base64End(text[:at], at-1) < at || text[at-1] == '=' {
+			end := base64End(text, at)
+			if decoded, isText := decodeText(text[at:end]); isText && end-at >= wordSize && text[at] != '=' && k.holds(decoded) {
+				found = append(found, stretch{at, end})
+			}
+		}
+	}
+	return found
+}
+
+func (k *known) holds(decoded string) bool {
+	return k.all[lower(strings.TrimSpace(decoded))] || len(k.find(decoded+"…")) > 0 || len(newSurvey(decoded, false).hidden) > 0
+}
+
+// match returns how many bytes of a secret stand at an offset.
+func (k *known) match(text string, at int) (longest int) {
+	if at > 0 && strings.IndexByte("\"'`", text[at-1]) >= 0 {
+		if size := strings.IndexByte(text[at:min(len(text), at+headSize)], text[at-1]); size > 0 && k.all[text[at:at+size]] {
+			return size
+		}
+	}
+	for _, candidate := range k.byHead[text[at:min(len(text), at+headSize)]] {
+		size := headSize
+		for size < len(candidate) && at+size < len(text) && text[at+size] == candidate[size] {
+			size++
+		}
+		for at+size < len(text) && !utf8.RuneStart(text[at+size]) && size > headSize {
+			size--
+		}
+		if k.counts(text, stretch{at, at + size}, size == len(candidate)) {
+			longest = max(longest, size)
+		}
+	}
+	return longest
+}
+
+// counts decides whether a match is the secret or a coincidence. Masking "admin" in every sentence would spoil the
+// report, and give the password away too.
+func (k *known) counts(text string, match stretch, whole bool) bool {
+	before, piece, after := text[:match.start], text[match.start:match.end], text[match.end:]
+	isWord := !continues(before, true) && !continues(after, false)
+	switch {
+	case strings.HasPrefix(after, "…") || strings.HasPrefix(after, "..."):
+		return true
+	case k.isOrdinary(piece):
+		isValue := strings.HasSuffix(strings.TrimRight(before, `"'`), ": ") || strings.HasSuffix(before, "=") ||
+			strings.HasSuffix(before, `"`) && !strings.HasPrefix(after, `":`)
+		return whole && isWord && isValue && !strings.HasPrefix(after, ":")
+	case whole:
+		return isWord || len(piece) >= distinctSize || len(piece) >= wordSize && strings.Trim(piece, "abcdefghijklmnopqrstuvwxyz") != ""
+	}
+	return isWord && len(piece) >= wordSize || len(piece) >= 2*distinctSize
+}
+
+func (k *known) isOrdinary(piece string) bool {
+	piece = strings.TrimRight(piece, "-_.")
+	known := words()
+	return k.keys[piece] || known.passwords[piece] || known.secrets[piece] || known.attributes[piece] || known.keyKinds[piece]
+}
+
+// continues reports whether the text on one side of a match makes it part of a longer name, such as redis-admin.
+func continues(side string, backwards bool) bool {
+	for step := range min(2, len(side)) {
+		char := side[step]
+		if backwards {
+			char = side[len(side)-1-step]
+		}
+		if strings.IndexByte("-_./", char) < 0 {
+			return isAlnum(char)
+		}
+	}
+	return false
+}

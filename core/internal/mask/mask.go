@@ -1,0 +1,185 @@
+// Package mask keeps Secret data and password-like values out of reports.
+//
+// It works in two ways. The form of a text shows where secrets stand in it: under a password-like key, in the data
+// of a Secret, in a URL. And each secret seen that way is then looked for in every other text, since a tool may print
+// it anywhere, encoded or cut short.
+package mask
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"leadline/core/internal/source"
+)
+
+// Hidden stands for a secret in a sentence or in data.
+const Hidden = "********"
+
+// Masker hides the secrets that it has learnt, and those that give themselves away. A nil Masker hides nothing.
+// It is not safe for concurrent use.
+type Masker struct {
+	known  known
+	learnt map[*source.File]bool
+}
+
+// New returns a Masker that has learnt nothing yet.
+func New() *Masker {
+	return &Masker{known: known{byHead: map[string][]string{}, all: wordSet{}, keys: wordSet{}}, learnt: map[*source.File]bool{}}
+}
+
+// Learn notes the secrets of a file of YAML, JSON or a template, whether or not it parses. It may also be the
+// text of --set or its kin.
+func (m *Masker) Learn(file *source.File) {
+	if m != nil && file != nil && !m.learnt[file] && !file.IsArchive() {
+		m.learnt[file] = true
+		m.known.learnSurvey(surveyOf(file))
+	}
+}
+
+// LearnSecrets notes the data of the Secrets among rendered documents, and so the values that went into them.
+func (m *Masker) LearnSecrets(output string) {
+	if m == nil {
+		return
+	}
+	for document := range strings.SplitSeq(output, "\n---") {
+		if strings.Contains(document, "Secret\n") || strings.Contains(document, "Secret\r") || strings.Contains(document, `Secret"`) {
+			m.known.learnSurvey(newSurvey(document, false))
+		}
+	}
+}
+
+// LearnSetting notes text that is given for a path, if that path is password-like.
+func (m *Masker) LearnSetting(path, text string) {
+	if at := (place{}).follow(path); m != nil && at.secrecy != open {
+		m.known.learn(secret{text, at})
+	}
+}
+
+// LearnData notes the secrets in decoded data.
+func (m *Masker) LearnData(data any) {
+	if m != nil {
+		rebuild(data, place{}, func(leaf any, at place) any {
+			if text, isText := leaf.(string); isText && at.secrecy == open {
+				m.known.learnSurvey(newSurvey(text, false))
+			} else if at.secrecy != open && leaf != nil {
+				m.known.learn(secret{scalarText(leaf), at})
+			}
+			return leaf
+		})
+	}
+}
+
+// Data returns a copy of decoded data, such as values or an object, in which secrets are Hidden.
+func (m *Masker) Data(data any) any {
+	if m == nil {
+		return data
+	}
+	return rebuild(data, place{}, func(leaf any, at place) any {
+		text := scalarText(leaf)
+		if leaf == nil || text == "" {
+			return leaf
+		}
+		if at.hides(text) {
+			return Hidden
+		}
+		if found := slices.Concat(newSurvey(text, false).hidden, m.known.find(text)); len(found) > 0 {
+			return replace(text, found, stretch{0, len(text)}, func(string) string { return Hidden })
+		}
+		return leaf
+	})
+}
+
+func scalarText(leaf any) string {
+	if number, isNumber := leaf.(float64); isNumber {
+		return source.FormatNumber(number)
+	}
+	return fmt.Sprint(leaf)
+}
+
+// rebuild copies data, with each scalar passed through convert.
+func rebuild(data any, at place, convert func(leaf any, at place) any) any {
+	switch data := data.(type) {
+	case map[string]any:
+		entries := make(map[string]any, len(data))
+		sibling := func(key string) string { text, _ := data[key].(string); return text }
+		for key, child := range data {
+			entries[key] = rebuild(child, at.enter(key, sibling), convert)
+		}
+		return entries
+	case map[string]string:
+		entries := make(map[string]any, len(data))
+		for key, child := range data {
+			entries[key] = child
+		}
+		return rebuild(entries, at, convert)
+	case []string:
+		items := make([]any, len(data))
+		for i, item := range data {
+			items[i] = item
+		}
+		return rebuild(items, at, convert)
+	case []any:
+		items := make([]any, len(data))
+		for i, item := range data {
+			items[i] = rebuild(item, at, convert)
+			if flag, _ := data[max(0, i-1)].(string); i > 0 && isSecretOption(flag) && !strings.HasPrefix(scalarText(item), "-") {
+				items[i] = rebuild(item, place{named, flag}, convert)
+			}
+		}
+		return items
+	}
+	return convert(data, at)
+}
+
+// Sentence masks a message.
+func (m *Masker) Sentence(text string) string {
+	if m == nil {
+		return text
+	}
+	return replace(text, slices.Concat(shapes(text), m.known.find(text)), stretch{0, len(text)}, func(string) string { return Hidden })
+}
+
+// Excerpt returns the text of a span with an asterisk for each character of a secret, so that columns stay true.
+func (m *Masker) Excerpt(span source.Span) string {
+	if m == nil || span.IsZero() {
+		return span.Text()
+	}
+	// A secret may reach past the span's ends.
+	const margin = 4 << 10
+	file := span.File
+	start := max(span.Start-margin, file.Line(span.Line()).Start)
+	end := max(span.End, min(span.End+margin, file.Line(file.LineOf(span.End)).End))
+	var found []stretch
+	for _, match := range m.known.find(file.Text()[start:end]) {
+		found = append(found, stretch{start + match.start, start + match.end})
+	}
+	for _, hidden := range surveyOf(file).hidden {
+		if hidden.start < span.End && hidden.end > span.Start {
+			found = append(found, hidden)
+		}
+	}
+	return replace(file.Text(), found, stretch{span.Start, span.End}, func(secret string) string {
+		return strings.Repeat("*", utf8.RuneCountInString(secret))
+	})
+}
+
+// replace returns a part of text with the found stretches, which may overlap, passed through cover.
+func replace(text string, found []stretch, part stretch, cover func(string) string) string {
+	slices.SortFunc(found, func(a, b stretch) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	done := part.start
+	for i := 0; i < len(found); {
+		run := found[i]
+		for i++; i < len(found) && found[i].start <= run.end; i++ {
+			run.end = max(run.end, found[i].end)
+		}
+		if run.start, run.end = max(run.start, done), min(run.end, part.end); run.start < run.end {
+			out.WriteString(text[done:run.start] + cover(text[run.start:run.end]))
+			done = run.end
+		}
+	}
+	return out.String() + text[done:part.end]
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"leadline/core"
+	"leadline/core/cmd/leadline/internal/report"
+)
+
+func checkCommand(out *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check [TARGET...]",
+		Short: "Find what is wrong, and name the line that causes it",
+		Long: `Renders each target down to its manifests, checks them as the API server would, and traces
+each mistake to the line that causes it. For a folder that is no target itself, or with no
+argument, it finds the targets in it.`,
+		Example: `  leadline check ./chart -f prod.yaml --kube-version 1.34
+  leadline check appset.yaml --clusters clusters.yaml
+  kustomize build overlays/prod | leadline check -
+  leadline check --strict -o github`,
+	}
+	format := addOutput(command, "text", "json", "sarif", "github")
+	in := addInputs(command)
+	strict := in.addJudgement(command)
+	command.RunE = func(_ *cobra.Command, targets []string) error {
+		result, _, err := ask(in, targets, (*core.Engine).Check)
+		if err != nil {
+			return err
+		}
+		switch format.value {
+		case "json":
+			err = out.json(result)
+		case "sarif":
+			err = report.SARIF(out.stdout, result)
+		case "github":
+			report.GitHub(out.stdout, result)
+		default:
+			out.result().Report(result)
+		}
+		if err != nil {
+			return err
+		}
+		return verdict(result.Findings, *strict)
+	}
+	return command
+}
+
+func rulesCommand(out *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "rules",
+		Short: "List the kinds of mistake that check reports",
+		Long: `Lists each rule with its usual severity. To silence a warning or a note, give --ignore RULE,
+or write "# leadline:ignore RULE" on its line. Errors cannot be silenced.`,
+		Example:           "  leadline rules -o json",
+		Args:              exactly(0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	format := addOutput(command, "text", "json")
+	command.RunE = func(*cobra.Command, []string) error {
+		if format.value == "json" {
+			return out.json(core.Rules())
+		}
+		out.result().Rules(core.Rules())
+		return nil
+	}
+	return command
+}

@@ -1,0 +1,189 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"leadline/core"
+)
+
+const (
+	// fullNotes is how many findings of severity info get more than one line. Popular charts have dozens.
+	fullNotes = 5
+	// longestUpstream is how many lines of the real tool's message are shown.
+	longestUpstream = 12
+)
+
+func severityStyle(severity string) style {
+	switch severity {
+	case "error":
+		return red
+	case "warning":
+		return yellow
+	}
+	return blue
+}
+
+// Report writes the findings, what was not checked, and a summary.
+func (p *Printer) Report(report *core.Report) {
+	p.Findings(report.Findings)
+	p.Unchecked(report.Unchecked)
+	p.summary(report)
+}
+
+// Findings writes each finding with its excerpt, its trail, the real tool's words and its fix.
+func (p *Printer) Findings(findings []core.Finding) {
+	notes := 0
+	for _, found := range findings {
+		if found.Severity == "info" {
+			notes++
+		}
+		p.headline(found)
+		if found.Severity != "info" || notes <= fullNotes {
+			p.details(found)
+			p.line()
+		}
+	}
+	if notes > fullNotes {
+		p.line()
+	}
+}
+
+func (p *Printer) headline(found core.Finding) {
+	where, kind := "", fmt.Sprintf("%s[%s]:", found.Severity, found.Rule)
+	if found.Cause.File != "" {
+		where = place(found.Cause) + ": "
+	}
+	lead := p.paint(bold, where) + p.paint(severityStyle(found.Severity).bold(), kind) + " "
+	if p.Width > 0 {
+		p.line(lead)
+		p.sentence("  ", 2, "  ", found.Message)
+	} else {
+		p.sentence(lead, 0, "", found.Message)
+	}
+}
+
+func (p *Printer) details(found core.Finding) {
+	if found.Cause.Excerpt != "" {
+		p.line()
+		p.excerpt(2, found.Cause, severityStyle(found.Severity))
+	}
+	if len(found.Trail) > 0 {
+		p.line()
+		p.steps(found.Trail)
+	}
+	if found.Upstream != "" {
+		p.line()
+		p.line("  ", p.paint(bold, "The real tool says:"))
+		lines := strings.Split(strings.TrimSpace(found.Upstream), "\n")
+		for _, text := range lines[:min(len(lines), longestUpstream)] {
+			p.gutter(2, "", p.paint(faint, Harmless(strings.TrimSuffix(text, "\r"))))
+		}
+		if len(lines) > longestUpstream {
+			p.gutter(2, "…", "")
+		}
+	}
+	if found.Fix != nil {
+		p.line()
+		p.sentence("  "+p.paint(green.bold(), "Fix:")+" ", 7, "       ", found.Fix.Title)
+		p.smallDiff(found.Fix.Diff, found.Cause.File)
+	}
+}
+
+func (p *Printer) steps(steps []core.Step) {
+	for i, step := range steps {
+		number := fmt.Sprintf("%3d.", i+1)
+		p.sentence(p.paint(blue.bold(), number)+" ", len(number)+1, "     ", step.Note)
+		p.line("     ", p.paint(faint, place(step.Location)))
+		p.excerpt(2, step.Location, blue)
+	}
+}
+
+// Unchecked lists what could not be checked. Things with the same reason share it.
+func (p *Printer) Unchecked(unchecked []core.Unchecked) {
+	if len(unchecked) == 0 {
+		return
+	}
+	p.line(p.paint(bold, "Not checked:"))
+	var reasons []string
+	things := map[string][]string{}
+	for _, entry := range unchecked {
+		if things[entry.Why] == nil {
+			reasons = append(reasons, entry.Why)
+		}
+		things[entry.Why] = append(things[entry.Why], entry.What)
+	}
+	for _, why := range reasons {
+		for _, what := range things[why] {
+			p.sentence("  - ", 4, "    ", what)
+		}
+		// A reason may end in a sample file, whose lines must stay lines.
+		prose, sample, _ := strings.Cut(strings.TrimRight(why, "\n"), "\n")
+		p.sentence("    "+p.paint(faint, "↳")+" ", 6, "      ", prose)
+		for text := range strings.Lines(sample) {
+			p.gutter(2, "", Harmless(strings.TrimRight(text, "\r\n")))
+		}
+	}
+	p.line()
+}
+
+func (p *Printer) summary(report *core.Report) {
+	var parts []string
+	for _, kind := range [][3]string{{"error", "error", "errors"}, {"warning", "warning", "warnings"}, {"info", "note", "notes"}} {
+		if number := countWhere(report.Findings, func(f core.Finding) bool { return f.Severity == kind[0] }); number > 0 {
+			parts = append(parts, p.paint(severityStyle(kind[0]).bold(), count(number, kind[1], kind[2])))
+		}
+	}
+	if !slices.ContainsFunc(report.Findings, func(f core.Finding) bool { return f.Severity != "info" }) {
+		parts = slices.Insert(parts, 0, p.paint(green.bold(), "No problems found"))
+	}
+	if number := len(report.Unchecked); number > 0 {
+		parts = append(parts, count(number, "thing", "things")+" not checked")
+	}
+	text := strings.Join(parts, ", ") + "."
+	if number := countWhere(report.Findings, func(f core.Finding) bool { return f.Fix != nil }); number > 0 {
+		text += " Run " + p.paint(cyan, "`leadline fix`") + " with the same arguments to apply " + count(number, "proved fix", "proved fixes") + "."
+	}
+	p.line(text)
+}
+
+func countWhere(findings []core.Finding, matches func(core.Finding) bool) (number int) {
+	for _, found := range findings {
+		if matches(found) {
+			number++
+		}
+	}
+	return number
+}
+
+// Fixed lists the fixes that were applied, or that would be.
+func (p *Printer) Fixed(repair *core.Repair, applied bool) {
+	if len(repair.Fixed) == 0 {
+		p.line("Nothing to fix.")
+		return
+	}
+	verb, total := "fixed", "Applied"
+	if !applied {
+		verb, total = "would fix", "Would apply"
+	}
+	for _, found := range repair.Fixed {
+		where, kind := place(found.Cause)+": ", fmt.Sprintf("%s[%s]:", verb, found.Rule)
+		p.sentence(p.paint(bold, where)+p.paint(green.bold(), kind)+" ", columns(where+kind)+1, "  ", found.Fix.Title)
+	}
+	p.line(total, " ", count(len(repair.Fixed), "fix", "fixes"), " in ", count(len(repair.Changes), "file", "files"), ".")
+}
+
+// Failure says why the command could not run.
+func (p *Printer) Failure(message string) {
+	lines := strings.Split(strings.TrimRight(message, "\n"), "\n")
+	p.sentence(p.paint(red.bold(), "leadline:")+" ", len("leadline: "), "  ", lines[0])
+	for _, text := range lines[1:] {
+		p.line("  ", Harmless(strings.TrimSpace(text)))
+	}
+}
+
+// Say writes one sentence.
+func (p *Printer) Say(format string, args ...any) {
+	p.sentence("", 0, "", fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,154 @@
+// Package report writes the engine's results for people, for CI systems and for programs.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// Printer writes text for a person to read. Whatever came from their files is made harmless first.
+type Printer struct {
+	Out    io.Writer
+	Colour bool
+	// Width is the column at which sentences wrap, or 0 to keep each on one line.
+	Width int
+}
+
+// style is the parameter of a terminal's "select graphic rendition" sequence.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	blue   style = "34"
+	cyan   style = "36"
+)
+
+func (s style) bold() style { return bold + ";" + s }
+
+func (p *Printer) paint(s style, text string) string {
+	if !p.Colour || s == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}
+
+func (p *Printer) line(parts ...string) {
+	fmt.Fprintln(p.Out, strings.TrimRight(strings.Join(parts, ""), " "))
+}
+
+// sentence writes prose after lead, which is already painted and takes leadWidth columns.
+func (p *Printer) sentence(lead string, leadWidth int, indent, prose string) {
+	var out strings.Builder
+	out.WriteString(lead)
+	column, inCode := leadWidth, false
+	for i, word := range strings.Split(Harmless(strings.ReplaceAll(prose, "\n", " ")), " ") {
+		size := columns(word)
+		switch {
+		case p.Width > 0 && column+1+size > p.Width && column > len(indent):
+			p.line(out.String())
+			out.Reset()
+			out.WriteString(indent)
+			column = len(indent)
+		case i > 0:
+			out.WriteByte(' ')
+			column++
+		}
+		column += size
+		for j, piece := range strings.Split(word, "`") {
+			if j > 0 {
+				out.WriteString(p.paint(cyan, "`"))
+				inCode = !inCode
+			}
+			if inCode {
+				piece = p.paint(cyan, piece)
+			}
+			out.WriteString(piece)
+		}
+	}
+	p.line(out.String())
+}
+
+// Harmless spells out each character that a terminal would obey or hide, line breaks included.
+func Harmless(text string) string {
+	if strings.IndexFunc(text, isHidden) < 0 {
+		return text
+	}
+	var out strings.Builder
+	for _, char := range text {
+		out.WriteString(visible(char))
+	}
+	return out.String()
+}
+
+// HarmlessLines is Harmless for a whole document, whose line breaks and tabs stay as they are.
+func HarmlessLines(text string) string {
+	var out strings.Builder
+	for at, char := range text {
+		if char == '\n' || char == '\t' || strings.HasPrefix(text[at:], "\r\n") {
+			out.WriteRune(char)
+		} else {
+			out.WriteString(visible(char))
+		}
+	}
+	return out.String()
+}
+
+func isHidden(char rune) bool { return char == utf8.RuneError || !unicode.IsPrint(char) }
+
+func visible(char rune) string {
+	switch {
+	case char == '\t':
+		return "→   "
+	case unicode.IsPrint(char):
+		return string(char)
+	}
+	return fmt.Sprintf("<U+%04X>", char)
+}
+
+// columns returns how many cells of a terminal harmless text takes.
+func columns(text string) int {
+	total := 0
+	for _, char := range text {
+		switch {
+		case char < utf8.RuneSelf:
+			total++
+		case unicode.In(char, unicode.Mn, unicode.Me):
+		case width.LookupRune(char).Kind() == width.EastAsianWide, width.LookupRune(char).Kind() == width.EastAsianFullwidth:
+			total += 2
+		default:
+			total++
+		}
+	}
+	return total
+}
+
+// JSON writes a value with indentation, and leaves <, > and & readable.
+func JSON(out io.Writer, value any) error {
+	encoder := newEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func newEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+func count(number int, one, many string) string {
+	if number == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", number, many)
+}

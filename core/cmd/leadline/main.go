@@ -1,0 +1,98 @@
+// Command leadline renders and checks Helm charts, Argo CD Applications and ApplicationSets, and kustomizations.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"leadline/core"
+)
+
+// The exit statuses.
+const (
+	exitOK        = 0
+	exitBadInput  = 1
+	exitCannotRun = 2
+)
+
+// errBadInput ends a command that has already said what is wrong with the input.
+var errBadInput = errors.New("the input has errors")
+
+func main() {
+	// A run is short, and most of what it allocates lives until its end.
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(1 << 30)
+	}
+	os.Exit(run())
+}
+
+func run() int {
+	out := &console{stdout: bufio.NewWriterSize(os.Stdout, 64<<10)}
+	err := newRoot(out).Execute()
+	if flushErr := out.stdout.Flush(); flushErr != nil {
+		err = fmt.Errorf("cannot write the output: %w", reason(flushErr))
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errBadInput):
+		return exitBadInput
+	}
+	out.aside().Failure(err.Error())
+	return exitCannotRun
+}
+
+func newRoot(out *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "leadline",
+		Short: "Find the line that breaks a Helm chart, an Argo CD Application or a kustomization",
+		Long: `leadline renders Helm charts, Argo CD Applications and ApplicationSets, and kustomizations
+as the real tools do, with no cluster. When something is wrong, it names the line that you
+wrote, and offers a fix that it has proved.
+
+A TARGET is a chart (a folder or a .tgz), a kustomization's folder, a YAML file of
+Applications, ApplicationSets or plain manifests, or - for standard input.
+
+Exit status: 0 if all is well, 1 for an error in the input, 2 if leadline could not run.`,
+		Example: `  leadline check ./chart -f prod.yaml    # what is wrong, and on which line?
+  leadline fix ./chart -f prod.yaml      # apply the proved fixes
+  leadline check                         # everything in this repository
+  leadline serve                         # the playground, on localhost`,
+		Version:       core.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(out.stdout)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee `%s --help`.", err, command.CommandPath())
+	})
+	out.colour = newChoice("auto", "always", "never")
+	out.colour.add(root, root.PersistentFlags(), "color", "", "when to use colour")
+
+	cobra.EnableCommandSorting = false
+	root.AddCommand(checkCommand(out), renderCommand(out), fixCommand(out), valuesCommand(out), whyCommand(out),
+		rulesCommand(out))
+	return root
+}
+
+// exactly requires the arguments that a command's usage line names.
+func exactly(number int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) == number {
+			return nil
+		}
+		hint := fmt.Sprintf("See `%s --help`.", command.CommandPath())
+		if number > 0 && len(args) == number+1 && command.Flag("name-template") != nil {
+			if _, err := os.Stat(args[0]); err != nil {
+				hint = fmt.Sprintf("To name the release, write `--name-template %s`.", args[0])
+			}
+		}
+		return fmt.Errorf("the usage is `leadline %s`\n%s", command.Use, hint)
+	}
+}

@@ -1,0 +1,112 @@
+package helm
+
+import (
+	"errors"
+	"fmt"
+
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm/schema"
+	"leadline/core/internal/source"
+)
+
+// Stage is a step of Helm's work.
+type Stage string
+
+// The stages, in the order in which Helm meets their failures.
+const (
+	StageFlag        Stage = "flag"   // --kube-version, the release's name or --show-only
+	StageValues      Stage = "values" // a values file, the chart's own included
+	StageSet         Stage = "set"
+	StageLoad        Stage = "load"
+	StageDependency  Stage = "dependency"
+	StageCoalesce    Stage = "coalesce"
+	StageSchema      Stage = "schema"
+	StageKubeVersion Stage = "kubeVersion"
+	StageParse       Stage = "parse"
+	StageExecute     Stage = "execute"
+	StageYAML        Stage = "yaml" // a rendered document
+)
+
+// Reason tells apart failures that can be explained or mended in the same way, whatever their stage.
+type Reason uint8
+
+// The reasons.
+const (
+	Invalid      Reason = iota // the message says it all
+	NotAChart                  // there is no Chart.yaml, or no archive
+	BadSyntax                  // the text of At.File is not YAML, or not JSON
+	WrongShape                 // the node At is a list or a scalar where a map is needed, or the like
+	BadEncoding                // this Helm cannot read At.File, which is UTF-16
+	BadSeparator               // text follows the dashes at At
+	OverLimit
+)
+
+// Failure is one thing for which Helm refuses a job.
+type Failure struct {
+	Stage  Stage
+	Reason Reason
+	// At is the nearest place that is known without tracing. For a value, it is the setting that won. It is zero
+	// where no file has a part in the failure.
+	At source.Span
+	// Message says what is wrong in the person's terms, and Upstream is what Helm prints after "Error: ".
+	Message, Upstream string
+
+	// Path leads into the merged values, for StageCoalesce and StageSchema.
+	Path source.Path
+	// Scope is the chart concerned, from StageCoalesce on.
+	Scope *Scope
+	// Violation is set for StageSchema, unless the schema itself is at fault. Its path starts at the scope.
+	Violation *schema.Violation
+	// Output is set for StageParse, StageExecute and StageYAML, and Document for the last.
+	Output   *Output
+	Document *Document
+}
+
+func fail(stage Stage, reason Reason, at source.Span, upstream, format string, args ...any) *Failure {
+	return &Failure{Stage: stage, Reason: reason, At: at, Upstream: upstream, Message: fmt.Sprintf(format, args...)}
+}
+
+// within returns a copy with the words that Helm puts before the error. Failures kept on files are shared.
+func (f *Failure) within(format string, args ...any) *Failure {
+	wrapped := *f
+	wrapped.Upstream = fmt.Sprintf(format, args...) + ": " + f.Upstream
+	return &wrapped
+}
+
+// top is the place of a failure that concerns a whole file.
+func top(file *source.File) source.Span {
+	if file == nil {
+		return source.Span{}
+	}
+	return file.Line(1)
+}
+
+// named is the place of a failure whose file cannot be read, or is not text.
+func named(name string) source.Span {
+	return source.Span{File: source.NewFile(name, "", source.Packed)}
+}
+
+// entryAt is the place of the entry at a path in a YAML file, or of the nearest one that exists.
+func entryAt(file *source.File, path ...any) source.Span {
+	node, _ := file.YAML().First().Nearest(path)
+	if node == nil || node.Parent == nil {
+		return top(file)
+	}
+	return node.Headline()
+}
+
+// unreadable describes an error from decoding a part of a file as YAML.
+func unreadable(stage Stage, part source.Span, err error) *Failure {
+	var limit *source.Error
+	if errors.As(err, &limit) {
+		return fail(stage, OverLimit, part.File.Line(part.Line()), "", "%s", limit.Message)
+	}
+	line, complaint := source.YAMLProblem(err)
+	at := part.File.Line(part.Line() + max(line, 1) - 1).Trimmed()
+	if complaint == "document contains excessive aliasing" {
+		return fail(stage, OverLimit, at, err.Error(), "the YAML's aliases expand past the parser's limit")
+	}
+	return fail(stage, BadSyntax, at, err.Error(), "this is not valid YAML: %s", complaint)
+}
+
+var code = finding.Code

@@ -60,3 +60,7 @@ $(NODE_MODULES): site/package-lock.json
 
 .cache/lint-$(LINT_VERSION)/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+
+.PHONY: schemas
+schemas: ## Write schemas/ again from the source of each Kubernetes version
+	go run ./scripts/schemas schemas

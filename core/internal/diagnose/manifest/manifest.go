@@ -1,0 +1,103 @@
+// Package manifest checks Kubernetes objects for every kind of target, and is the target for plain manifests.
+package manifest
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/syntax"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/kube"
+	"leadline/core/internal/source"
+)
+
+// Cluster returns the cluster that a request describes: its Kubernetes version, or else its Helm's, and its CRDs.
+func Cluster(session *diagnose.Session) kube.Options {
+	var cluster kube.Options
+	var err error
+	if cluster.Version, err = kube.ParseVersion(session.Request.KubeVersion); err != nil {
+		release, err := helm.ParseVersion(session.Request.HelmVersion)
+		if err != nil {
+			release, _ = helm.ParseVersion("")
+		}
+		cluster.Version, _ = kube.ParseVersion(release.KubeVersion())
+	}
+	add := func(name string) {
+		if file, err := session.Files.File(name); err == nil {
+			cluster.CRDs = append(cluster.CRDs, file)
+		}
+	}
+	for _, name := range session.Request.CRDs {
+		if !session.Files.IsDir(name) {
+			add(name)
+			continue
+		}
+		// A definition that cannot be read leaves its kind listed as unchecked.
+		_ = session.Files.Walk(name, func(name string, isDir bool) error {
+			if isDir && strings.HasPrefix(path.Base(name), ".") {
+				return fs.SkipDir
+			}
+			if !isDir && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)) {
+				add(name)
+			}
+			return nil
+		})
+	}
+	return cluster
+}
+
+// Inspect returns the symptoms of documents that go to the session's cluster together. The source's own options add
+// to that cluster: CRDs that come with it, such as a chart's, and a Version, if it is not zero, that it was made for.
+func Inspect(session *diagnose.Session, documents []kube.Document, own kube.Options) ([]*kube.Symptom, []finding.Unchecked) {
+	cluster := Cluster(session)
+	cluster.CRDs = slices.Concat(own.CRDs, cluster.CRDs)
+	if own.Version != 0 {
+		cluster.Version = own.Version
+	}
+	return diagnose.Kept[kube.Inspector](session).Inspect(documents, cluster)
+}
+
+// Check returns the findings of documents that a person wrote, and that parse.
+func Check(session *diagnose.Session, documents []kube.Document) finding.List {
+	symptoms, unchecked := Inspect(session, documents, kube.Options{})
+	found := finding.List{Unchecked: unchecked}
+	for _, symptom := range symptoms {
+		found.Add(Blame(symptom))
+	}
+	return found
+}
+
+// Open returns the target for a file of plain manifests.
+func Open(session *diagnose.Session, file *source.File) diagnose.Target { return target{session, file} }
+
+type target struct {
+	session *diagnose.Session
+	file    *source.File
+}
+
+func (t target) Render() diagnose.Rendering {
+	rendering := diagnose.Rendering{YAML: t.file.Text()}
+	rendering.Add(syntax.Explain(t.file))
+	rendering.Outputs = []diagnose.Output{{File: t.file, Broken: rendering.HasErrors(), Documents: source.Documents(t.file.Whole())}}
+	return rendering
+}
+
+func (t target) Check() diagnose.Result {
+	result := diagnose.Result{Output: t.file.Text()}
+	if broken := syntax.Explain(t.file); broken != nil {
+		result.Add(broken)
+		return result
+	}
+	var documents []kube.Document
+	for _, at := range source.Documents(t.file.Whole()) {
+		documents = append(documents, kube.Document{At: at, Namespace: t.session.Request.Namespace})
+	}
+	result.List = Check(t.session, documents)
+	return result
+}
+
+func (t target) Values() diagnose.Values { return diagnose.Values{} }

@@ -1,0 +1,180 @@
+package kube
+
+import (
+	"fmt"
+	"strings"
+
+	"leadline/core/internal/finding"
+	"leadline/core/internal/kube/object"
+	"leadline/core/internal/kube/rules"
+	"leadline/core/internal/kube/schema"
+	"leadline/core/internal/source"
+)
+
+// largeDefinition is the size past which a definition's own schemas are not checked. Those are generated, and parsing
+// them would take longer than all the rest of a check.
+const largeDefinition = 32 << 10
+
+// examination is the reading of one document.
+type examination struct {
+	*inspection
+	verdict
+	symptoms    []*Symptom
+	skipSchemas bool
+}
+
+func (r *inspection) examine(at source.Span) (*verdict, []*Symptom) {
+	large := len(at.Text()) > largeDefinition && strings.Contains(at.Text(), "\nkind: CustomResourceDefinition")
+	if large {
+		outline := source.NewFile("", schema.WithoutSchemas(at.Text()), source.Rendered)
+		if quick, _ := r.examineWhole(outline.Whole(), true); !quick.faulty && len(quick.objects) > 0 {
+			return quick, nil
+		}
+	}
+	return r.examineWhole(at, large)
+}
+
+func (r *inspection) examineWhole(at source.Span, skipSchemas bool) (*verdict, []*Symptom) {
+	e := &examination{inspection: r, skipSchemas: skipSchemas}
+	parsed := source.ParseYAML(at)
+	if parsed.Err != nil {
+		e.skip("a document that is not YAML", parsed.Err.Message)
+	} else if root := parsed.First(); root != nil && (root.Kind != source.Scalar || root.Value() != nil) {
+		e.visit(root, nil)
+	}
+	kept := e.verdict
+	kept.faulty, kept.answers = len(e.symptoms) > 0, r.answers(e.asked)
+	return &kept, e.symptoms
+}
+
+func (e *examination) skip(what, why string) {
+	e.unchecked = append(e.unchecked, finding.Unchecked{What: what, Why: why})
+}
+
+func (e *examination) visit(root *source.Node, prefix source.Path) {
+	o := object.New(root, prefix, e.options.Version)
+	items := root.Get("items")
+	if len(prefix) == 0 && (o.Kind == "List" || strings.HasSuffix(o.Kind, "List") && items != nil && o.Name == "") {
+		for i, item := range items.Items() {
+			if item.Get("kind") != nil || o.Kind == "List" {
+				e.visit(item, source.Path{"items", i})
+			}
+		}
+		return
+	}
+	if namesItsKind(o) {
+		namespaced := e.check(o)
+		e.objects = append(e.objects, summarize(o, prefix, namespaced))
+	}
+	if o.TooLarge {
+		e.skip(o.Title(), "Its aliases expand to more than an API server would take.")
+	}
+	if o.HasCEL {
+		e.skip("the CEL expressions of "+kindName(o), "Only an API server evaluates them.")
+	}
+	e.symptoms = append(e.symptoms, o.Symptoms...)
+}
+
+func kindName(o *object.Object) string { return fmt.Sprintf("%s (%s)", o.Kind, o.APIVersion) }
+
+func namesItsKind(o *object.Object) bool {
+	if node := o.Root.Node().Resolved(); node.Kind != source.Map {
+		symptom := o.Root.Note(object.WrongType, "")
+		symptom.Message = "This document is not a Kubernetes object, which is a map with `apiVersion` and `kind`."
+		symptom.Want, symptom.Upstream = []string{"object"}, "error validating data: invalid object to validate"
+		return false
+	}
+	for _, field := range [][2]string{{"apiVersion", o.APIVersion}, {"kind", o.Kind}} {
+		if key := field[0]; field[1] == "" {
+			reportUnnamed(o, key)
+			return false
+		}
+	}
+	return true
+}
+
+func reportUnnamed(o *object.Object, key string) {
+	symptom := o.Root.Get(key).Note(object.Missing, "is required.")
+	symptom.Upstream = "error validating data: " + key + " not set"
+	for _, entry := range o.Root.Node().Entries() {
+		if finding.Nearest(entry.Name, []string{key}) != "" {
+			symptom.Kind, symptom.Rule = object.UnknownField, object.UnknownField.Rule()
+			symptom.Node, symptom.Path, symptom.Rename = entry, entry.Path(), key
+			symptom.Message += " Is " + finding.Code(entry.Name) + " meant to be it?"
+			return
+		}
+	}
+	if current := currentVersion(o); key == "apiVersion" && current != "" {
+		symptom.Suggest(current)
+	}
+}
+
+// check holds an object to its kind, and reports whether that kind is namespaced.
+func (e *examination) check(o *object.Object) bool {
+	if kind := schema.Lookup(o.APIVersion, o.Kind); kind != nil {
+		e.checkBuiltIn(o, kind)
+		return kind.Namespaced
+	}
+	wanted := groupKind{o.Group(), o.Kind}
+	e.asked = append(e.asked, wanted)
+	if known, defined := e.customKinds()[wanted]; defined {
+		e.checkCustom(o, known.Definition)
+		return known.Namespaced
+	}
+	if !reportUnknownAPI(o) {
+		e.skip(kindName(o), "No CustomResourceDefinition for it is at hand. Give one with `--crds`.")
+	}
+	return true
+}
+
+func (e *examination) checkBuiltIn(o *object.Object, kind *schema.Kind) {
+	if !reportLifecycle(o, kind) {
+		return
+	}
+	fields := kind.Type(o.Version)
+	if fields == nil {
+		e.skip(kindName(o), "Its fields are known only for newer versions of Kubernetes.")
+		return
+	}
+	o.Decode(fields)
+	if o.TooLarge {
+		return
+	}
+	if e.skipSchemas {
+		o.Symptoms = outsideSchemas(o.Symptoms)
+		for _, version := range o.Root.Get("spec", "versions").Children() {
+			version.Get("schema", "openAPIV3Schema").Doubt()
+		}
+	}
+	o.ReportRepeats()
+	rules.CheckBuiltIn(o, kind.Namespaced)
+}
+
+func outsideSchemas(symptoms []*Symptom) (outside []*Symptom) {
+	for _, symptom := range symptoms {
+		if !strings.Contains(symptom.Path.String(), ".openAPIV3Schema.") {
+			outside = append(outside, symptom)
+		}
+	}
+	return outside
+}
+
+func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
+	version := known.Version(o.APIVersion)
+	if !reportCustomLifecycle(o, known, version) {
+		return
+	}
+	if version.Type() == nil {
+		e.skip(kindName(o), "Its CustomResourceDefinition has no schema.")
+		return
+	}
+	o.Decode(version.Type())
+	if o.TooLarge {
+		return
+	}
+	o.ReportRepeats()
+	if version.OwnStatus {
+		o.Root.Get("status").Doubt()
+	}
+	rules.CheckCustom(o, known.Namespaced)
+}

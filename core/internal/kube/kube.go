@@ -1,0 +1,127 @@
+// Package kube says what a Kubernetes API server would refuse, without one.
+package kube
+
+import (
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"sync"
+
+	"leadline/core/internal/finding"
+	"leadline/core/internal/kube/object"
+	"leadline/core/internal/kube/schema"
+	"leadline/core/internal/source"
+)
+
+// Version is a minor version of Kubernetes 1.
+type Version = schema.Version
+
+// ParseVersion reads "1.33", "v1.33.2" or "v1.30.2-gke.1".
+func ParseVersion(text string) (Version, error) { return schema.ParseVersion(text) }
+
+// Symptom is one thing that is wrong with an object. Package object has its fields and its kinds.
+type Symptom = object.Symptom
+
+// Document is one YAML document: an object, or a list of them.
+type Document struct {
+	At source.Span
+	// Namespace is where its objects go if they name none.
+	Namespace string
+}
+
+// Options describes the cluster.
+type Options struct {
+	Version Version
+	// CRDs are YAML files with definitions of custom kinds. They are read only if an object needs one.
+	CRDs []*source.File
+}
+
+// Inspector keeps its verdicts by the documents' content. The zero Inspector is ready, and safe for concurrent use.
+type Inspector struct {
+	verdicts    source.Cache[verdictKey, *verdict]
+	definitions source.Cache[digest, []definition]
+}
+
+// digest stands for a text in a cache, where the text itself would keep a whole output alive.
+type digest struct {
+	size int
+	hash uint64
+}
+
+var seed = sync.OnceValue(maphash.MakeSeed)
+
+func digestOf(text string) digest { return digest{len(text), maphash.String(seed(), text)} }
+
+type verdictKey struct {
+	text        digest
+	version     Version
+	definitions string
+}
+
+// verdict is what is kept of a document. Symptoms hold nodes, so a document that has some is read again each time.
+type verdict struct {
+	faulty    bool
+	objects   []*summary
+	unchecked []finding.Unchecked
+	// asked lists the custom kinds that were looked up, and answers stands for the definitions that were found.
+	asked   []groupKind
+	answers string
+}
+
+const verdictCost = 1024
+
+// Inspect returns what is wrong with documents that go to one cluster together, in the order of their text, and what
+// could not be checked. Definitions among the documents count like those in the options.
+func (i *Inspector) Inspect(documents []Document, options Options) ([]*Symptom, []finding.Unchecked) {
+	run := &inspection{inspector: i, documents: documents, options: options, parsed: map[int]*source.Node{}}
+	var symptoms []*Symptom
+	var skipped finding.List
+	var objects []placed
+	for index, document := range documents {
+		kept, found := run.judge(document.At)
+		for _, symptom := range found {
+			symptom.Document = index
+		}
+		symptoms = append(symptoms, found...)
+		skipped.Merge(finding.List{Unchecked: kept.unchecked})
+		for _, summary := range kept.objects {
+			objects = append(objects, placed{summary, index, cmp.Or(summary.namespace, document.Namespace)})
+		}
+	}
+	if known := options.Version.NearestKnown(); known != options.Version && len(objects) > 0 {
+		skipped.Skip("the fields of Kubernetes "+options.Version.String(), fmt.Sprintf("Those of %s, the nearest known version, stand in for them.", known))
+	}
+	symptoms = append(symptoms, run.across(objects)...)
+	slices.SortStableFunc(symptoms, func(a, b *Symptom) int {
+		return cmp.Or(a.Document-b.Document, a.Node.Span.Start-b.Node.Span.Start)
+	})
+	return symptoms, skipped.Unchecked
+}
+
+type inspection struct {
+	inspector *Inspector
+	documents []Document
+	options   Options
+	custom    map[groupKind]definition
+	parsed    map[int]*source.Node
+}
+
+func (r *inspection) judge(at source.Span) (*verdict, []*Symptom) {
+	var symptoms []*Symptom
+	examined := false
+	examine := func() (fresh *verdict) {
+		fresh, symptoms = r.examine(at)
+		examined = true
+		return fresh
+	}
+	key := verdictKey{text: digestOf(at.Text()), version: r.options.Version}
+	kept := r.inspector.verdicts.Get(key, verdictCost, examine)
+	if key.definitions = r.answers(kept.asked); key.definitions != kept.answers {
+		kept = r.inspector.verdicts.Get(key, verdictCost, examine)
+	}
+	if kept.faulty && !examined {
+		examine()
+	}
+	return kept, symptoms
+}

@@ -1,0 +1,73 @@
+package object
+
+import (
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// ParseQuantity reads an amount such as "500m" or "1.5Gi", in thousandths, rounded away from zero.
+func ParseQuantity(text string) (thousandths float64, valid bool) {
+	text = strings.Trim(text, " ")
+	unsigned := text
+	if strings.HasPrefix(text, "-") || strings.HasPrefix(text, "+") {
+		unsigned = text[1:]
+	}
+	suffix := strings.TrimLeft(unsigned, "0123456789.")
+	digits := unsigned[:len(unsigned)-len(suffix)]
+	scale, known := unitScale(suffix)
+	if text == "" || !known || strings.Count(digits, ".") > 1 {
+		return 0, false
+	}
+	const mostDigits = 100
+	amount, _ := new(big.Rat).SetString("0" + digits[:min(len(digits), mostDigits)])
+	amount.Mul(amount, scale).Mul(amount, big.NewRat(1000, 1))
+	whole, rest := new(big.Int).QuoRem(amount.Num(), amount.Denom(), new(big.Int))
+	thousandths, _ = whole.Add(whole, big.NewInt(int64(rest.Sign()))).Float64()
+	if text[0] == '-' {
+		thousandths = -thousandths
+	}
+	return thousandths, true
+}
+
+func unitScale(suffix string) (*big.Rat, bool) {
+	exponent := 0
+	switch {
+	case suffix == "":
+	case len(suffix) == 1 && strings.Contains("numkMGTPE", suffix):
+		exponent = 3 * (strings.Index("num kMGTPE", suffix) - 3)
+	case len(suffix) == 2 && suffix[1] == 'i' && strings.Contains("KMGTPE", suffix[:1]):
+		return big.NewRat(1<<(10*(1+strings.Index("KMGTPE", suffix[:1]))), 1), true
+	default:
+		var err error
+		if exponent, err = strconv.Atoi(suffix[1:]); err != nil || suffix[0] != 'e' && suffix[0] != 'E' {
+			return nil, false
+		}
+	}
+	const mostExponent = 100
+	return new(big.Rat).SetString("1e" + strconv.Itoa(max(-mostExponent, min(exponent, mostExponent))))
+}
+
+// likelyQuantity mends the usual slips in a unit: "512MB", "1 Gi", "2gi", "64K". It returns "" for anything else.
+func likelyQuantity(text string) string {
+	text = strings.Join(strings.Fields(text), "")
+	unit := strings.TrimLeft(text, "0123456789.")
+	number := text[:len(text)-len(unit)]
+	unit = strings.ToUpper(unit)
+	if len(unit) > 1 {
+		unit = strings.TrimSuffix(unit, "B")
+	}
+	switch {
+	case number == "" || unit == "" || !strings.Contains("KMGTPE", unit[:1]):
+		return ""
+	case unit[1:] == "I":
+		return number + unit[:1] + "i"
+	case unit == "K":
+		return number + "k"
+	case text == number+"m":
+		return text
+	case len(unit) == 1:
+		return number + unit
+	}
+	return ""
+}

@@ -1,0 +1,145 @@
+// Package schema describes the fields of Kubernetes' kinds: the built-in ones at each version, and those that a
+// CustomResourceDefinition defines. Each part of a description is worked out when it is first looked at.
+package schema
+
+import "sync"
+
+// Form is what a type takes.
+type Form uint8
+
+// The forms of types.
+const (
+	Any Form = iota
+	Object
+	Map
+	List
+	String
+	Bytes
+	Time
+	Bool
+	Int32
+	Int64
+	Number
+	Quantity
+	IntOrString
+)
+
+// JSONTypes lists the JSON types that a form takes.
+func (f Form) JSONTypes() []string {
+	switch f {
+	case Object, Map:
+		return []string{"object"}
+	case List:
+		return []string{"array"}
+	case String, Bytes, Time:
+		return []string{"string"}
+	case Bool:
+		return []string{"boolean"}
+	case Int32, Int64:
+		return []string{"integer"}
+	case Number:
+		return []string{"number"}
+	case Quantity:
+		return []string{"string", "number"}
+	case IntOrString:
+		return []string{"integer", "string"}
+	}
+	return nil
+}
+
+// Type is the shape of a value.
+type Type struct {
+	Form Form
+	// Name is set for a built-in Object: "core/v1.Container".
+	Name string
+	// Values are the usual ones of a built-in string, for completion. The rules decide which are valid.
+	Values []string
+	// Open is set for an Object that also takes fields that it does not list.
+	Open bool
+	// Custom is set for a type that a CustomResourceDefinition gives.
+	Custom *Constraints
+
+	element func() *Type
+	members func() *members
+}
+
+// Field is one key of an Object.
+type Field struct {
+	Name string
+	// Pointer is set where the server tells an empty value from none.
+	Pointer bool
+	// Since and Until are the first and last versions with the field, or zero where it has no such end.
+	Since, Until Version
+	// Type is worked out on the first call.
+	Type func() *Type
+}
+
+type members struct {
+	present, absent []*Field
+	byName          map[string]*Field
+}
+
+func (t *Type) setFields(list func() (present, absent []*Field)) {
+	t.members = sync.OnceValue(func() *members {
+		all := &members{}
+		all.present, all.absent = list()
+		all.byName = make(map[string]*Field, len(all.present))
+		for _, field := range all.present {
+			all.byName[field.Name] = field
+		}
+		return all
+	})
+}
+
+var anything = &Type{}
+
+// Anything returns the type that takes every value.
+func Anything() *Type { return anything }
+
+// Element returns the type of a List's items or a Map's values. For other forms it takes anything.
+func (t *Type) Element() *Type {
+	if t.element == nil {
+		return anything
+	}
+	return t.element()
+}
+
+// Fields lists the fields of an Object.
+func (t *Type) Fields() []*Field {
+	if t.members == nil {
+		return nil
+	}
+	return t.members().present
+}
+
+// Field returns the field of that name, or nil.
+func (t *Type) Field(name string) *Field {
+	if t.members == nil {
+		return nil
+	}
+	return t.members().byName[name]
+}
+
+// InOtherVersion returns the field of that name that only other versions of Kubernetes have, or nil.
+func (t *Type) InOtherVersion(name string) *Field {
+	if t.members != nil {
+		for _, field := range t.members().absent {
+			if field.Name == name {
+				return field
+			}
+		}
+	}
+	return nil
+}
+
+// Step returns the type of the value under a key or an index, or nil if there can be none.
+func (t *Type) Step(step any) *Type {
+	key, isKey := step.(string)
+	switch {
+	case t.Form == Map && isKey, t.Form == List && !isKey:
+		return t.Element()
+	case isKey && t.Field(key) != nil:
+		return t.Field(key).Type()
+	}
+	return nil
+}

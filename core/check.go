@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/appset"
 )
 
 // Check follows each target down to its manifests, and reports the mistakes on the way.
@@ -28,7 +29,9 @@ func checkAll(session *diagnose.Session) diagnose.Result {
 		result := target.Check()
 		all.Merge(result.List)
 		outputs = append(outputs, result.Output)
+		all.Applications = append(all.Applications, result.Applications...)
 	}
+	all.Add(appset.Clashes(all.Applications)...)
 	all.Findings = diagnose.Arrange(all.Findings, session.Request.Ignore)
 	all.Output = strings.Join(outputs, "\n---\n")
 	return all

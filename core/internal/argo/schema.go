@@ -57,12 +57,15 @@ type Member struct {
 // TypeOf returns the description of a kind: KindApplication or KindApplicationSet.
 func TypeOf(kind string) *Type { return namedTypes()[kind] }
 
-var namedTypes = sync.OnceValue(func() typeTable {
+var namedTypes = sync.OnceValue(func() map[string]*Type { return ParseTypes(fieldsText) })
+
+// ParseTypes reads types written as in fields.txt, and returns them by name.
+func ParseTypes(text string) map[string]*Type {
 	table := typeTable{
 		"any": {Shape: Any}, "string": {Shape: String}, "bool": {Shape: Bool}, "int": {Shape: Int}, "intOrString": {Shape: IntOrString},
 	}
 	var current *Type
-	for line := range strings.Lines(fieldsText) {
+	for line := range strings.Lines(text) {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
@@ -78,7 +81,7 @@ var namedTypes = sync.OnceValue(func() typeTable {
 		}
 	}
 	return table
-})
+}
 
 type typeTable map[string]*Type
 

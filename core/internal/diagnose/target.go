@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"leadline/core/internal/argo"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
@@ -46,6 +47,8 @@ type Result struct {
 	finding.List
 	// Output is the text that was checked, for finding.Fix.InEffect.
 	Output string
+	// Applications are those that were met, written or generated, for the check of their names across targets.
+	Applications []*argo.Object
 }
 
 // Values is what templates are given.

@@ -1,0 +1,254 @@
+// Package appset finds the causes of what goes wrong between an ApplicationSet and its Applications, and in the
+// fields and names of both.
+package appset
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// Inspect checks a written Application's own fields, name and destination.
+func Inspect(application *argo.Object) finding.List {
+	list := finding.List{Findings: fieldFindings(application)}
+	if meant := application.AsMeant(); !meant.Refused() {
+		for _, fault := range identityFaults(meant) {
+			list.Add(fault.finding())
+		}
+	}
+	return list
+}
+
+// fieldFindings reports where a written object does not fit its CRD.
+func fieldFindings(object *argo.Object) []*finding.Finding {
+	var findings []*finding.Finding
+	for _, group := range groupProblems(object.Problems) {
+		fields := make([]argo.Field, len(group))
+		for i, problem := range group {
+			fields[i] = argo.Field{Value: problem.Value, Path: problem.Path, Origin: object.Origin}
+		}
+		slices.SortStableFunc(fields, func(a, b argo.Field) int { return a.At().Start - b.At().Start })
+		first := group[slices.IndexFunc(group, func(p argo.Problem) bool { return p.Path.Equal(fields[0].Path) })]
+		if first.Kind != argo.Unknown && first.Meant == nil {
+			findings = append(findings, invalidField(object, first, fields[0]))
+			continue
+		}
+		found := strayField(object.Kind(), first, fields)
+		if slices.ContainsFunc(group, func(p argo.Problem) bool { return p.Refused }) {
+			found.Severity = finding.Error
+		}
+		findings = append(findings, found)
+	}
+	if found := emptyAutomated(object); found != nil {
+		findings = append(findings, found)
+	}
+	slices.SortStableFunc(findings, func(a, b *finding.Finding) int { return a.Cause.Start - b.Cause.Start })
+	return findings
+}
+
+func isMove(problem argo.Problem) bool {
+	return problem.Meant != nil && !problem.Meant.Parent().Equal(problem.Path.Parent())
+}
+
+// groupProblems puts together the keys of one map that belong in one other map: they slipped together.
+func groupProblems(problems []argo.Problem) [][]argo.Problem {
+	var groups [][]argo.Problem
+	for _, problem := range problems {
+		index := slices.IndexFunc(groups, func(group []argo.Problem) bool {
+			return isMove(problem) && isMove(group[0]) && problem.Path.Parent().Equal(group[0].Path.Parent()) &&
+				problem.Meant.Parent().Equal(group[0].Meant.Parent())
+		})
+		if index < 0 {
+			groups = append(groups, []argo.Problem{problem})
+		} else {
+			groups[index] = append(groups[index], problem)
+		}
+	}
+	return groups
+}
+
+// level names a map by the end of its path, which is enough beside its line.
+func level(path source.Path) string {
+	if len(path) == 0 {
+		return "the top level"
+	}
+	return finding.Code(path[max(0, len(path)-4):].String())
+}
+
+func keyNames(fields []argo.Field) string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = finding.Code(field.Path.Key())
+	}
+	return finding.Join(names, "and")
+}
+
+// strayField reports keys that are unknown where they stand. The problem is that of the first.
+func strayField(kind string, problem argo.Problem, fields []argo.Field) *finding.Finding {
+	key, holder := finding.Code(problem.Path.Key()), level(problem.Path.Parent())
+	found := finding.New(finding.UnknownArgoField, fields[0].At(), "An %s has no field %s in %s, so it is dropped.", kind, key, holder)
+	switch {
+	case problem.Kind == argo.WrongType:
+		found.Rule = finding.InvalidArgoField
+		found.Message = key + " takes " + problem.Want.Shape.String() + ", not " + finding.Shape(problem.Value) + "."
+		if problem.Want.Shape == argo.String {
+			found.Try(finding.Fix{Title: "Make it a block of text", Edits: mend.ToBlockString(fields[0].Node())})
+		}
+		found.Message += " For " + finding.Shape(problem.Value) + ", use " + finding.Code(problem.Meant.Key()) + "."
+	case isMove(problem) && len(fields) > 1:
+		found.Message = keyNames(fields) + " are not fields of " + holder + ", so they are dropped. They belong in " +
+			level(problem.Meant.Parent()) + "."
+	case isMove(problem) && problem.Meant.Key() == problem.Path.Key():
+		found.Message += " It belongs in " + level(problem.Meant.Parent()) + "."
+	case isMove(problem):
+		found.Message += " Did you mean " + level(problem.Meant) + "?"
+	case problem.Meant != nil:
+		found.Message += " Did you mean " + finding.Code(problem.Meant.Key()) + "?"
+	case strings.Contains(problem.Path.Key(), "{{"):
+		found.Message += " The names of fields cannot be templates: use `templatePatch`."
+	case len(problem.Path) > 7 && (problem.Path.Key() == "matrix" || problem.Path.Key() == "merge"):
+		found.Message += " A matrix or a merge can hold only one more level of them."
+	}
+	return found.Try(strayFixes(problem, fields)...)
+}
+
+func strayFixes(problem argo.Problem, fields []argo.Field) []finding.Fix {
+	var nodes []*source.Node
+	for _, field := range fields {
+		if node := field.Node(); node != nil {
+			nodes = append(nodes, node)
+		}
+	}
+	switch {
+	case problem.Meant == nil || len(nodes) == 0:
+		return nil
+	case !isMove(problem):
+		return []finding.Fix{{Title: "Rename it to " + finding.Code(problem.Meant.Key()), Edits: mend.RenameKey(nodes[0], problem.Meant.Key())}}
+	}
+	edits := mend.Move(nodes, problem.Meant.Parent())
+	if old := problem.Path.Key(); old != problem.Meant.Key() {
+		carried := slices.IndexFunc(edits, func(edit source.Edit) bool { return strings.Contains(edit.Text, old+":") })
+		if carried < 0 {
+			edits = append(edits, mend.RenameKey(nodes[0], problem.Meant.Key())...)
+		} else {
+			edits[carried].Text = strings.Replace(edits[carried].Text, old+":", problem.Meant.Key()+":", 1)
+		}
+	}
+	return []finding.Fix{{Title: "Move " + keyNames(fields) + " to " + level(problem.Meant.Parent()), Edits: edits}}
+}
+
+func fieldName(path source.Path) string {
+	if path.Key() == "" {
+		return finding.Code(path[max(0, len(path)-2):].String())
+	}
+	return finding.Code(path.Key())
+}
+
+func invalidField(object *argo.Object, problem argo.Problem, field argo.Field) *finding.Finding {
+	name := fieldName(problem.Path)
+	found := finding.New(finding.InvalidArgoField, field.At(), "%s must be %s, not %s.", name, problem.Want.Shape, finding.Shape(field.Value))
+	upstream := "Invalid value"
+	switch {
+	case problem.Kind == argo.Missing:
+		found.Message, upstream = "An "+object.Kind()+" needs "+name+" in "+level(problem.Path.Parent())+". Add it.", "Required value"
+	case problem.Kind == argo.NotAChoice:
+		found.Message, upstream = name+" must be "+finding.Join(codes(problem.Want.Choices), "or")+".", "Unsupported value"
+		if nearest := finding.Nearest(field.String(), problem.Want.Choices); nearest != "" {
+			found.Try(finding.Fix{Title: "Change it to " + finding.Code(nearest), Edits: mend.SetValue(field.Node(), nearest)})
+		}
+	case strings.Contains(field.String(), "{{") && object.Kind() == argo.KindApplicationSet:
+		found.Message = name + " must be " + problem.Want.Shape.String() + ", and only strings can hold a template. " +
+			"Set it in `templatePatch`, which is rendered as text."
+		found.Try(moveToPatch(object, field, problem.Want)...)
+	default:
+		found.Try(typeFixes(field, problem.Want)...)
+	}
+	found.Upstream = object.Kind() + ".argoproj.io " + source.Quote(object.Name()) + " is invalid: " + problem.Path.String() + ": " + upstream
+	return found
+}
+
+func codes(words []string) []string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = finding.Code(word)
+	}
+	return quoted
+}
+
+// typeFixes lists the edits that give a value the type that its field takes.
+func typeFixes(field argo.Field, want *argo.Type) []finding.Fix {
+	node := field.Node()
+	if node == nil {
+		return nil
+	}
+	switch {
+	case want.Shape == argo.List:
+		return []finding.Fix{{Title: "Make it a list", Edits: mend.WrapInList(node)}}
+	case node.Kind == source.List && want.Shape != argo.String:
+		return []finding.Fix{{Title: "Remove the dashes", Edits: mend.RemoveDashes(node)}}
+	case node.Kind == source.List && len(node.Children) == 1 && node.Children[0].Kind == source.Scalar:
+		return []finding.Fix{{Title: "Use the only item", Edits: mend.Unwrap(node)}}
+	case want.Shape == argo.String && node.Key == nil && len(node.Children) == 1 && slices.Contains(field.Path, any("syncOptions")):
+		option := node.Children[0].Name + "=" + node.Children[0].Text
+		return []finding.Fix{{Title: "Write it as " + finding.Code(option), Edits: mend.SetValue(node, source.QuoteIfNeeded(option))}}
+	case want.Shape == argo.String && node.Kind != source.Scalar:
+		return []finding.Fix{{Title: "Make it a block of text", Edits: mend.ToBlockString(node)}}
+	case want.Shape == argo.String:
+		return []finding.Fix{{Title: "Put it in quotes", Edits: mend.Quote(node)}}
+	case want.Shape == argo.Struct && field.Bool():
+		return []finding.Fix{{Title: "Write `{}` to switch it on", Edits: mend.SetValue(node, "{}")}}
+	case want.Shape == argo.Map && node.Style == source.Literal:
+		return []finding.Fix{{Title: "Remove the `|`", Edits: mend.FromBlockString(node)}}
+	}
+	return []finding.Fix{{Title: "Remove the quotes", Edits: mend.Unquote(node)}}
+}
+
+// moveToPatch offers to set a templated field of the template in a new templatePatch.
+func moveToPatch(set *argo.Object, field argo.Field, want *argo.Type) []finding.Fix {
+	template, node := source.Path{"spec", "template"}, field.Node()
+	spec := set.Get("spec").Node()
+	if !field.Path.HasPrefix(template) || node == nil || spec == nil || spec.Style == source.Flow || spec.Get("templatePatch") != nil {
+		return nil
+	}
+	margin := spec.Span.Indent()
+	text := "\n" + strings.Repeat(" ", margin) + "templatePatch: |"
+	for _, step := range field.Path[len(template):] {
+		key, isKey := step.(string)
+		if margin += 2; !isKey {
+			return nil // a patch would replace the whole list
+		}
+		text += "\n" + strings.Repeat(" ", margin) + key + ":"
+	}
+	value := strings.TrimSpace(field.String())
+	if want.Shape != argo.Bool && want.Shape != argo.Int && strings.HasSuffix(value, "}}") && !strings.Contains(value, "to") {
+		value = strings.TrimSpace(strings.TrimSuffix(value, "}}")) + " | toJson }}"
+	}
+	file, removal := spec.Span.File, mend.Remove(node)
+	arrival := file.Insert(file.Line(file.LineOf(spec.Span.End)).End, text+" "+value)
+	if len(removal) == 1 && removal[0].At.Contains(arrival.At) {
+		arrival = file.Insert(removal[0].At.Start, arrival.Text[1:]+"\n")
+	}
+	return []finding.Fix{{Title: "Move it to `templatePatch`", Edits: append(removal, arrival)}}
+}
+
+// emptyAutomated reports the one field whose null looks like a setting and means the opposite of its empty map.
+func emptyAutomated(object *argo.Object) *finding.Finding {
+	spec := object.Get("spec")
+	if object.Kind() == argo.KindApplicationSet {
+		spec = spec.Get("template", "spec")
+	}
+	automated := spec.Get("syncPolicy", "automated")
+	if automated.Exists() || object.AsMeant().Get(automated.Path...).Exists() {
+		return nil
+	}
+	node := automated.Node()
+	if node == nil || !node.IsEmpty() || node.Span.File.Role == source.Rendered {
+		return nil
+	}
+	return finding.New(finding.UnknownArgoField, node.Entry(),
+		"`automated` with nothing under it is null, which is dropped, so nothing syncs by itself. Write `automated: {}`, or remove the line.")
+}

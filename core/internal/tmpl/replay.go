@@ -1,0 +1,36 @@
+package tmpl
+
+import (
+	"strconv"
+	"time"
+
+	"leadline/core/internal/source"
+)
+
+// Replay keeps what random functions and the clock gave, so that a run can be compared with another one and no key
+// is generated twice. The zero Replay is ready, and safe for concurrent use.
+type Replay struct {
+	// Now is the clock. If it is nil, the system's is used.
+	Now func() time.Time
+
+	draws source.Cache[string, outcome]
+}
+
+// replay knows a draw by its file, its arguments and how many like it came before. An edit elsewhere changes none.
+func (r *Run) replay(fn *function, args []any) (any, error) {
+	key := r.rendered + "\x00" + callKey(fn, args)
+	r.draws[key]++
+	key += "\x00" + strconv.Itoa(r.draws[key])
+	size := len(key) + 256
+	if len(args) > 0 {
+		size += as[int](args[0])
+	}
+	kept := r.options.Replay.draws.Get(key, max(size, 1), func() outcome {
+		if now := r.options.Replay.Now; fn.name == "now" && now != nil {
+			return outcome{result: now()}
+		}
+		result, err := fn.call(args)
+		return outcome{result, err}
+	})
+	return kept.result, kept.err
+}

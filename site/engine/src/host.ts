@@ -29,7 +29,7 @@ export interface Thread {
   end(): unknown;
 }
 
-export const builtin = globalThis.process?.getBuiltinModule;
+const builtin = globalThis.process?.getBuiltinModule;
 
 function placeOf(build: Build): URL {
   // Bundlers find the files by these very expressions.

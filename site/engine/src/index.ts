@@ -70,7 +70,8 @@ export async function createEngine(options: Options = {}): Promise<Engine> {
 /** Bytes are copied: the caller may reuse its buffer, and one of Node's may be a window on a larger pool. */
 function copyOf(name: string, content: core.Content | null): string | Uint8Array | null {
   if (content === null || typeof content === "string") return content;
-  if (ArrayBuffer.isView(content)) return new Uint8Array(content.buffer, content.byteOffset, content.byteLength).slice();
+  if (ArrayBuffer.isView(content))
+    return new Uint8Array(content.buffer, content.byteOffset, content.byteLength).slice();
   if (content instanceof ArrayBuffer) return new Uint8Array(content.slice(0));
   throw new EngineError("request", `The content of \`${name}\` must be text, bytes or null.`);
 }
@@ -78,6 +79,10 @@ function copyOf(name: string, content: core.Content | null): string | Uint8Array
 /** Go writes bytes into JSON as base64. */
 function withBytes<T extends { changes: core.Change[] }>(result: T): T {
   const bytes = (encoded: unknown) => Uint8Array.from(atob(String(encoded ?? "")), (char) => char.charCodeAt(0));
-  const changes = result.changes.map(({ file, before, after }) => ({ file, before: bytes(before), after: bytes(after) }));
+  const changes = result.changes.map(({ file, before, after }) => ({
+    file,
+    before: bytes(before),
+    after: bytes(after),
+  }));
   return { ...result, changes };
 }

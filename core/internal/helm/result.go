@@ -5,6 +5,7 @@ import (
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
 )
 
 // Result is all that came of a job. Rendering goes on past a schema violation or a failing template, so that one run
@@ -16,7 +17,10 @@ type Result struct {
 	Scopes, Disabled []*Scope
 	// Values are the merged values, before templates could change them.
 	Values map[string]any
-	// Outputs are the templates that ran, in the order in which they did.
+	// Set holds the templates of all scopes, and Run is their execution.
+	Set *tmpl.Set
+	Run *tmpl.Run
+	// Outputs are the templates that ran, in the order in which they did, and those that do not parse.
 	Outputs []*Output
 	// CRDs are the files under crds/ of all scopes, with paths as `# Source:` shows them.
 	CRDs []File
@@ -25,6 +29,8 @@ type Result struct {
 	Unchecked []finding.Unchecked
 
 	assignments []assignment
+	// changeable is the copy of the values that templates get.
+	changeable map[string]any
 }
 
 // Output is what one template printed.
@@ -35,6 +41,9 @@ type Output struct {
 	Template *source.File
 	// File holds the text, which is partial where the template failed.
 	File *source.File
+	// Trace is nil unless the run is traced.
+	Trace *tmpl.Trace
+	Err   *tmpl.Error
 	// Documents is empty for NOTES.txt, and where the template failed.
 	Documents []*Document
 }

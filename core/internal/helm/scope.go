@@ -40,7 +40,8 @@ func (r *Result) resolve(user map[string]any) {
 	}
 	dependencies.importValues(root, nil)
 	early := len(dependencies.mismatches)
-	r.Values = dependencies.fill(user, root, false, nil)
+	r.changeable = dependencies.fill(user, root, false, nil)
+	r.Values = source.Clone(r.changeable)
 	r.Scopes = r.addScope(nil, root, nil, r.Values)
 	r.reportMismatches(dependencies.mismatches, early)
 }

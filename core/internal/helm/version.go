@@ -31,6 +31,7 @@ var (
 	hasPrettyYAML       = trait{Version{3, 17, 0}, Version{4, 0, 0}}
 	acceptsUnknownURN   = trait{Version{3, 19, 5}, Version{4, 1, 0}}
 	keepsNullOverNull   = trait{Version{3, 20, 1}, Version{4, 1, 3}}
+	shortensTOMLFloats  = trait{Version{3, 20, 0}, Version{4, 1, 0}}
 	refusesDotNames     = trait{Version{3, 20, 2}, Version{4, 1, 4}}
 	linesOfEmptyFile    = trait{Version{3, 21, 4}, Version{4, 3, 0}}
 	keepsKubeSuffix     = trait{in4: Version{4, 1, 0}}

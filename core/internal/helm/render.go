@@ -1,0 +1,157 @@
+package helm
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// Renderer runs jobs, and keeps what can be used again. The zero Renderer is ready, and safe for concurrent use.
+type Renderer struct {
+	// Replay gives random functions and the clock the same results in every job.
+	Replay tmpl.Replay
+
+	libraries sync.Map // Version to *tmpl.Library
+	formats   formats
+	heads     source.Cache[string, Document]
+}
+
+// Mode is how a job is run, which has no effect on what it prints.
+type Mode struct {
+	// Trace keeps the origin of each value and of each stretch of output.
+	Trace bool
+}
+
+// Render does what `helm template` does.
+func (e *Renderer) Render(job Job, mode Mode) *Result {
+	r := Merge(job)
+	if len(r.Scopes) == 0 {
+		return r
+	}
+	r.checkSchemas()
+	r.add(checkKubeRange(&job))
+
+	templates := r.templates()
+	r.Set = tmpl.NewSet(e.Library(job.Version))
+	for _, output := range templates {
+		if output.Err = r.Set.Add(output.Name, r.Set.Library().Parse(output.Template)); output.Err != nil {
+			r.add(parseFailure(output))
+		}
+	}
+	r.Run = tmpl.NewRun(r.Set, tmpl.Options{MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay})
+	r.execute(templates)
+	e.readDocuments(r)
+	r.checkShowOnly()
+	return r
+}
+
+// Library returns the functions that a release offers to templates.
+func (e *Renderer) Library(version *Version) *tmpl.Library {
+	library, found := e.libraries.Load(*version)
+	if !found {
+		library, _ = e.libraries.LoadOrStore(*version, newLibrary(new(*version), &e.formats))
+	}
+	return library.(*tmpl.Library)
+}
+
+func newLibrary(version *Version, formats *formats) *tmpl.Library {
+	funcs := tmpl.Sprig()
+	maps.Copy(funcs, formats.funcs(version))
+	if version.has(hasDurationHelpers) {
+		maps.Copy(funcs, durationFuncs())
+	}
+	funcs["fail"] = func(message string) (string, error) { return "", errors.New(message) }
+	funcs["required"] = func(message string, value any) (any, error) {
+		if value == nil || value == "" {
+			return value, errors.New(message)
+		}
+		return value, nil
+	}
+	funcs["lookup"] = func(_, _, _, _ string) (map[string]any, error) { return map[string]any{}, nil }
+	return tmpl.NewLibrary(tmpl.Dialect{
+		Funcs: funcs, Nested: true, TypeNames: typeNames(version),
+		Method: func(receiver any, name string) any { return method(receiver, name, version, formats) },
+	})
+}
+
+// templates lists those of all scopes in the order in which Helm parses and runs them: the deepest first, and then
+// backwards by name. So the definition that wins is the shallowest.
+func (r *Result) templates() []*Output {
+	var all []*Output
+	for _, scope := range slices.Backward(r.Scopes) {
+		for _, file := range slices.Backward(scope.Chart.Templates) {
+			if file.IsPartial() || !scope.Chart.IsLibrary() {
+				all = append(all, &Output{Name: path.Join(scope.Dir, file.Path), Scope: scope, Template: asHelmReadsIt(file.File)})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *Output) int {
+		return cmp.Or(strings.Count(b.Name, "/")-strings.Count(a.Name, "/"), strings.Compare(b.Name, a.Name))
+	})
+	return slices.CompactFunc(all, func(a, b *Output) bool { return a.Name == b.Name })
+}
+
+type undecodedKey struct{}
+
+// asHelmReadsIt gives a template that is saved as UTF-16 as the bytes that Helm would parse.
+func asHelmReadsIt(file *source.File) *source.File {
+	if !file.Encoding().IsUTF16() {
+		return file
+	}
+	return source.Memo(file, undecodedKey{}, func() *source.File {
+		return source.Embed(file.Name, file.Raw(), source.Host{Locate: func(int, int) source.Span { return top(file) }})
+	})
+}
+
+func (r *Result) execute(templates []*Output) {
+	contexts := r.contexts(r.changeable)
+	for scope, context := range contexts {
+		r.Run.Mark(context["Values"], scope.Prefix)
+	}
+	someUnparsed := slices.ContainsFunc(templates, func(output *Output) bool { return output.Err != nil })
+	for _, output := range templates {
+		if output.Err != nil {
+			output.File = source.NewFile(output.Name, "", source.Rendered)
+			r.Outputs = append(r.Outputs, output)
+		}
+		if output.Err != nil || strings.HasPrefix(path.Base(output.Name), "_") {
+			continue
+		}
+		context := table(contexts[output.Scope])
+		context["Template"] = table{"Name": output.Name, "BasePath": path.Join(output.Scope.Dir, "templates")}
+		printed := r.Run.Execute(output.Name, context)
+		output.File, output.Trace, output.Err = source.NewFile(output.Name, printed.Text, source.Rendered), printed.Trace, printed.Err
+		r.Outputs = append(r.Outputs, output)
+		// A file that does not parse may well define what is missing.
+		if output.Err == nil || someUnparsed && output.Err.Kind == tmpl.NoTemplate {
+			continue
+		}
+		if r.add(executeFailure(output, r.Job.Version)); output.Err.Kind == tmpl.Limit {
+			return
+		}
+	}
+}
+
+func (e *Renderer) readDocuments(r *Result) {
+	for _, output := range r.outputsByName() {
+		if output.Err != nil || strings.HasSuffix(output.Name, "NOTES.txt") {
+			continue
+		}
+		text := output.File.Text()
+		for start, end := range r.Job.Version.split(text) {
+			body := text[start:end]
+			document := e.heads.Get(body, len(body)+entryCost, func() Document { return readHead(body) })
+			document.Output, document.Span = output, output.File.Span(start, end)
+			if output.Documents = append(output.Documents, &document); document.Err != nil {
+				r.add(document.failure(r.Job.Version))
+			}
+		}
+	}
+}

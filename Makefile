@@ -13,7 +13,7 @@ NODE_MODULES := site/node_modules/.package-lock.json
 EMBEDDED_PAGE := core/cmd/leadline/page
 
 .DEFAULT_GOAL := help
-.PHONY: help run build cli site test test-go test-site lint lint-go lint-site format clean
+.PHONY: help run build cli site relay test test-go test-site test-relay lint lint-go lint-site format clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,13 +31,21 @@ cli: ## Build only bin/leadline, without the page; needs no Node
 site: $(NODE_MODULES)
 	cd site && npm run build
 
-test: test-go test-site ## Run the Go, wasm and browser tests
+relay:
+	go run github.com/syumai/workers/cmd/workers-assets-gen -mode go -o dist/relay
+	GOOS=js GOARCH=wasm $(GO_BUILD) -trimpath -o dist/relay/app.wasm ./wasm/relay
+	cp wasm/relay/wrangler.toml dist/relay/
+
+test: test-go test-site test-relay ## Run the Go, wasm and browser tests
 
 test-go:
 	go test ./...
 
 test-site: build
 	CHROMIUM="$$(scripts/find-chromium.sh)" && export CHROMIUM && cd site && npm test
+
+test-relay: relay $(NODE_MODULES)
+	WORKERD="$$(cd site && node -p 'require("workerd").default')" go test -count 1 -tags workerd -run Workerd ./core/chartrepo
 
 lint: lint-go lint-site ## Run the linters and type checks
 

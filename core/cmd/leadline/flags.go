@@ -15,6 +15,7 @@ import (
 type inputs struct {
 	request     core.Request
 	repos       []string
+	fetch       bool
 	showSecrets bool
 }
 
@@ -25,6 +26,7 @@ func addInputs(command *cobra.Command) *inputs {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVar(&in.request.CRDs, "crds", nil, "a `FILE|DIR` with definitions of custom resources")
+	flags.BoolVar(&in.fetch, "fetch", false, "download the charts and dependencies that are missing, and cache them")
 	flags.BoolVar(&in.showSecrets, "show-secrets", false, "do not mask Secret data and password-like values")
 
 	for _, name := range []string{"values", "clusters", "argocd-cm", "generator-data"} {

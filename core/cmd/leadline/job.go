@@ -27,9 +27,12 @@ type job struct {
 // ask sets up the engine for some targets, and calls one of its methods.
 func ask[T any](in *inputs, targets []string, method func(*core.Engine, core.Request) (T, error)) (T, *job, error) {
 	j := &job{request: in.request, streams: map[string][]byte{}}
-	j.engine = core.New(core.Options{FS: disk{}, Now: time.Now, Progress: func(done, total int) {
-		j.status.set("Checked %d of %d targets", done, total)
-	}})
+	j.engine = core.New(core.Options{
+		FS:        disk{},
+		Now:       time.Now,
+		FindChart: (&chartStore{fetch: in.fetch, status: &j.status}).find,
+		Progress:  func(done, total int) { j.status.set("Checked %d of %d targets", done, total) },
+	})
 	defer j.status.clear()
 	j.request.Targets, j.request.MaskSecrets = targets, !in.showSecrets
 	j.resolveNames()

@@ -1,0 +1,175 @@
+// Package chartrepo fetches charts from Helm repositories and OCI registries, anonymously. Its Relay does so on
+// behalf of a browser, which cannot read most repositories itself.
+package chartrepo
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const (
+	maxArchiveSize = 20 << 20
+	maxRedirects   = 5
+	fetchTimeout   = 2 * time.Minute
+	userAgent      = "leadline"
+)
+
+// The kinds of failure, for errors.Is. Any other error is the repository's or the network's.
+var (
+	ErrInvalid  = errors.New("not a valid repository, name or version")
+	ErrNotFound = errors.New("no such chart")
+	ErrRefused  = errors.New("the address is not allowed")
+	ErrTooLarge = errors.New("over a limit on size")
+)
+
+// failure is a sentence for the person. It never quotes a server's answer, which a relay must not pass on.
+type failure struct {
+	kind error
+	text string
+}
+
+func (f *failure) Error() string { return f.text }
+func (f *failure) Unwrap() error { return f.kind }
+
+func fail(kind error, format string, args ...any) error {
+	return &failure{kind: kind, text: fmt.Sprintf(format, args...)}
+}
+
+// Chart is a packed chart.
+type Chart struct {
+	// Version is the one that was chosen.
+	Version string
+	// Archive is the repository's .tgz. If that lacked some of the chart's dependencies, they have been added.
+	Archive []byte
+}
+
+// Digest returns the archive's digest, as in "sha256:9f86…".
+func (c Chart) Digest() string {
+	sum := sha256.Sum256(c.Archive)
+	return "sha256:" + hex.EncodeToString(sum[:])
+}
+
+// Client fetches charts. The zero Client is ready, and safe for concurrent use.
+type Client struct {
+	// Transport makes the requests. If it is nil, http.DefaultTransport does.
+	Transport http.RoundTripper
+	// PlainHTTP reports whether a registry that does not answer over HTTPS may be asked without. It may be nil.
+	PlainHTTP func(hostAndPort string) bool
+}
+
+// Fetch downloads the newest version that fits, checks its size and digest, and adds the dependencies that it lacks.
+func (c *Client) Fetch(ctx context.Context, ref Ref) (Chart, error) {
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	return c.fetch(ctx, ref, &budget{charts: maxDependencies})
+}
+
+func (c *Client) fetch(ctx context.Context, ref Ref, left *budget) (Chart, error) {
+	repository, err := ref.locate()
+	if err != nil {
+		return Chart{}, err
+	}
+	download := c.fromIndex
+	if repository.Scheme == "oci" {
+		download = c.fromRegistry
+	}
+	chart, err := download(ctx, repository, ref)
+	if err != nil {
+		return Chart{}, explain(err, repository.Host)
+	}
+	chart.Archive, err = c.complete(ctx, ref, chart.Archive, left)
+	return chart, err
+}
+
+func (c *Client) httpClient() *http.Client {
+	return &http.Client{Transport: c.Transport, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		switch from := earlier[len(earlier)-1].URL; {
+		case len(earlier) > maxRedirects:
+			return fail(nil, "`%s` redirects more than %d times.", earlier[0].URL.Host, maxRedirects)
+		case from.Scheme == "https" && next.URL.Scheme != "https":
+			return fail(ErrRefused, "`%s` redirects from HTTPS to plain HTTP.", from.Host)
+		}
+		return nil
+	}}
+}
+
+// get returns the body of a successful answer, which the caller closes.
+func (c *Client) get(ctx context.Context, address *url.URL, what string) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("User-Agent", userAgent)
+	response, err := c.httpClient().Do(request)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode != http.StatusOK {
+		_ = response.Body.Close()
+		return nil, statusFailure(response.StatusCode, address.Host, what)
+	}
+	return response.Body, nil
+}
+
+func statusFailure(status int, host, what string) error {
+	switch status {
+	case http.StatusNotFound:
+		return fail(ErrNotFound, "`%s` does not have %s.", host, what)
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return fail(ErrNotFound, "`%s` does not give out %s without a login, or does not have it. Only public charts are fetched.", host, what)
+	}
+	return fail(nil, "`%s` answered with status %d when asked for %s.", host, status, what)
+}
+
+// explain words an error of the network or of a library.
+func explain(err error, host string) error {
+	if known, is := errors.AsType[*failure](err); is {
+		return known
+	}
+	if request, is := errors.AsType[*url.Error](err); is {
+		if address, err := url.Parse(request.URL); err == nil {
+			host = address.Host
+		}
+	}
+	if timeout, is := errors.AsType[net.Error](err); errors.Is(err, context.DeadlineExceeded) || is && timeout.Timeout() {
+		return fail(context.DeadlineExceeded, "`%s` took too long to answer.", host)
+	}
+	if _, is := errors.AsType[*net.DNSError](err); is {
+		return fail(err, "The host `%s` was not found.", host)
+	}
+	if _, is := errors.AsType[*tls.CertificateVerificationError](err); is {
+		return fail(err, "The certificate of `%s` is not trusted.", host)
+	}
+	if _, is := errors.AsType[*url.Error](err); is {
+		return fail(err, "`%s` could not be reached.", host)
+	}
+	return fail(err, "The answer of `%s` was cut off, or is not that of a chart repository.", host)
+}
+
+// readArchive reads a download, and holds it to a SHA-256 digest unless that is empty.
+func readArchive(body io.Reader, ref Ref, digest string) ([]byte, error) {
+	archive, err := io.ReadAll(io.LimitReader(body, maxArchiveSize+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(archive) > maxArchiveSize:
+		return nil, tooLarge(ref)
+	case digest != "" && !strings.EqualFold(Chart{Archive: archive}.Digest(), "sha256:"+strings.TrimPrefix(digest, "sha256:")):
+		return nil, fail(nil, "The download of `%s` does not match the digest that the repository gives for it.", ref.Name)
+	}
+	return archive, nil
+}
+
+func tooLarge(ref Ref) error {
+	return fail(ErrTooLarge, "The chart `%s` is larger than the limit of %d MiB.", ref.Name, maxArchiveSize>>20)
+}

@@ -1,0 +1,94 @@
+package chartrepo
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Ref names a chart, as an Application's source or a chart's dependency does.
+type Ref struct {
+	// Repository is https://host/path or oci://host/path. With no scheme it is a registry, as in Argo CD.
+	Repository string
+	Name       string
+	// Version is exact, or a range such as "1.2.x" or ">=1.0.0 <2". Empty means the newest release.
+	Version string
+}
+
+const longestField = 1024
+
+func (r Ref) locate() (*url.URL, error) {
+	address := strings.TrimRight(strings.TrimSpace(r.Repository), "/")
+	if strings.HasPrefix(address, "@") || strings.HasPrefix(address, "alias:") {
+		return nil, fail(ErrInvalid, "The repository of `%s` is an alias, which only `helm repo add` gives a meaning. Write its URL.", r.Name)
+	}
+	if !strings.Contains(address, "://") {
+		address = "oci://" + address
+	}
+	repository, err := url.Parse(address)
+	switch {
+	case len(r.Repository)+len(r.Name)+len(r.Version) > longestField:
+		return nil, fail(ErrInvalid, "The repository, name and version are too long.")
+	case err != nil || repository.Hostname() == "" || !slices.Contains([]string{"https", "http", "oci"}, repository.Scheme):
+		return nil, fail(ErrInvalid, "A repository's address starts with `https://` or `oci://`, and names a host.")
+	case repository.User != nil || repository.RawQuery != "" || repository.Fragment != "":
+		return nil, fail(ErrInvalid, "A repository's address cannot hold a login or a query. Only public charts are fetched.")
+	case slices.ContainsFunc(strings.Split(r.Name, "/"), func(segment string) bool { return !isPlainName(segment) }):
+		return nil, fail(ErrInvalid, "A chart's name is made of letters, digits, `-`, `_` and `.`.")
+	}
+	if _, err := semver.NewConstraint(r.Version); r.Version != "" && err != nil && !isPlainName(r.Version) {
+		return nil, fail(ErrInvalid, "The version is neither a version nor a range, such as `1.2.3` or `1.2.x`.")
+	}
+	return repository, nil
+}
+
+// isPlainName reports whether text is safe in a file's name, a URL's path and a header.
+func isPlainName(text string) bool {
+	const longest = 128
+	isOther := func(char rune) bool {
+		return !('a' <= char && char <= 'z' || 'A' <= char && char <= 'Z' || '0' <= char && char <= '9' || strings.ContainsRune("-_.+", char))
+	}
+	return text != "" && len(text) <= longest && text[0] != '.' && !strings.ContainsFunc(text, isOther)
+}
+
+// IsExact reports whether Version names one version, so that the answer does not change as others are published.
+func (r Ref) IsExact() bool {
+	_, err := semver.StrictNewVersion(strings.TrimPrefix(r.Version, "v"))
+	return err == nil
+}
+
+// Choose returns the version that Helm would take: the one written as Version is, or else the newest in its range.
+// It returns "" if none fits.
+func (r Ref) Choose(versions []string) string {
+	if slices.Contains(versions, r.Version) && isPlainName(r.Version) {
+		return r.Version
+	}
+	wanted := r.Version
+	if wanted == "" {
+		wanted = "*"
+	}
+	constraint, err := semver.NewConstraint(wanted)
+	if err != nil {
+		return ""
+	}
+	var newest *semver.Version
+	for _, text := range versions {
+		version, err := semver.NewVersion(text)
+		if err == nil && isPlainName(text) && constraint.Check(version) && (newest == nil || version.GreaterThan(newest)) {
+			newest = version
+		}
+	}
+	if newest == nil {
+		return ""
+	}
+	return newest.Original()
+}
+
+func (r Ref) noSuchVersion(versions []string) error {
+	if newest := (Ref{}).Choose(versions); newest != "" {
+		return fail(ErrNotFound, "No version of `%s` fits `%s`. The newest is `%s`.", r.Name, r.Version, newest)
+	}
+	return fail(ErrNotFound, "No released version of `%s` fits. For a pre-release, write its exact version.", r.Name)
+}

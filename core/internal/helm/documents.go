@@ -53,7 +53,9 @@ func (v *Version) split(text string) iter.Seq2[int, int] {
 			if !v.has(keepsTrailingSpace) {
 				body = strings.TrimRightFunc(body, unicode.IsSpace)
 			}
-			if body != "" && !yield(start, start+len(body)) {
+			// Older releases drop only what is empty before it is trimmed.
+			isKept := body != "" || part != "" && !v.has(keepsTrailingSpace)
+			if isKept && !yield(start, start+len(body)) {
 				return
 			}
 			start = next

@@ -201,7 +201,12 @@ func (l *loader) describe(chart *Chart, others []File, isRoot bool) *Failure {
 		}
 	}
 	found := source.Memo(chart.ChartFile, key, func() description { return readMetadata(chart.ChartFile, key) })
-	if chart.Metadata = found.metadata; found.failure != nil {
+	if chart.Metadata = found.metadata; found.failure != nil && isRoot {
+		// Helm 4 first reads the file for its apiVersion alone.
+		failure := *found.failure
+		failure.Upstream = strings.Replace(failure.Upstream, "value of type v2.Metadata", "value of type loader.chartBase", 1)
+		return &failure
+	} else if found.failure != nil {
 		return found.failure
 	}
 	if api := chart.Metadata.APIVersion; isRoot && l.version.has(helm4) && api != "v1" && api != "v2" {

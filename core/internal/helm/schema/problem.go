@@ -316,7 +316,12 @@ func display(value any) string {
 // grouped writes a number for English readers, as Helm's validator does: 65,535.
 func grouped(value any) string {
 	number, _ := json.Number(fmt.Sprint(value)).Float64()
-	text := strconv.FormatFloat(number, 'f', -1, 64)
+	text := strconv.FormatFloat(number, 'g', -1, 64)
+	if mantissa, exponent, found := strings.Cut(text, "e"); found {
+		raised := strings.NewReplacer("+", "", "-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+		return mantissa + "×10" + raised.Replace(exponent)
+	}
+	text = strconv.FormatFloat(number, 'f', -1, 64)
 	digits := strings.TrimPrefix(text, "-")
 	whole, _, _ := strings.Cut(digits, ".")
 	for at := len(text) - len(digits) + len(whole) - 3; at > len(text)-len(strings.TrimPrefix(text, "-")); at -= 3 {

@@ -47,18 +47,31 @@ func (s *Schema) Validate(values map[string]any) []*Violation {
 		return nil
 	}
 	var violations []*Violation
-	seen := map[string]bool{}
+	seen := map[string]*Violation{}
 	problems := reader{s.document, values}.readAll(invalid.Causes)
 	sortByPath(problems)
 	for _, p := range problems {
 		for _, violation := range p.violations("", 0) {
-			if key := violation.Path.String(); !seen[key] {
-				seen[key], violation.schema = true, s
-				violations = append(violations, violation)
+			key := violation.Path.String()
+			if first := seen[key]; first != nil {
+				first.Upstream = joinLines(first.Upstream, violation.Upstream)
+				continue
 			}
+			seen[key], violation.schema = violation, s
+			violations = append(violations, violation)
 		}
 	}
 	return violations
+}
+
+// joinLines appends what is left of the second text after the lines that both start with.
+func joinLines(first, second string) string {
+	before, after := strings.Split(first, "\n"), strings.Split(second, "\n")
+	shared := 0
+	for shared < min(len(before), len(after)) && before[shared] == after[shared] {
+		shared++
+	}
+	return strings.Join(append(before, after[shared:]...), "\n")
 }
 
 // violations finds the keys at fault under a problem. Above holds the lines that Helm prints on the way to it.

@@ -2,14 +2,19 @@ package core
 
 import (
 	"errors"
+	"path"
 
 	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/manifest"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
 
 // open returns the target that a name stands for.
 func open(session *diagnose.Session, name string) diagnose.Target {
+	if file, err := session.Files.File(name); err == nil && path.Ext(name) != ".tgz" {
+		return manifest.Open(session, file)
+	}
 	return diagnose.Refuse(finding.New(finding.BadInput, source.NewFile(name, "", source.Argument).Whole(),
 		"%s is not a chart, a kustomization or a file of manifests.", finding.Code(name)))
 }

@@ -80,6 +80,8 @@ func candidates(symptom *kube.Symptom) []finding.Fix {
 	switch symptom.Kind {
 	case object.UnknownField:
 		all.forUnknownField(symptom)
+	case object.InvalidKey:
+		all.rename(symptom)
 	case object.DuplicateKey:
 		return forRepeatedKey(symptom)
 	case object.WrongType:
@@ -90,11 +92,15 @@ func candidates(symptom *kube.Symptom) []finding.Fix {
 	return all
 }
 
+func (f *fixes) rename(symptom *kube.Symptom) {
+	if symptom.Rename != "" {
+		f.add(mend.RenameKey(symptom.Node, symptom.Rename), "Rename it to %s", finding.Code(symptom.Rename))
+	}
+}
+
 func (f *fixes) forUnknownField(symptom *kube.Symptom) {
 	node := symptom.Node
-	if symptom.Rename != "" {
-		f.add(mend.RenameKey(node, symptom.Rename), "Rename it to %s", finding.Code(symptom.Rename))
-	}
+	f.rename(symptom)
 	if symptom.MoveTo != nil {
 		place := "the top level"
 		if len(symptom.MoveTo) > 0 {

@@ -29,7 +29,11 @@ var byType = sync.OnceValue(func() table {
 	return all
 })
 
-var tables = []func() table{}
+var tables = []func() table{
+	selectorRules, podRules, containerRules, probeRules, environmentRules, securityRules, schedulingRules, volumeRules,
+	diskRules, claimRules, workloadRules, jobRules, autoscalerRules, serviceRules, endpointRules, ingressRules,
+	networkPolicyRules, dataRules, accessRules, quotaRules, admissionRules, definitionRules, clusterRules,
+}
 
 // CheckBuiltIn applies the rules to an object of a built-in kind.
 func CheckBuiltIn(o *object.Object, namespaced bool) {
@@ -80,6 +84,4 @@ func visitFields(v *value) {
 var unvisited = map[string][]string{
 	"autoscaling/v2.MetricIdentifier": {"selector"},
 	"core/v1.PodSpec":                 {"ephemeralContainers"},
-	"core/v1.ServiceSpec":             {"sessionAffinityConfig"},
-	"apps/v1.DaemonSetUpdateStrategy": {"rollingUpdate"},
 }

@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"slices"
+
+	"leadline/core/internal/kube/object"
+)
+
+func claimRules() table {
+	accessModes := all(
+		need("accessModes"),
+		each("accessModes", oneOf("ReadWriteOnce ReadOnlyMany ReadWriteMany ReadWriteOncePod")),
+		at("accessModes", standsAlone("ReadWriteOncePod")),
+	)
+	volumeMode := field("volumeMode", oneOf("Filesystem Block"))
+	className := when(isNot("storageClassName", ""), at("storageClassName", valid(subdomain)))
+	origin := all(need("name kind"), when(is("apiGroup", ""), field("kind", oneOf("PersistentVolumeClaim"))))
+	return table{
+		"core/v1.PersistentVolumeClaimSpec": {
+			accessModes, volumeMode, className,
+			need("resources.requests.storage", positive),
+			when(isNot("volumeAttributesClassName", ""), at("volumeAttributesClassName", valid(subdomain))),
+			// The server drops a dataSource that is not a claim or a snapshot, so only its successor is held to this.
+			field("dataSourceRef", origin),
+			field("dataSource", when(is("kind", "PersistentVolumeClaim"), when(is("apiGroup", ""), origin)),
+				when(is("kind", "VolumeSnapshot"), when(is("apiGroup", "snapshot.storage.k8s.io"), origin))),
+		},
+		"core/v1.PersistentVolumeClaimTemplate": {
+			at("metadata", labelsAndAnnotations,
+				field("name generateName namespace finalizers ownerReferences", never("in the template of an ephemeral volume"))),
+		},
+		"core/v1.PersistentVolumeSpec": {
+			accessModes, volumeMode, className,
+			need("capacity.storage", positive),
+			each("capacity", onlyIf(func(v *value) bool { return v.Key() != "storage" }, never("here: a volume has only `storage`"))),
+			field("persistentVolumeReclaimPolicy", oneOf("Retain Delete Recycle")),
+			field("volumeAttributesClassName", valid(subdomain)),
+			isSet("volumeAttributesClassName").needs("csi"),
+			func(v *value) { checkExclusive(v, sourcesOf(v)) },
+			func(v *value) { checkChosen(v, sourcesOf(v)) },
+			isSet("local").needs("nodeAffinity"),
+		},
+		"core/v1.VolumeNodeAffinity": {need("required")},
+		"storage/v1.StorageClass": {
+			need("provisioner", valid(caseless(qualifiedName))),
+			when(isNot("reclaimPolicy", ""), at("reclaimPolicy", oneOf("Delete Retain"))),
+			field("volumeBindingMode", oneOf("Immediate WaitForFirstConsumer")),
+			each("parameters", validKey(nonEmpty)),
+		},
+		"storage/v1.CSIDriverSpec": {
+			field("fsGroupPolicy", oneOf("ReadWriteOnceWithFSType File None")),
+			each("volumeLifecycleModes", oneOf("Persistent Ephemeral")),
+			each("tokenRequests", field("expirationSeconds", between(600, 1<<32))),
+			unique("tokenRequests", "audience"),
+		},
+		"storage/v1.VolumeAttributesClass": {need("driverName parameters")},
+	}
+}
+
+func nonEmpty(text string) string {
+	if text == "" {
+		return "it is empty"
+	}
+	return ""
+}
+
+// standsAlone refuses a list that has a word together with others.
+func standsAlone(word string) rule {
+	return func(list *value) {
+		texts := list.Texts()
+		own, other := slices.Index(texts, word), slices.IndexFunc(texts, func(text string) bool { return text != word })
+		if own >= 0 && other >= 0 {
+			list.Children()[own].Report(object.Conflict, "is `%s`, which cannot stand with other items.", word).Against(list.Children()[other])
+		}
+	}
+}

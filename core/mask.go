@@ -47,7 +47,7 @@ func (p *presenter) masker() *mask.Masker {
 func holdsSettings(name string) bool {
 	folders := strings.Split(path.Dir(name), "/")
 	return slices.Contains([]string{".yaml", ".yml", ".json", ".env", ""}, path.Ext(name)) && path.Base(name) != "values.schema.json" &&
-		!slices.Contains(folders, "crds") && !slices.Contains(folders, ".git")
+		!slices.ContainsFunc(folders, func(folder string) bool { return folder == "templates" || folder == "crds" || folder == ".git" })
 }
 
 // seeing tells the presenter of rendered text, whose Secrets show which values are secret. It comes before all else.

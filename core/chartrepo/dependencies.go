@@ -12,13 +12,11 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"leadline/core/internal/source"
 )
 
-const (
-	maxDependencies = 32
-	// maxUnpackedSize is the limit of Helm and of the engine. Importing it would add the YAML packages to the Worker.
-	maxUnpackedSize = 100 << 20
-)
+const maxDependencies = 32
 
 // budget ends charts that depend on each other.
 type budget struct{ charts int }
@@ -47,7 +45,7 @@ func eachMember(archive []byte, visit func(*tar.Header, io.Reader) error) error 
 	if err != nil {
 		return err
 	}
-	limited := &io.LimitedReader{R: unzipped, N: maxUnpackedSize}
+	limited := &io.LimitedReader{R: unzipped, N: source.MaxArchiveSize}
 	for members := tar.NewReader(limited); ; {
 		header, err := members.Next()
 		if err == nil {
@@ -84,7 +82,7 @@ func inspect(ref Ref, archive []byte) (contents, error) {
 	})
 	switch {
 	case errors.Is(err, ErrTooLarge):
-		return found, fail(ErrTooLarge, "The chart `%s` unpacks to more than the limit of %d MiB.", ref.Name, maxUnpackedSize>>20)
+		return found, fail(ErrTooLarge, "The chart `%s` unpacks to more than the limit of %d MiB.", ref.Name, source.MaxArchiveSize>>20)
 	case err != nil || found.listings["Chart.yaml"].Name == "":
 		return found, fail(nil, "What the repository gives for `%s` is not a chart archive.", ref.Name)
 	}

@@ -192,13 +192,17 @@ func (p place) follow(path string) place {
 	return p
 }
 
+// systemFolders start a value that says where a secret is mounted.
+var systemFolders = [...]string{"/etc/", "/var/", "/run/", "/opt/", "/mnt/", "/tmp/", "/usr/"}
+
 // hides reports whether a scalar at this place is secret. Items of a list are at the list's own place.
 func (p place) hides(text string) bool {
 	switch text {
 	case "", "true", "false", "null", "~", "{}", "[]":
 		return false
 	}
-	isReference := (strings.HasPrefix(text, "${") || strings.HasPrefix(text, "$(")) && strings.IndexAny(text, "})") == len(text)-1
+	isReference := strings.HasPrefix(text, "${") && strings.HasSuffix(text, "}") || strings.HasPrefix(text, "$(") ||
+		p.secrecy != sealed && slices.ContainsFunc(systemFolders[:], func(folder string) bool { return strings.HasPrefix(text, folder) })
 	// What stands right under "secrets" is a list of their names.
 	namesSecrets := p.secrecy == named && strings.HasSuffix(strings.ToLower(p.key), "secrets")
 	return p.secrecy != open && !isReference && !namesSecrets

@@ -30,6 +30,12 @@ type known struct {
 	keys   wordSet
 }
 
+// looksChosen tells text that was made up as a password from a word, a number or a piece of a script.
+func looksChosen(text string) bool {
+	return len(text) >= wordSize && strings.ContainsAny(text, "0123456789") && strings.ContainsFunc(text, unicode.IsLetter) &&
+		!strings.ContainsAny(text, " \t\n[") && text[0] != '$'
+}
+
 // lower keeps the size of the text, unlike strings.ToLower.
 func lower(text string) string {
 	lowered := []byte(text)
@@ -74,9 +80,12 @@ func (k *known) learn(s secret) {
 	isPassword, isAttribute := judge(s.at.key, "")
 	sure := s.at.secrecy == named || isPassword
 	for _, found := range shapes(text) {
-		k.add(text[found.start:found.end])
+		if part := text[found.start:found.end]; looksChosen(part) {
+			k.add(part)
+		}
 	}
-	if !sure && (isAttribute || len(text) < wordSize || strings.Contains(text, "://")) || !s.at.hides(text) {
+	isCommon := isAttribute || len(text) < distinctSize && !looksChosen(text) || strings.Contains(text, "://")
+	if _, isSwitch := source.PlainValue(text).(bool); isSwitch || !sure && isCommon || !s.at.hides(text) {
 		return
 	}
 	k.add(text)
@@ -96,7 +105,7 @@ func (k *known) learn(s secret) {
 	if sure {
 		// YAML and --set take a password apart at these.
 		for piece := range strings.FieldsFuncSeq(text, func(char rune) bool { return strings.ContainsRune(" ,:#{}[]*&!\\", char) }) {
-			if len(piece) >= wordSize && !strings.HasPrefix(piece, "//") {
+			if looksChosen(piece) && !strings.HasPrefix(piece, "//") {
 				k.add(piece)
 			}
 		}
@@ -108,7 +117,7 @@ func (k *known) learn(s secret) {
 func (k *known) learnLines(text string) {
 	k.learnSurvey(newSurvey(text, false))
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); len(line) >= wordSize && !strings.ContainsAny(line, " \t") && !strings.HasSuffix(line, ":") {
+		if line = strings.TrimSpace(line); looksChosen(line) && !strings.HasSuffix(line, ":") {
 			k.add(line)
 		}
 	}
@@ -135,9 +144,9 @@ func (k *known) find(text string) []stretch {
 		if size := k.match(lowered, at); size > 0 {
 			found = append(found, stretch{at, at + size})
 		}
-		if at == 0 || base64End(text[:at], at-1) < at || text[at-1] == '=' {
+		if isBase64(text[at]) && (at == 0 || !isBase64(text[at-1])) {
 			end := base64End(text, at)
-			if decoded, isText := decodeText(text[at:end]); isText && end-at >= wordSize && text[at] != '=' && k.holds(decoded) {
+			if decoded, isText := decodeText(text[at:end]); isText && end-at >= wordSize && k.holds(decoded) {
 				found = append(found, stretch{at, end})
 			}
 		}
@@ -184,9 +193,9 @@ func (k *known) counts(text string, match stretch, whole bool) bool {
 			strings.HasSuffix(before, `"`) && !strings.HasPrefix(after, `":`)
 		return whole && isWord && isValue && !strings.HasPrefix(after, ":")
 	case whole:
-		return isWord || len(piece) >= distinctSize || len(piece) >= wordSize && strings.Trim(piece, "abcdefghijklmnopqrstuvwxyz") != ""
+		return isWord || len(piece) >= distinctSize || looksChosen(piece)
 	}
-	return isWord && len(piece) >= wordSize || len(piece) >= 2*distinctSize
+	return isWord && (looksChosen(piece) || len(piece) >= distinctSize) || len(piece) >= 2*distinctSize
 }
 
 func (k *known) isOrdinary(piece string) bool {

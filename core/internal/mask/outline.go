@@ -30,9 +30,14 @@ type outliner struct {
 func outline(text string) *entry {
 	o := &outliner{text: text, root: &entry{depth: -2}}
 	o.startDocument()
-	at := 0
+	at, commentEnd := 0, 0 // of a template's comment, which may go on for lines
 	for line := range strings.Lines(text) {
-		o.line(at, at+len(strings.TrimRight(line, " \t\r\n")))
+		if at >= commentEnd {
+			o.line(at, at+len(strings.TrimRight(line, " \t\r\n")))
+			if rest, opens := strings.CutPrefix(strings.TrimLeft(line, " "), "{{"); opens && strings.HasPrefix(strings.TrimLeft(rest, "- "), "/*") {
+				commentEnd = at + strings.Index(text[at:], "*/") + 1
+			}
+		}
 		at += len(line)
 	}
 	return o.root
@@ -46,8 +51,11 @@ func (e *entry) add(key string, depth int) *entry {
 
 func (o *outliner) startDocument() { o.current = o.root.add("", -1) }
 
+// blanks includes what gets pasted in place of a space.
+const blanks = " \t\u00a0\u200b\ufeff"
+
 func (o *outliner) skipBlanks(at, end int) int {
-	return end - len(strings.TrimLeft(o.text[at:end], " \t\u00a0\u200b\ufeff"))
+	return end - len(strings.TrimLeft(o.text[at:end], blanks))
 }
 
 func (o *outliner) line(start, end int) {
@@ -76,8 +84,10 @@ func (o *outliner) line(start, end int) {
 		o.open(key, 2*(at-start))
 		at = o.skipBlanks(after, end)
 	} else {
-		// A scalar or a flow collection on a line of its own belongs to what is indented less.
-		o.close(2*(at-start) + 1)
+		// A value on a line of its own belongs to what is indented less, or to a key level with it that has none yet.
+		if o.close(2*(at-start) + 1); len(o.current.values) > 0 {
+			o.close(2 * (at - start))
+		}
 	}
 	o.value(o.current, at, end)
 }
@@ -109,8 +119,8 @@ func (o *outliner) key(at, end int) (key string, after int, found bool) {
 	}
 	// The colon or the space after it may be what is missing: "password:x", "password = x", "password x".
 	if cut := strings.IndexAny(rest, ": =\t"); cut > 0 && !strings.HasPrefix(rest[cut:], "://") {
-		value := strings.TrimLeft(rest[cut+1:], ":= \t")
-		if secret, _ := judge(rest[:cut], ""); secret && rest[cut] != ':' && !strings.Contains(value, " ") || secret && rest[cut] == ':' {
+		value := strings.TrimLeft(rest[cut+1:], ":="+blanks)
+		if secret, _ := judge(rest[:cut], ""); secret && (rest[cut] == ':' || !strings.Contains(value, " ")) {
 			return rest[:cut], end - len(value), true
 		}
 	}

@@ -1,6 +1,10 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // shapes finds the secrets that give themselves away wherever they stand: in a URL, a connection string, a command
 // line, a comment or an error message.
@@ -40,6 +44,8 @@ const longestName = 200
 
 // reach returns where the run of bytes from at ends, at the first of stops.
 func reach(text string, at int, stops string) int {
+	const longestValue = 8 << 10
+	text = text[:min(len(text), at+longestValue)]
 	if size := strings.IndexAny(text[at:], stops); size >= 0 {
 		return at + size
 	}
@@ -80,12 +86,14 @@ func assigned(text string, at int) stretch {
 		start--
 	}
 	value := len(text) - len(strings.TrimLeft(text[at+1:], ` \`))
-	if start == end || value == len(text) || start > 0 && text[start-1] == '$' || strings.IndexByte("=/\r\n[{|>", text[value]) >= 0 {
+	isVariable := strings.HasSuffix(text[:start], "$") || strings.HasSuffix(text[:start], "${")
+	if start == end || value == len(text) || isVariable || strings.IndexByte("=/\r\n[{|>", text[value]) >= 0 {
 		return stretch{}
 	}
 	// After a colon and a space comes prose as often as a value: "password: Invalid type". Outlines deal with YAML.
 	quoted := text[value] == '"' || text[value] == '\''
-	isProse := text[at] == ':' && value > at+1 && !(quoted && end < at) && !inComment(text, start)
+	char, _ := utf8.DecodeRuneInString(text[value:])
+	isProse := text[at] == ':' && (value > at+1 || !unicode.IsPrint(char)) && !(quoted && end < at) && !inComment(text, start)
 	if isProse || (place{}).follow(text[start:end]).secrecy != named || strings.HasSuffix(strings.ToLower(text[start:end]), "secrets") {
 		return stretch{}
 	}
@@ -104,7 +112,7 @@ func argument(text string, at int) stretch {
 
 // option finds the argument after a flag such as --password, also where it is the next item of a list.
 func option(text string, at int) stretch {
-	end := reach(text, at, " \t\r\n\"'`=,")
+	end := reach(text[:min(len(text), at+longestName+1)], at, " \t\r\n\"'`=,")
 	if end == len(text) || text[end] == '=' || text[end] == '`' || end-at > longestName || inComment(text, at) {
 		return stretch{}
 	}
@@ -156,8 +164,10 @@ func privateKey(text string, at int) []stretch {
 	return lines
 }
 
+func isBase64(char byte) bool { return isAlnum(char) || char == '+' || char == '/' }
+
 func base64End(text string, at int) int {
-	for at < len(text) && (isAlnum(text[at]) || text[at] == '+' || text[at] == '/') {
+	for at < len(text) && isBase64(text[at]) {
 		at++
 	}
 	return len(text) - len(strings.TrimLeft(text[at:], "="))
@@ -183,7 +193,7 @@ func token(text string, at int) stretch {
 	if start < 0 {
 		return stretch{}
 	}
-	if end := reach(text, start, " \t\r\n\"'`,;@&]}\\"); end-start >= shortest {
+	if end := reach(text, start, " \t\r\n\"'`,;@&]}\\"); end-start >= shortest && (start == at || strings.ContainsAny(text[start:end], "0123456789=")) {
 		return stretch{start, end}
 	}
 	return stretch{}

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"slices"
 	"strings"
 
 	"leadline/core/internal/source"
@@ -28,7 +29,14 @@ type surveyKey struct{}
 
 func surveyOf(file *source.File) *survey {
 	isFlag := file.Role == source.Argument && strings.HasPrefix(file.Name, "--set") && file.Name != "--set-file"
-	return source.Memo(file, surveyKey{}, func() *survey { return newSurvey(file.Text(), isFlag) })
+	return source.Memo(file, surveyKey{}, func() *survey {
+		s := newSurvey(file.Text(), isFlag)
+		// Templates are full of prose and scripts, where a key is often no key and its value an ordinary word.
+		if strings.Contains("/"+file.Name, "/templates/") && file.Role != source.Rendered {
+			s.secrets = slices.DeleteFunc(s.secrets, func(found secret) bool { return !looksChosen(found.text) })
+		}
+		return s
+	})
 }
 
 func newSurvey(text string, isFlag bool) *survey {
@@ -45,8 +53,9 @@ func newSurvey(text string, isFlag bool) *survey {
 	}
 	for _, found := range shapes(text) {
 		s.hidden = append(s.hidden, found)
-		if !inComment(text, found.start) {
-			s.secrets = append(s.secrets, secret{text[found.start:found.end], place{secrecy: named}})
+		value := text[found.start:found.end]
+		if (looksChosen(value) || strings.HasPrefix(text[found.end:], "@")) && !inComment(text, found.start) {
+			s.secrets = append(s.secrets, secret{value, place{secrecy: named}})
 		}
 	}
 	return s
@@ -137,11 +146,10 @@ func (s *survey) hide(value stretch, at place) {
 		return
 	}
 	for offset := 0; offset < len(text); offset++ {
-		size := 0
-		if text[offset] == '"' {
-			size = quoteEnd(text[offset:])
+		if text[offset] != '"' {
+			continue
 		}
-		before := strings.TrimRight(text[:offset], " -")
+		size, before := quoteEnd(text[offset:]), strings.TrimRight(text[:offset], " -")
 		if size > 2 && (strings.HasSuffix(before, "{{") || strings.HasSuffix(before, "default") || strings.HasSuffix(before, "b64enc")) {
 			s.hidden = append(s.hidden, stretch{value.start + offset + 1, value.start + offset + size - 1})
 			s.secrets = append(s.secrets, secret{text[offset+1 : offset+size-1], at})

@@ -57,3 +57,15 @@ func Join(words []string, conjunction string) string {
 	}
 	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
 }
+
+// Sentence gives a clause a capital and a full stop.
+func Sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	if clause == "" {
+		return ""
+	}
+	if clause = strings.ToUpper(string(first)) + clause[size:]; !strings.ContainsAny(clause[len(clause)-1:], ".?!") {
+		clause += "."
+	}
+	return clause
+}

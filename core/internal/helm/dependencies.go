@@ -156,12 +156,12 @@ func (r *resolver) enable(chart *instance, values map[string]any, prefix source.
 func (r *resolver) bind(chart *instance) {
 	var children []*instance
 	for _, child := range chart.children {
-		if !slices.ContainsFunc(chart.metadata.Dependencies, func(d *Dependency) bool { return d.accepts(child.metadata) }) {
+		if !slices.ContainsFunc(chart.metadata.Dependencies, func(d *Dependency) bool { return d.Accepts(child.metadata) }) {
 			children = append(children, child)
 		}
 	}
 	for _, entry := range chart.metadata.Dependencies {
-		if at := slices.IndexFunc(chart.children, func(c *instance) bool { return entry.accepts(c.metadata) }); at >= 0 {
+		if at := slices.IndexFunc(chart.children, func(c *instance) bool { return entry.Accepts(c.metadata) }); at >= 0 {
 			children = append(children, r.copyFor(entry, chart.children[at]))
 		}
 		entry.Name = entry.Key()

@@ -72,8 +72,8 @@ func (d *Dependency) Key() string {
 	return d.Name
 }
 
-// accepts reports whether the entry binds to a chart.
-func (d *Dependency) accepts(chart *Metadata) bool {
+// Accepts reports whether the entry binds to a chart.
+func (d *Dependency) Accepts(chart *Metadata) bool {
 	return d.Name == chart.Name && inRange(d.Version, chart.Version)
 }
 

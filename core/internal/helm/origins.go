@@ -119,3 +119,12 @@ func (v *Version) ValuesDocuments(file *source.File) []*source.Node {
 	documents := file.YAML().Documents
 	return pick(v, documents[:min(1, len(documents))], documents)
 }
+
+// Assignments returns each path that a flag sets, in the order in which Helm applies them.
+func (r *Result) Assignments() []Setting {
+	settings := make([]Setting, len(r.assignments))
+	for i, done := range r.assignments {
+		settings[i] = Setting{File: done.at.File, At: done.at, Path: done.path, User: true}
+	}
+	return settings
+}

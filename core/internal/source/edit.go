@@ -17,15 +17,19 @@ func (f *File) Insert(offset int, text string) Edit {
 	return Edit{At: f.Span(offset, offset), Text: text}
 }
 
+// Outer returns an edit of embedded text as it applies to the file that holds that text, if it can be.
+func (e Edit) Outer() (Edit, bool) {
+	if host := e.At.File.host; host != nil && host.Rewrite != nil {
+		return host.Rewrite(e)
+	}
+	return e, false
+}
+
 // Outermost returns the edit as it applies to a file of the workspace, with that file's line breaks.
 // It reports false where there is no such file, as for a member of an archive.
 func (e Edit) Outermost() (Edit, bool) {
-	for !e.At.IsZero() && e.At.File.host != nil {
-		rewrite, possible := e.At.File.host.Rewrite, false
-		if rewrite != nil {
-			e, possible = rewrite(e)
-		}
-		if !possible {
+	for possible := true; !e.At.IsZero() && e.At.File.host != nil; {
+		if e, possible = e.Outer(); !possible {
 			return e, false
 		}
 	}

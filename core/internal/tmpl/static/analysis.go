@@ -144,9 +144,21 @@ func (a *Analysis) include(name, argument *shape) *shape {
 			candidates = slices.DeleteFunc(slices.Clone(a.names), func(name string) bool { return !matches(pattern, name) })
 		}
 		for _, candidate := range candidates {
-			if member, found := a.set.Lookup(candidate); found {
-				output = union(output, &shape{texts: a.run(member.Template, argument)})
-			}
+			output = union(output, a.runEach(candidate, argument))
+		}
+	}
+	return output
+}
+
+// runEach follows every definition of a name, since which one wins depends on the subcharts that are switched on.
+func (a *Analysis) runEach(name string, argument *shape) (output *shape) {
+	winner, found := a.set.Lookup(name)
+	if !found {
+		return nil
+	}
+	for i, member := range append([]tmpl.Member{winner}, a.set.Replaced(name)...) {
+		if i == 0 || member.File.Text() != winner.File.Text() {
+			output = union(output, &shape{texts: a.run(member.Template, argument)})
 		}
 	}
 	return output

@@ -92,6 +92,9 @@ func (u *Use) anyKey() *Use {
 	return u.any
 }
 
+// Note records a use that no template makes.
+func (u *Use) Note(how How) { u.how |= how }
+
 // FlowsTo records that this data is also found at another path.
 func (u *Use) FlowsTo(other *Use) {
 	if u != other && !slices.Contains(u.mirrors, other) {
@@ -105,6 +108,9 @@ type Cursor struct {
 	// whole is set at and below data that is handed on whole, and blanket if that data is a chart's whole values.
 	whole, blanket bool
 }
+
+// Everything returns the cursor for templates that cannot be followed.
+func Everything() Cursor { return Cursor{whole: true} }
 
 // Cursor returns a cursor at this use.
 func (u *Use) Cursor() Cursor { return Cursor{}.with([]*Use{u}) }

@@ -1,0 +1,151 @@
+// Package evidence gathers what is known about one job of a chart: its result, a traced run, what its templates can
+// read, and what happens when it is run again with something changed. All but the result is made on demand.
+package evidence
+
+import (
+	"slices"
+	"sync"
+
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// Case is a job under study. It is not safe for concurrent use.
+type Case struct {
+	Session *diagnose.Session
+	Result  *helm.Result
+
+	renderer *helm.Renderer
+	traced   *helm.Result
+	uses     *Uses
+	effort   int
+}
+
+// Experiments are bounded by their number, and by the steps of templates that they take together.
+const (
+	mostEffort = 20_000_000
+	mostRuns   = 80
+)
+
+type sharedRenderer struct {
+	ready sync.Once
+	helm.Renderer
+}
+
+// Open runs a job.
+func Open(session *diagnose.Session, job helm.Job) *Case {
+	shared := diagnose.Kept[sharedRenderer](session)
+	shared.ready.Do(func() { shared.Replay.Now = session.Now })
+	return &Case{Session: session, renderer: &shared.Renderer, Result: shared.Render(job, helm.Mode{})}
+}
+
+// Traced returns the same run with its origins. Random results are replayed, so its text is the same too.
+func (c *Case) Traced() *helm.Result {
+	if c.traced == nil {
+		c.traced = c.renderer.Render(c.Result.Job, helm.Mode{Trace: true})
+	}
+	return c.traced
+}
+
+// Pieces says where a stretch of an output comes from.
+func (c *Case) Pieces(at source.Span) []tmpl.Piece {
+	if output := c.Traced().Output(at.File.Name); output != nil {
+		return output.Trace.Pieces(at.Start, at.End)
+	}
+	return nil
+}
+
+// experiment returns nil once the case has had its share of runs.
+func (c *Case) experiment(job helm.Job) *helm.Result {
+	steps := 0
+	if c.Result.Run != nil {
+		steps, _ = c.Result.Run.Usage()
+	}
+	if c.effort += max(steps, mostEffort/mostRuns); c.effort > mostEffort {
+		return nil
+	}
+	result := c.renderer.Render(job, helm.Mode{})
+	if result.Run != nil {
+		taken, _ := result.Run.Usage()
+		c.effort += max(0, taken-steps)
+	}
+	return result
+}
+
+// Without runs the job as if some settings were not written. It returns nil if it cannot.
+func (c *Case) Without(settings ...helm.Setting) *helm.Result {
+	return c.experiment(c.Result.Job.Without(settings...))
+}
+
+// Edited runs the job with edits to its values files or its templates, packed ones too. It returns nil if it cannot.
+func (c *Case) Edited(edits []source.Edit) *helm.Result {
+	job := c.Result.Job
+	own := append(filesOf(job.Chart), job.ValueFiles...)
+	edits = slices.Clone(edits)
+	for i := range edits {
+		for possible := true; !slices.Contains(own, edits[i].At.File); {
+			if edits[i], possible = edits[i].Outer(); !possible {
+				return nil
+			}
+		}
+	}
+	editor := editor{}
+	for _, edit := range edits {
+		file := edit.At.File
+		if editor[file] == nil {
+			text, err := file.Apply(edits)
+			if err != nil {
+				return nil
+			}
+			editor[file] = source.NewFile(file.Name, text, file.Role)
+		}
+	}
+	job.Chart, job.ValueFiles = editor.chart(job.Chart), slices.Clone(job.ValueFiles)
+	for i, file := range job.ValueFiles {
+		job.ValueFiles[i] = editor.file(file)
+	}
+	if len(editor) == 0 {
+		return nil
+	}
+	return c.experiment(job)
+}
+
+// filesOf lists the templates and the values files of a chart and its subcharts.
+func filesOf(chart *helm.Chart) []*source.File {
+	files := []*source.File{chart.ValuesFile}
+	for _, template := range chart.Templates {
+		files = append(files, template.File)
+	}
+	for _, subchart := range chart.Subcharts {
+		files = append(files, filesOf(subchart)...)
+	}
+	return files
+}
+
+// editor maps files to their edited forms.
+type editor map[*source.File]*source.File
+
+func (e editor) file(file *source.File) *source.File {
+	if edited := e[file]; edited != nil {
+		return edited
+	}
+	return file
+}
+
+func (e editor) chart(original *helm.Chart) *helm.Chart {
+	chart := *original
+	if chart.ValuesFile = e.file(original.ValuesFile); chart.ValuesFile != original.ValuesFile {
+		defaults, _ := source.Decode(chart.ValuesFile.Text())
+		chart.Defaults, _ = defaults.(map[string]any)
+	}
+	chart.Templates, chart.Subcharts = slices.Clone(chart.Templates), slices.Clone(chart.Subcharts)
+	for i, template := range chart.Templates {
+		chart.Templates[i].File = e.file(template.File)
+	}
+	for i, subchart := range chart.Subcharts {
+		chart.Subcharts[i] = e.chart(subchart)
+	}
+	return &chart
+}

@@ -1,0 +1,84 @@
+package evidence
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// Collision is a chart that runs another chart's definition of a template, though it has a different one of its own.
+type Collision struct {
+	Name        string
+	Winner, Own tmpl.Member
+	// Caller is the chart whose file was being rendered, and Rival the one that brought the winner.
+	Caller, Rival *helm.Scope
+	// Library is the library chart of which both are copies, or "".
+	Library string
+}
+
+func (c *Collision) String() string {
+	what := "definition"
+	if c.Library != "" {
+		what = "copy of the " + finding.Code(c.Library) + " template"
+	}
+	return fmt.Sprintf("%s runs %s's %s instead of its own", c.Caller.Name, c.Rival.Name, what)
+}
+
+// Collision returns the one that a running template is the result of, or nil.
+func (c *Case) Collision(frame *tmpl.Frame) *Collision {
+	if frame.Caller.Frame == nil {
+		return nil
+	}
+	return c.CollisionFor(c.ScopeOfTemplate(frame.Caller.Stack()[0].Frame.FileName), frame.Name)
+}
+
+// CollisionFor returns the one that a chart would meet if it called a name, or nil.
+func (c *Case) CollisionFor(caller *helm.Scope, name string) *Collision {
+	winner, found := c.Result.Set.Lookup(name)
+	if !found || caller == nil || c.owner(winner) == caller {
+		return nil
+	}
+	for _, own := range slices.Backward(c.Result.Set.Replaced(name)) {
+		if c.owner(own) != caller {
+			continue
+		}
+		if own.Source() == winner.Source() {
+			return nil
+		}
+		collision := &Collision{Name: name, Winner: winner, Own: own, Caller: caller, Rival: c.owner(winner)}
+		if holder := c.ScopeOfTemplate(own.FileName); holder != caller {
+			collision.Library = holder.Chart.Metadata.Name
+		}
+		return collision
+	}
+	return nil
+}
+
+// owner returns the chart that a definition is there for: its own, or for a library the one that depends on it.
+func (c *Case) owner(member tmpl.Member) *helm.Scope {
+	scope := c.ScopeOfTemplate(member.FileName)
+	for scope != nil && scope.Parent != nil && scope.Chart.IsLibrary() {
+		scope = scope.Parent
+	}
+	return scope
+}
+
+// WithOwn runs the job with the caller's own definition as the only one. Other charts may suffer from that.
+func (c *Case) WithOwn(collision *Collision) *helm.Result {
+	var edits []source.Edit
+	for _, member := range append([]tmpl.Member{collision.Winner}, c.Result.Set.Replaced(collision.Name)...) {
+		opening := member.Span()
+		at := strings.Index(opening.Text(), strconv.Quote(collision.Name))
+		edit := opening.File.Insert(opening.Start+at+1, "overruled ")
+		if at >= 0 && member.File != collision.Own.File && !slices.Contains(edits, edit) {
+			edits = append(edits, edit)
+		}
+	}
+	return c.Edited(edits)
+}

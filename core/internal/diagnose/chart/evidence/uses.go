@@ -1,0 +1,202 @@
+package evidence
+
+import (
+	"fmt"
+	"hash/maphash"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+	"leadline/core/internal/tmpl/static"
+)
+
+// Uses is what a chart can read of its values, with every subchart switched on.
+type Uses struct {
+	static.Cursor
+	Charts []*Mount
+
+	// files keeps alive the files whose addresses name this entry of the cache.
+	files []*source.File
+}
+
+// Mount is a place of a chart in the tree of values.
+type Mount struct {
+	Chart  *helm.Chart
+	Prefix source.Path
+	dir    string
+	entry  *helm.Dependency
+	parent *Mount
+}
+
+type usesCache struct {
+	ready sync.Once
+	seed  maphash.Seed
+	source.Cache[uint64, *Uses]
+}
+
+// Uses returns what the chart can read. It is worked out again only when a template changes, or a value that is one.
+func (c *Case) Uses() *Uses {
+	if c.uses != nil {
+		return c.uses
+	}
+	cache := diagnose.Kept[usesCache](c.Session)
+	cache.ready.Do(func() { cache.seed, cache.Capacity = maphash.MakeSeed(), 4 })
+
+	mounts := mount(&Mount{Chart: c.Result.Job.Chart, dir: c.Result.Job.Chart.Metadata.Name}, nil)
+	templated := map[string]bool{}
+	collectTemplated(c.Result.Values, templated)
+	var files []*source.File
+	for _, mounted := range mounts {
+		collectTemplated(mounted.Chart.Defaults, templated)
+		files = append(files, mounted.Chart.ChartFile, mounted.Chart.DependenciesFile)
+		for _, file := range slices.Concat(mounted.Chart.Templates, mounted.Chart.Files) {
+			files = append(files, file.File)
+		}
+	}
+	texts := slices.Sorted(maps.Keys(templated))
+	var key maphash.Hash
+	key.SetSeed(cache.seed)
+	for _, file := range files {
+		maphash.WriteComparable(&key, file)
+	}
+	fmt.Fprint(&key, c.Result.Job.Version, texts)
+	c.uses = cache.Get(key.Sum64(), 1, func() *Uses {
+		return &Uses{Cursor: analyse(c.Result.Set.Library(), mounts, texts), Charts: mounts, files: files}
+	})
+	return c.uses
+}
+
+// mount lists a chart and all below it, parents first.
+func mount(parent *Mount, all []*Mount) []*Mount {
+	const most = 1000
+	all = append(all, parent)
+	for _, subchart := range parent.Chart.Subcharts {
+		entries := slices.DeleteFunc(slices.Clone(parent.Chart.Metadata.Dependencies), func(entry *helm.Dependency) bool {
+			return entry == nil || entry.Name != subchart.Metadata.Name
+		})
+		// An entry whose range the subchart does not meet loses its alias.
+		if !slices.ContainsFunc(entries, func(entry *helm.Dependency) bool { return entry.Accepts(subchart.Metadata) }) {
+			entries = append(entries, &helm.Dependency{Name: subchart.Metadata.Name})
+		}
+		for _, entry := range entries {
+			if len(all) < most && (entry.Version == "" && entry.Alias == "" || entry.Accepts(subchart.Metadata)) {
+				dir := path.Join(parent.dir, "charts", entry.Key())
+				all = mount(&Mount{Chart: subchart, Prefix: parent.Prefix.With(entry.Key()), dir: dir, entry: entry, parent: parent}, all)
+			}
+		}
+	}
+	return all
+}
+
+func collectTemplated(data any, found map[string]bool) {
+	switch data := data.(type) {
+	case string:
+		if strings.Contains(data, "{{") {
+			found[data] = true
+		}
+	case []any:
+		for _, item := range data {
+			collectTemplated(item, found)
+		}
+	case map[string]any:
+		for key, value := range data {
+			collectTemplated(key, found)
+			collectTemplated(value, found)
+		}
+	}
+}
+
+func analyse(library *tmpl.Library, mounts []*Mount, templated []string) static.Cursor {
+	set, unparsed := tmpl.NewSet(library), false
+	for _, mounted := range slices.Backward(mounts) {
+		for _, file := range slices.Backward(mounted.Chart.Templates) {
+			unparsed = set.Add(path.Join(mounted.dir, file.Path), library.Parse(file.File)) != nil || unparsed
+		}
+	}
+	analysis := static.New(set)
+	if unparsed {
+		return static.Everything()
+	}
+	subcharts := map[*Mount]map[string]any{}
+	for _, mounted := range slices.Backward(mounts) {
+		values := analysis.Root.At(mounted.Prefix)
+		context := static.NewContext(map[string]any{
+			"Values": values, "Subcharts": subcharts[mounted], "Chart": map[string]any{"Name": path.Base(mounted.dir)},
+			"Template": map[string]any{"BasePath": path.Join(mounted.dir, "templates")},
+		})
+		if parent := mounted.parent; parent != nil {
+			if subcharts[parent] == nil {
+				subcharts[parent] = map[string]any{}
+			}
+			subcharts[parent][mounted.entry.Key()] = context
+			linkDependency(analysis.Root, mounted)
+		}
+		for _, file := range slices.Backward(mounted.Chart.Templates) {
+			if !file.IsPartial() && !mounted.Chart.IsLibrary() {
+				analysis.Follow(path.Join(mounted.dir, file.Path), context)
+			}
+		}
+	}
+	analysis.Finish(templated, func() (texts []string) {
+		for _, mounted := range mounts {
+			for _, file := range mounted.Chart.Files {
+				if text := file.File.Raw(); strings.Contains(text, "{{") && (strings.Contains(text, "Values") || strings.Contains(text, "include")) {
+					texts = append(texts, text)
+				}
+			}
+		}
+		return texts
+	})
+	return analysis.Root.Cursor()
+}
+
+// linkDependency records what Helm itself reads for a subchart: globals, conditions, tags and imports.
+func linkDependency(root *static.Use, child *Mount) {
+	above, own := root.At(child.parent.Prefix), root.At(child.Prefix)
+	global := source.Path{"global"}
+	above.At(global).FlowsTo(own.At(global))
+	for condition := range strings.SplitSeq(child.entry.Condition, ",") {
+		above.At(dotted(condition)).Note(static.Tested)
+	}
+	for _, tag := range child.entry.Tags {
+		root.At(source.Path{"tags", tag}).Note(static.Tested)
+	}
+	for _, imported := range child.entry.ImportValues {
+		if name, isExport := imported.(string); isExport {
+			own.At(source.Path{"exports", name}).Note(static.Whole)
+		} else if link, isLink := imported.(map[string]any); isLink {
+			own.At(dotted(fmt.Sprint(link["child"]))).FlowsTo(above.At(dotted(fmt.Sprint(link["parent"]))))
+		}
+	}
+}
+
+func dotted(text string) (steps source.Path) {
+	for key := range strings.FieldsFuncSeq(text, func(char rune) bool { return char == '.' || char == ' ' }) {
+		steps = append(steps, key)
+	}
+	return steps
+}
+
+// Declared returns what the charts' own values.yaml files have at a path, other than one file, the deepest chart first.
+func (u *Uses) Declared(at source.Path, except *source.File) (values []any) {
+	for _, mounted := range slices.Backward(u.Charts) {
+		own := at
+		if global := slices.Index(at, any("global")); at.HasPrefix(mounted.Prefix) {
+			own = at[len(mounted.Prefix):]
+		} else if global >= 0 && mounted.Prefix.HasPrefix(at[:global]) {
+			own = at[global:]
+		} else {
+			continue
+		}
+		if value, found := own.In(mounted.Chart.Defaults); found && mounted.Chart.ValuesFile != except {
+			values = append(values, value)
+		}
+	}
+	return values
+}

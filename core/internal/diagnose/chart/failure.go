@@ -1,0 +1,42 @@
+package chart
+
+import (
+	"strings"
+
+	"leadline/core/internal/diagnose/syntax"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+)
+
+// Explain returns the finding for a failure whose place is known without tracing, such as one of helm.Load.
+func Explain(failure *helm.Failure) *finding.Finding {
+	var found *finding.Finding
+	rule := finding.BadInput
+	switch failure.Reason {
+	case helm.BadSyntax:
+		if rule = finding.YAMLSyntax; !strings.HasSuffix(failure.At.File.Name, ".json") {
+			found = syntax.Explain(failure.At.File)
+		}
+	case helm.BadEncoding:
+		found = syntax.WrongEncoding(failure.At.File, "Helm 4")
+	case helm.BadSeparator:
+		rule = finding.DocumentSeparator
+	case helm.OverLimit:
+		rule = finding.Limit
+	}
+	if found == nil {
+		found = finding.New(rule, failure.At, "%s", finding.Sentence(failure.Message))
+	}
+	if rest, glued := strings.CutPrefix(failure.At.Text(), "---"); glued && failure.Reason == helm.BadSeparator {
+		found.Try(finding.Replace("Break the line after `---`", failure.At, "---\n"+strings.TrimSpace(rest)))
+	}
+	found.Upstream = upstreamOf(failure)
+	return found
+}
+
+func upstreamOf(failure *helm.Failure) string {
+	if failure.Upstream == "" {
+		return ""
+	}
+	return "Error: " + strings.TrimSpace(failure.Upstream)
+}

@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/chart"
 	"leadline/core/internal/diagnose/manifest"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -12,7 +13,11 @@ import (
 
 // open returns the target that a name stands for.
 func open(session *diagnose.Session, name string) diagnose.Target {
-	if file, err := session.Files.File(name); err == nil && path.Ext(name) != ".tgz" {
+	file, err := session.Files.File(name)
+	switch {
+	case err == nil && (file.IsArchive() || path.Ext(name) == ".tgz"), session.Files.IsFile(path.Join(name, "Chart.yaml")):
+		return chart.Open(session, name)
+	case err == nil:
 		return manifest.Open(session, file)
 	}
 	return diagnose.Refuse(finding.New(finding.BadInput, source.NewFile(name, "", source.Argument).Whole(),

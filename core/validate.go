@@ -8,6 +8,7 @@ import (
 
 	"leadline/core/internal/diagnose"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
 )
 
 // validate refuses a request that cannot be run at all.
@@ -26,6 +27,9 @@ func validate(session *diagnose.Session) error {
 				return err
 			}
 		}
+	}
+	if _, err := helm.ParseVersion(request.HelmVersion); err != nil {
+		return err
 	}
 	return knownRules(request.Ignore)
 }

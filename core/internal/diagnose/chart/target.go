@@ -54,7 +54,9 @@ type Target struct {
 }
 
 // ForJob returns the target for a job that an Application or a kustomization describes.
-func ForJob(session *diagnose.Session, job helm.Job) *Target { return &Target{session: session, job: job} }
+func ForJob(session *diagnose.Session, job helm.Job) *Target {
+	return &Target{session: session, job: job}
+}
 
 // Case returns the job's result, with the means to trace it and to run it again.
 func (t *Target) Case() *evidence.Case {

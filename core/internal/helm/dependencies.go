@@ -101,16 +101,14 @@ func missingDependencies(chart *Chart, version *Version) *Failure {
 
 // resolver decides which subcharts take part, under which names, and what their parents import from them.
 type resolver struct {
-	version    *Version
-	bound      int
-	mismatches []mismatch
+	coalescer
+	bound int
 }
 
-// fill completes values, and notes the mismatches on which Helm stops.
-func (r *resolver) fill(values map[string]any, chart *instance, keepNulls bool, prefix source.Path) map[string]any {
-	filler := coalescer{version: r.version, keepNulls: keepNulls}
-	filler.fill(values, chart, prefix)
-	r.mismatches = append(r.mismatches, filler.mismatches...)
+// complete fills values in place, and returns them.
+func (r *resolver) complete(values map[string]any, chart *instance, keepNulls bool, prefix source.Path) map[string]any {
+	r.keepNulls = keepNulls
+	r.fill(values, chart, prefix)
 	return values
 }
 
@@ -126,7 +124,7 @@ func (r *resolver) enable(chart *instance, values map[string]any, prefix source.
 	if r.bound += chart.count(); r.bound > 10*maxInstances {
 		return
 	}
-	values = r.fill(cloneValues(values), chart, false, nil)
+	values = r.complete(r.copyMap(values, false), chart, false, nil)
 	off := map[string]bool{}
 	for _, entry := range entries {
 		if entry.Enabled = isEnabled(entry, values, prefix); !entry.Enabled {
@@ -216,8 +214,7 @@ func (r *resolver) importValues(chart *instance, prefix source.Path) {
 	if chart.metadata.Dependencies == nil {
 		return
 	}
-	tree, imported := r.fill(map[string]any{}, chart, true, prefix), map[string]any{}
-	merger := coalescer{version: r.version}
+	tree, imported := r.complete(map[string]any{}, chart, true, prefix), map[string]any{}
 	for _, entry := range chart.metadata.Dependencies {
 		for _, link := range takeImports(entry) {
 			chart.imports = append(chart.imports, link)
@@ -226,13 +223,13 @@ func (r *resolver) importValues(chart *instance, prefix source.Path) {
 				for _, key := range slices.Backward(link.to) {
 					table = map[string]any{key.(string): table}
 				}
-				merger.fillMap(imported, table, true)
+				r.fillMap(imported, table, true)
 			}
 		}
 	}
 	if chart.defaults = tree; len(imported) > 0 {
-		chart.defaults = source.Clone(tree)
-		merger.fillMap(chart.defaults, imported, true)
+		chart.defaults = r.copyMap(tree, false)
+		r.fillMap(chart.defaults, imported, true)
 	}
 }
 

@@ -3,6 +3,7 @@ package helm
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm/schema"
@@ -106,7 +107,30 @@ func unreadable(stage Stage, part source.Span, err error) *Failure {
 	if complaint == "document contains excessive aliasing" {
 		return fail(stage, OverLimit, at, err.Error(), "the YAML's aliases expand past the parser's limit")
 	}
-	return fail(stage, BadSyntax, at, err.Error(), "this is not valid YAML: %s", complaint)
+	failure := fail(stage, BadSyntax, at, err.Error(), "this is not valid YAML: %s", complaint)
+	if line == 0 {
+		for node := range source.ParseYAML(part).First().All() {
+			if message := notJSON(node); message != "" {
+				failure.Reason, failure.At, failure.Message = Invalid, node.Headline(), message
+				break
+			}
+		}
+	}
+	return failure
+}
+
+// notJSON says why a node that is good YAML cannot be passed through JSON, if it cannot.
+func notJSON(node *source.Node) string {
+	isPlain := node.Kind == source.Scalar && node.Style == source.Plain && !node.Tagged
+	switch text := strings.ToLower(strings.TrimLeft(node.Text, "+-")); {
+	case node.Key != nil && node.Key.Resolved().Kind != source.Scalar:
+		return "a map or a list stands where a key should; text that starts with `{{` or `[` needs quotes"
+	case node.Key != nil && node.Key.Value() == nil:
+		return "a key cannot be null; put it in quotes"
+	case isPlain && (text == ".inf" || text == ".nan"):
+		return code(node.Text) + " is a number that JSON cannot hold; put it in quotes"
+	}
+	return ""
 }
 
 var code = finding.Code

@@ -217,15 +217,15 @@ func render(t *testing.T, renderer *helm.Renderer, workspace *source.Workspace, 
 		}
 		failures = result.Failures
 	}
-	text := "Error: " + failures[0].Upstream + "\n"
+	var text strings.Builder
 	for i, failure := range failures {
 		assert.False(t, failure.At.IsZero(), "%s has no place: %s", line, failure.Message)
 		// Helm prints all violations of schemas at once.
-		if i > 0 && failure.Stage == helm.StageSchema && failures[0].Stage == helm.StageSchema {
-			text += "Error: " + failure.Upstream + "\n"
+		if i == 0 || failure.Stage == helm.StageSchema && failures[0].Stage == helm.StageSchema {
+			text.WriteString("Error: " + failure.Upstream + "\n")
 		}
 	}
-	return printable(strings.TrimRight(text, "\n") + "\n")
+	return printable(strings.TrimRight(text.String(), "\n") + "\n")
 }
 
 // printable keeps the files of expectations plain text.
@@ -254,12 +254,17 @@ func realPrograms(t *testing.T) map[string]string {
 	return programs
 }
 
-func (s *scenario) askRealPrograms(t *testing.T, programs map[string]string, name string) {
+func writeFolder(t *testing.T, files map[string]string) string {
 	folder := t.TempDir()
-	for name, text := range s.files {
+	for name, text := range files {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o755))
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
 	}
+	return folder
+}
+
+func (s *scenario) askRealPrograms(t *testing.T, programs map[string]string, name string) {
+	folder := writeFolder(t, s.files)
 	update := os.Getenv("UPDATE") != ""
 	for _, command := range s.commands {
 		for release, program := range programs {

@@ -21,14 +21,15 @@ func Load(workspace *source.Workspace, name string, version *Version) (*Chart, *
 	load := &loader{version: version, name: name}
 	var files []File
 	var failure *Failure
-	if archive, err := workspace.File(name); err == nil {
+	switch archive, err := workspace.File(name); {
+	case err == nil:
 		files, failure = load.topArchive(archive)
-	} else if workspace.IsDir(name) {
+	case workspace.IsDir(name):
 		files, failure = load.folder(workspace)
-	} else if errors.Is(err, fs.ErrNotExist) {
+	case errors.Is(err, fs.ErrNotExist):
 		failure = fail(StageLoad, NotAChart, named(name), fmt.Sprintf("path %q not found", name),
 			"there is no folder or archive %s", code(name))
-	} else {
+	default:
 		failure = cannotRead(name, err)
 	}
 	if failure != nil {

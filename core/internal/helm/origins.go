@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"reflect"
 	"slices"
 
 	"leadline/core/internal/source"
@@ -17,6 +18,8 @@ type Setting struct {
 	// User is set for the job's own files and flags. For a chart's values.yaml, Scope is that chart.
 	User  bool
 	Scope *Scope
+
+	value any
 }
 
 // Origins returns every place that sets a path of the merged values, the winner first. For a map, those are all the
@@ -25,10 +28,16 @@ func (r *Result) Origins(path source.Path) []Setting {
 	if len(r.Scopes) == 0 {
 		return r.userSettings(path)
 	}
-	var settings []Setting
-	for _, alias := range r.aliases(path) {
-		settings = append(settings, r.userSettings(alias)...)
-		settings = append(settings, r.defaultSettings(r.Scopes[0], alias)...)
+	settings := r.settingsAt(r.aliases(path))
+	if value, found := path.In(r.Values); found {
+		// The strongest place can lose: a global that is a map never replaces a subchart's scalar, nor the reverse.
+		agrees := func(setting Setting) bool { return sameOutline(setting.value, value) }
+		if !slices.ContainsFunc(settings, agrees) {
+			settings = append(settings, r.settingsAt(r.sharedGlobals(path))...)
+		}
+		if winner := slices.IndexFunc(settings, agrees); winner > 0 {
+			settings = slices.Concat(settings[winner:winner+1], settings[:winner], settings[winner+1:])
+		}
 	}
 	type identity struct {
 		at   source.Span
@@ -41,6 +50,34 @@ func (r *Result) Origins(path source.Path) []Setting {
 		seen[key] = true
 		return repeated
 	})
+}
+
+func (r *Result) settingsAt(paths []source.Path) (settings []Setting) {
+	for _, path := range paths {
+		settings = append(settings, r.userSettings(path)...)
+		settings = append(settings, r.defaultSettings(r.Scopes[0], path)...)
+	}
+	return settings
+}
+
+// sameOutline reports whether two values are both maps, both lists, or the same scalar.
+func sameOutline(a, b any) bool {
+	switch a.(type) {
+	case map[string]any, []any:
+		return reflect.TypeOf(a) == reflect.TypeOf(b)
+	}
+	return a == b
+}
+
+// sharedGlobals gives a deep global's path in every scope. See handDownGlobals for why any of them can feed it.
+func (r *Result) sharedGlobals(path source.Path) (paths []source.Path) {
+	const firstShared = 4 // global.a.b.c
+	if rest := path[len(r.scopeAt(path).Prefix):]; len(rest) >= firstShared && rest[0] == globalKey {
+		for _, scope := range r.Scopes {
+			paths = append(paths, scope.Prefix.With(rest...))
+		}
+	}
+	return paths
 }
 
 // aliases gives the paths that feed a path, the strongest first: a global comes from every chart above.
@@ -59,12 +96,14 @@ func (r *Result) aliases(path source.Path) []source.Path {
 func (r *Result) userSettings(path source.Path) []Setting {
 	var settings []Setting
 	for _, done := range slices.Backward(r.assignments) {
-		sets := done.path.HasPrefix(path)
+		value, sets := any(map[string]any(nil)), done.path.HasPrefix(path)
 		if path.HasPrefix(done.path) {
-			_, sets = path[len(done.path):].In(done.value)
+			value, sets = path[len(done.path):].In(done.value)
+		} else if sets && isIndex(done.path[len(path)]) {
+			value = []any(nil)
 		}
 		if sets {
-			settings = append(settings, Setting{File: done.at.File, At: done.at, Path: path, User: true})
+			settings = append(settings, Setting{File: done.at.File, At: done.at, Path: path, User: true, value: value})
 		}
 	}
 	for _, file := range slices.Backward(r.Job.ValueFiles) {
@@ -102,13 +141,16 @@ func (r *Result) fileSettings(file *source.File, path source.Path, scope *Scope)
 	}
 	// The decoded values say cheaply whether the file is worth parsing for positions.
 	values, _ := readValues(file, r.Job.Version)
-	if _, found := path.In(values); !found {
+	value, found := path.In(values)
+	if !found {
 		return nil
 	}
 	var settings []Setting
 	for _, document := range slices.Backward(r.Job.Version.ValuesDocuments(file)) {
 		if node := document.At(path...); node != nil && (len(path) > 0 || !node.IsEmpty()) {
-			settings = append(settings, Setting{File: file, Node: node, At: node.Headline(), Path: path, User: scope == nil, Scope: scope})
+			settings = append(settings, Setting{
+				File: file, Node: node, At: node.Headline(), Path: path, User: scope == nil, Scope: scope, value: value,
+			})
 		}
 	}
 	return settings

@@ -31,7 +31,7 @@ type Scope struct {
 // resolve works out the scopes and the merged values.
 func (r *Result) resolve(user map[string]any) {
 	job := &r.Job
-	root, dependencies := newInstance(job.Chart, job), resolver{version: job.Version}
+	root, dependencies := newInstance(job.Chart, job), resolver{coalescer: coalescer{version: job.Version}}
 	dependencies.enable(root, user, nil)
 	if dependencies.bound > 10*maxInstances || root.count() > maxInstances {
 		r.add(fail(StageDependency, OverLimit, entryAt(job.Chart.DependenciesFile, "dependencies"), "",
@@ -40,8 +40,14 @@ func (r *Result) resolve(user map[string]any) {
 	}
 	dependencies.importValues(root, nil)
 	early := len(dependencies.mismatches)
-	r.changeable = dependencies.fill(user, root, false, nil)
-	r.Values = source.Clone(r.changeable)
+	r.changeable = dependencies.complete(user, root, false, nil)
+	values := dependencies.copyMap(r.changeable, false)
+	if dependencies.exhausted() {
+		r.add(fail(StageCoalesce, OverLimit, entryAt(job.Chart.DependenciesFile, "dependencies"), "",
+			"merging the values of the chart and its subcharts takes more than the limit of %d million steps", maxMergeWork/1_000_000))
+		return
+	}
+	r.Values = values
 	r.Scopes = r.addScope(nil, root, nil, r.Values)
 	r.reportMismatches(dependencies.mismatches, early)
 }

@@ -318,7 +318,8 @@ func grouped(value any) string {
 	number, _ := json.Number(fmt.Sprint(value)).Float64()
 	text := strconv.FormatFloat(number, 'g', -1, 64)
 	if mantissa, exponent, found := strings.Cut(text, "e"); found {
-		raised := strings.NewReplacer("+", "", "-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+		raised := strings.NewReplacer("+", "", "-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³",
+			"4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
 		return mantissa + "×10" + raised.Replace(exponent)
 	}
 	text = strconv.FormatFloat(number, 'f', -1, 64)

@@ -198,7 +198,11 @@ func (v *Violation) Describe(path source.Path) string {
 	case "propertyNames":
 		return fmt.Sprintf("the chart's schema does not allow a key with the name of %s", name)
 	case "type":
-		return fmt.Sprintf("the chart's schema wants %s to be %s, but it is %s", name, typeNames(v.Types), finding.Shape(v.Got))
+		got := finding.Shape(v.Got)
+		if typeOf(v.Got) == "number" && slices.Contains(v.Types, "integer") {
+			got = show(v.Got)
+		}
+		return fmt.Sprintf("the chart's schema wants %s to be %s, but it is %s", name, typeNames(v.Types), got)
 	}
 	demand, measured := v.demand()
 	if measured != "" {
@@ -214,9 +218,9 @@ func (v *Violation) demand() (demand, measured string) {
 	switch v.Keyword {
 	case "enum":
 		choices, _ := v.Want.([]any)
-		shown := make([]string, len(choices))
-		for i, choice := range choices {
-			shown[i] = show(choice)
+		var shown []string
+		for _, choice := range choices {
+			shown = append(shown, show(choice))
 		}
 		if len(v.Types) > 0 {
 			shown = append(shown, typeNames(v.Types))
@@ -262,7 +266,7 @@ func typeNames(types []string) string {
 	}
 	var names []string
 	for _, name := range types {
-		if name != "null" {
+		if name != "null" && (name != "integer" || !slices.Contains(types, "number")) {
 			names = append(names, words[name])
 		}
 	}

@@ -33,7 +33,7 @@ func addInputs(command *cobra.Command) *inputs {
 		_ = command.MarkFlagFilename(name, "yaml", "yml", "json")
 	}
 	complete(command, "helm", "3", "4")
-	for _, name := range []string{"set", "set-string", "set-json", "set-literal", "name-template", "namespace", "kube-version", "api-versions"} {
+	for name := range strings.FieldsSeq("set set-string set-json set-literal name-template namespace kube-version api-versions") {
 		complete(command, name)
 	}
 	return in

@@ -50,17 +50,19 @@ var words = sync.OnceValue(func() *vocabulary {
 		secrets: wordsOf(`secret secrets token tokens pass pwd pw credential credentials creds apikey apikeys accesskey secretkey
 			privatekey licensekey authorization bearer dsn salt psk pat dockerconfigjson dockercfg connectionstring stringdata
 			requirepass masterauth`),
-		keyKinds: wordsOf(`api access private secret encryption encrypt signing license licence master auth ssh tls ssl session hmac
-			app application client account shared fernet jwt admin root storage service routing integration gossip unseal crypto`),
-		forms: wordsOf("value values hash hashed base b64 base64 encoded data string text plain plaintext raw literal json pem content contents env envs"),
-		attributes: wordsOf(`name names namespace namespaces ref refs from key keys file files filename path paths dir mount mounts mode optional
-			enabled enable create type kind version annotations labels selector length ttl policy rotation expiry expiration seconds size
-			encryption method algorithm provider required user username host hostname port database email registry server endpoint
-			audience issuer class resources image repository tag description title properties format pattern items job update
-			yaml yml tpl txt ini conf`),
+		keyKinds: wordsOf(`api access private secret encryption encrypt signing license licence master auth ssh tls ssl session
+			hmac app application client account shared fernet jwt admin root storage service routing integration gossip unseal
+			crypto`),
+		forms: wordsOf(`value values hash hashed base b64 base64 encoded data string text plain plaintext raw literal json pem
+			content contents env envs`),
+		attributes: wordsOf(`name names namespace namespaces ref refs from key keys file files filename path paths dir mount mounts
+			mode optional enabled enable create type kind version annotations labels selector length ttl policy rotation expiry
+			expiration seconds size encryption method algorithm provider required user username host hostname port database email
+			registry server endpoint audience issuer class resources image repository tag description title properties format
+			pattern items job update yaml yml tpl txt ini conf`),
 		switches: wordsOf("use create enable disable automount mount allow require has generate show skip auto existing rotate max min"),
-		purposes: wordsOf(`existing pull tls ssl cert certs certificate ca from vars env external password passwords credential credentials
-			token config configuration kubernetes k8s license keystore truststore`),
+		purposes: wordsOf(`existing pull tls ssl cert certs certificate ca from vars env external password passwords credential
+			credentials token config configuration kubernetes k8s license keystore truststore`),
 	}
 })
 

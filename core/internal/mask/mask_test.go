@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -215,11 +216,7 @@ key:
 		"at '/auth/password': got number, want string; auth.password: Invalid type; templates/secret.yaml:12:3",
 	} {
 		plain, _ := marked(sentence)
-		want := sentence
-		for strings.Contains(want, "«") {
-			want = want[:strings.Index(want, "«")] + mask.Hidden + want[strings.Index(want, "»")+len("»"):]
-		}
-		assert.Equal(t, want, masker.Sentence(plain))
+		assert.Equal(t, regexp.MustCompile("«.*?»").ReplaceAllString(sentence, mask.Hidden), masker.Sentence(plain))
 	}
 }
 

@@ -34,7 +34,8 @@ func outline(text string) *entry {
 	for line := range strings.Lines(text) {
 		if at >= commentEnd {
 			o.line(at, at+len(strings.TrimRight(line, " \t\r\n")))
-			if rest, opens := strings.CutPrefix(strings.TrimLeft(line, " "), "{{"); opens && strings.HasPrefix(strings.TrimLeft(rest, "- "), "/*") {
+			rest, opens := strings.CutPrefix(strings.TrimLeft(line, " "), "{{")
+			if opens && strings.HasPrefix(strings.TrimLeft(rest, "- "), "/*") {
 				commentEnd = at + strings.Index(text[at:], "*/") + 1
 			}
 		}
@@ -240,10 +241,7 @@ func flowScalar(text string) (size int, isKey bool) {
 // actionEnd returns the length of the template action at the start of text. One that is not closed takes the line,
 // unless it looks like no action at all.
 func actionEnd(text string) int {
-	line := text
-	if cut := strings.IndexByte(text, '\n'); cut >= 0 {
-		line = text[:cut]
-	}
+	line, _, _ := strings.Cut(text, "\n")
 	if closed := strings.Index(line, "}}"); closed >= 0 {
 		return closed + 2
 	}

@@ -174,7 +174,9 @@ func base64End(text string, at int) int {
 }
 
 // tokenPrefixes start the tokens of widespread services, and JSON web tokens.
-var tokenPrefixes = [...]string{"ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA", "AIza", "sk_live_", "hvs.", "eyJhbGci"}
+var tokenPrefixes = [...]string{
+	"ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA", "AIza", "sk_live_", "hvs.", "eyJhbGci",
+}
 
 // token finds a credential that is known by how it starts.
 func token(text string, at int) stretch {
@@ -193,7 +195,8 @@ func token(text string, at int) stretch {
 	if start < 0 {
 		return stretch{}
 	}
-	if end := reach(text, start, " \t\r\n\"'`,;@&]}\\"); end-start >= shortest && (start == at || strings.ContainsAny(text[start:end], "0123456789=")) {
+	end := reach(text, start, " \t\r\n\"'`,;@&]}\\")
+	if end-start >= shortest && (start == at || strings.ContainsAny(text[start:end], "0123456789=")) {
 		return stretch{start, end}
 	}
 	return stretch{}

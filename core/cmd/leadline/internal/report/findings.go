@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"leadline/core"
@@ -143,7 +144,7 @@ func (p *Printer) summary(report *core.Report) {
 	}
 	text := strings.Join(parts, ", ") + "."
 	if number := countWhere(report.Findings, func(f core.Finding) bool { return f.Fix != nil }); number > 0 {
-		text += " Run " + p.paint(cyan, "`leadline fix`") + " with the same arguments to apply " + count(number, "proved fix", "proved fixes") + "."
+		text += " " + p.paint(cyan, "`leadline fix`") + " can mend " + strconv.Itoa(number) + "."
 	}
 	p.line(text)
 }

@@ -43,16 +43,14 @@ func origin(value core.Value) string {
 	if value.Origin == nil {
 		return ""
 	}
-	text := "# " + fileLine(*value.Origin)
-	for i, lost := range value.Overrides {
-		if i == 0 {
-			text += ", overrides "
-		} else {
-			text += ", "
-		}
-		text += fileLine(lost)
+	places := []string{"# " + fileLine(*value.Origin)}
+	for _, lost := range value.Overrides {
+		places = append(places, fileLine(lost))
 	}
-	return text
+	if len(places) > 1 {
+		places[1] = "overrides " + places[1]
+	}
+	return strings.Join(places, ", ")
 }
 
 func fileLine(at core.Range) string { return fmt.Sprintf("%s:%d", fileName(at.File), at.Line) }
@@ -80,7 +78,8 @@ func (p *Printer) Rules(rules []core.Rule) {
 		widest = max(widest, len(rule.Name))
 	}
 	for _, rule := range rules {
-		lead := p.paint(bold, fmt.Sprintf("%-*s", widest+2, rule.Name)) + p.paint(severityStyle(rule.Severity), fmt.Sprintf("%-9s", rule.Severity))
+		name, severity := fmt.Sprintf("%-*s", widest+2, rule.Name), fmt.Sprintf("%-9s", rule.Severity)
+		lead := p.paint(bold, name) + p.paint(severityStyle(rule.Severity), severity)
 		p.sentence(lead, widest+11, strings.Repeat(" ", widest+11), rule.Summary)
 	}
 }

@@ -1,6 +1,7 @@
 # Needs Go, Node 20 or later, and make. Each target fetches whatever else it needs.
 
 PORT ?= 8080
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 export CGO_ENABLED := 0
 GO_BUILD := go build -ldflags '-s -w'
@@ -13,7 +14,7 @@ NODE_MODULES := site/node_modules/.package-lock.json
 EMBEDDED_PAGE := core/cmd/leadline/page
 
 .DEFAULT_GOAL := help
-.PHONY: help run build cli site relay test test-go test-site test-relay lint lint-go lint-site format clean
+.PHONY: help run build cli site relay notices package test-package test test-go test-site test-relay lint lint-go lint-site format clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -35,6 +36,16 @@ relay:
 	go run github.com/syumai/workers/cmd/workers-assets-gen -mode go -o dist/relay
 	GOOS=js GOARCH=wasm $(GO_BUILD) -trimpath -o dist/relay/app.wasm ./wasm/relay
 	cp wasm/relay/wrangler.toml dist/relay/
+
+notices: build relay
+	go run ./scripts/release notices
+
+package: notices ## Pack binaries (PLATFORMS=os/arch ...), the npm package, the site and the relay into dist/
+	go run ./scripts/release pack $(PLATFORMS)
+
+test-package: PLATFORMS = $(shell go env GOOS)/$(shell go env GOARCH)
+test-package: package ## Install the packages for this platform outside the checkout, and use them
+	go test -count 1 -tags packaged ./scripts/release
 
 test: test-go test-site test-relay ## Run the Go, wasm and browser tests
 

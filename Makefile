@@ -83,3 +83,14 @@ $(NODE_MODULES): site/package-lock.json
 .PHONY: schemas
 schemas: ## Write schemas/ again from the source of each Kubernetes version
 	go run ./scripts/schemas schemas
+
+# KUBE_BIN names a folder that has kube-apiserver and etcd already. ARGS are flags, as in ARGS='-seed 7 -v'.
+KUBE_VERSION ?= 1.34.3
+KUBE_BIN ?= .cache/kube-$(KUBE_VERSION)/bin
+
+.PHONY: test-apiserver
+test-apiserver: $(KUBE_BIN)/kube-apiserver ## Compare our verdicts on mutants with a real API server's; needs micromamba
+	go run ./scripts/apiserver -bin $(KUBE_BIN) $(ARGS)
+
+.cache/kube-%/bin/kube-apiserver:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.cache/kube-$*" --channel conda-forge kubernetes-server=$* etcd

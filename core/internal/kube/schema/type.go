@@ -2,7 +2,10 @@
 // CustomResourceDefinition defines. Each part of a description is worked out when it is first looked at.
 package schema
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // Form is what a type takes.
 type Form uint8
@@ -142,4 +145,20 @@ func (t *Type) Step(step any) *Type {
 		return t.Field(key).Type()
 	}
 	return nil
+}
+
+// String names the type in words: "string", "list of Container".
+func (t *Type) String() string {
+	switch {
+	case t.Form == List:
+		return "list of " + t.Element().String()
+	case t.Form == Map:
+		return "map of " + t.Element().String()
+	case t.Name != "":
+		return t.Name[strings.IndexByte(t.Name, '.')+1:]
+	}
+	return [...]string{
+		Any: "any", Object: "object", String: "string", Bytes: "base64", Time: "time", Bool: "boolean", Int32: "integer",
+		Int64: "integer", Number: "number", Quantity: "quantity", IntOrString: "integer or string",
+	}[t.Form]
 }

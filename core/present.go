@@ -25,7 +25,11 @@ func (p *presenter) report(list finding.List) *Report {
 
 func (p *presenter) unchecked(entries []finding.Unchecked) []Unchecked {
 	return each(entries, func(entry finding.Unchecked) Unchecked {
-		return Unchecked{What: p.sentence(entry.What), Why: p.sentence(entry.Why)}
+		shown := Unchecked{What: p.sentence(entry.What), Why: p.sentence(entry.Why)}
+		if entry.Chart.Name != "" {
+			shown.Chart = &ChartRef{Repository: p.sentence(entry.Chart.Repository), Name: entry.Chart.Name, Version: entry.Chart.Version}
+		}
+		return shown
 	})
 }
 

@@ -72,4 +72,14 @@ type Edit struct {
 type Unchecked struct {
 	What string `json:"what"`
 	Why  string `json:"why"`
+	// Chart is set where a chart is missing. It is found once it is saved as charts/NAME-VERSION.tgz.
+	Chart *ChartRef `json:"chart,omitempty"`
+}
+
+// ChartRef names a chart in a chart repository or an OCI registry.
+type ChartRef struct {
+	Repository string `json:"repository"`
+	Name       string `json:"name"`
+	// Version may be a range, or empty for the newest.
+	Version string `json:"version"`
 }

@@ -19,8 +19,12 @@ type Repository struct {
 	workspace *source.Workspace
 }
 
-// FindRepository returns the folder that folders gives for a URL, or else the current directory. The error, a sentence
-// for the list of what is unchecked, says why neither can stand in.
+// Home returns the folder that stands in for all URLs that folders does not name: the current directory, unless
+// folders gives another for the empty URL.
+func Home(folders map[string]string) string { return path.Clean(folders[""]) }
+
+// FindRepository returns the folder that folders gives for a URL, or else its Home. The error, a sentence for the
+// list of what is unchecked, says why neither can stand in.
 func FindRepository(workspace *source.Workspace, folders map[string]string, url string) (*Repository, error) {
 	for _, mapped := range slices.Sorted(maps.Keys(folders)) {
 		if !SameRepository(mapped, url) {
@@ -32,11 +36,11 @@ func FindRepository(workspace *source.Workspace, folders map[string]string, url 
 		}
 		return &Repository{Dir: dir, workspace: workspace}, nil
 	}
-	remotes := checkoutAt(workspace, ".").remotes()
+	remotes := checkoutAt(workspace, Home(folders)).remotes()
 	if len(remotes) > 0 && !slices.ContainsFunc(remotes, func(remote string) bool { return SameRepository(remote, url) }) {
 		return nil, fmt.Errorf("`%s` is not a git remote of the current directory; pass `--repo URL=DIR` with a checkout of it", url)
 	}
-	return &Repository{Dir: ".", workspace: workspace}, nil
+	return &Repository{Dir: Home(folders), workspace: workspace}, nil
 }
 
 // Commit returns the commit that is checked out, or "" if that is not known.

@@ -56,6 +56,13 @@ type Fix struct {
 // Unchecked is something that could not be checked.
 type Unchecked struct {
 	What, Why string
+	// Chart is set where what is missing is a chart that could be fetched.
+	Chart ChartRef
+}
+
+// ChartRef names a chart in a chart repository or a registry. The version may be a range.
+type ChartRef struct {
+	Repository, Name, Version string
 }
 
 // New returns a finding with its rule's usual severity.
@@ -114,7 +121,9 @@ func (l *List) Skip(what, why string) {
 func (l *List) Merge(other List) {
 	l.Add(other.Findings...)
 	for _, entry := range other.Unchecked {
-		l.Skip(entry.What, entry.Why)
+		if !slices.Contains(l.Unchecked, entry) {
+			l.Unchecked = append(l.Unchecked, entry)
+		}
 	}
 }
 

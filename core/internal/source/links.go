@@ -48,6 +48,18 @@ func (w *Workspace) Resolve(root, relative string) (string, error) {
 	return path.Join(root, reached), nil
 }
 
+// Confine is Resolve for a name of the workspace. The root may lie above the current folder, as a row of "..".
+func (w *Workspace) Confine(root, name string) (string, error) {
+	for ; ; root = path.Dir(root) {
+		if relative, inside := Relative(root, name); inside {
+			return w.Resolve(root, relative)
+		}
+		if path.Base(root) != ".." {
+			return "", ErrOutside
+		}
+	}
+}
+
 // Link returns what a symbolic link holds. A disk has links only if it is an fs.ReadLinkFS.
 func (w *Workspace) Link(name string) (target string, isLink bool) {
 	if w.disk == nil {

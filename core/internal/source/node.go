@@ -197,6 +197,15 @@ func (n *Node) Covering(offset int) *Node {
 	return n
 }
 
+// Holding returns the innermost node whose entry holds all of a span but the dashes in front of it, or else n.
+func (n *Node) Holding(at Span) *Node {
+	node, start := n.Covering(at.End-1), at.End-len(strings.TrimLeft(at.Text(), "- "))
+	for node != n && node.Entry().Start > start {
+		node = node.Parent
+	}
+	return node
+}
+
 // All yields the node and all that is written inside it, parents first. It does not follow aliases.
 func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {

@@ -1,0 +1,143 @@
+package application
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/gobwas/glob"
+
+	"leadline/core/internal/source"
+)
+
+// Listing is what a directory source finds.
+type Listing struct {
+	// Files hold manifests. Ignored ones fail to be manifests in a way that Argo CD passes over in silence.
+	Files, Ignored []*source.File
+	// Candidates are the paths, from the source's folder, of all files of a type that Argo CD reads, at any depth.
+	Candidates []string
+}
+
+// SkipMark is the text that makes Argo CD leave out the file that holds it.
+const SkipMark = "+argocd:skip-file-rendering"
+
+// Matches reports whether a path fits an include or exclude pattern. A malformed pattern matches nothing.
+func Matches(pattern, name string) (matches bool) {
+	defer func() { matches = recover() == nil && matches }() // the library panics on some patterns
+	compiled, err := glob.Compile(pattern)
+	return err == nil && compiled.Match(name)
+}
+
+// Selects reports whether the source's options let in a candidate.
+func (s *Source) Selects(name string) bool {
+	options := s.Get("directory")
+	include, exclude := options.Get("include").String(), options.Get("exclude").String()
+	return (options.Get("recurse").Bool() || !strings.Contains(name, "/")) &&
+		(exclude == "" || !Matches(exclude, name)) && (include == "" || Matches(include, name))
+}
+
+// List reads a directory source. It adds to the source's Problems and Unchecked.
+func (s *Source) List() Listing {
+	var listing Listing
+	err := s.Repository.Walk(s.Path(), func(name string, isDir bool) error {
+		switch extension := path.Ext(name); {
+		case isDir || extension != ".yaml" && extension != ".yml" && extension != ".json" && extension != ".jsonnet":
+		default:
+			relative, _ := source.Relative(s.Path(), name)
+			listing.Candidates = append(listing.Candidates, relative)
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.invalid(s.Get("path"), err.Error(), "The folder cannot be read: %v.", err)
+	}
+	for _, name := range listing.Candidates {
+		if !s.Selects(name) {
+			continue
+		}
+		file, err := s.Repository.File(path.Join(s.Path(), name))
+		switch {
+		case errors.Is(err, source.ErrOutside):
+			s.invalid(s.Get("path"), fmt.Sprintf("illegal filepath in symlink at %q", name),
+				"`%s` in this folder is a symbolic link that leads outside the repository, which Argo CD refuses.", name)
+		case err != nil || strings.Contains(file.Text(), SkipMark):
+		case path.Ext(name) == ".jsonnet":
+			s.skip("`"+file.Name+"`", "leadline does not evaluate Jsonnet")
+		case path.Ext(name) == ".json":
+			s.readJSON(file, &listing)
+		default:
+			s.readYAML(file, &listing)
+		}
+	}
+	return listing
+}
+
+func (s *Source) readJSON(file *source.File, listing *Listing) {
+	decoder := json.NewDecoder(strings.NewReader(file.Text()))
+	var object map[string]any
+	err, name := decoder.Decode(&object), path.Base(file.Name)
+	if err == nil && !decoder.More() {
+		listing.Files = append(listing.Files, file)
+		return
+	}
+	problem := s.refuse(Invalid, s.Field, fmt.Sprintf("Failed to unmarshal %q: %v", name, err))
+	problem.At = file.Line(1)
+	problem.Message = "Argo CD reads each `.json` file of the folder as one object, and this file is not one. Mend it, or leave it out with `directory.exclude`."
+	if fault, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
+		problem.At = file.Line(file.LineOf(int(fault.Offset) - 1)).Trimmed()
+		problem.Message = fmt.Sprintf("This is not valid JSON: %v. Mend it, or leave the file out with `directory.exclude`.", fault)
+	} else if err == nil {
+		problem.At = file.Line(file.LineOf(int(decoder.InputOffset()))).Trimmed()
+		problem.Upstream = fmt.Sprintf("Found multiple objects in %q. Only single objects are allowed in JSON files.", name)
+	}
+}
+
+func (s *Source) readYAML(file *source.File, listing *Listing) {
+	objects := 0
+	for _, document := range source.Documents(file.Whole()) {
+		data, err := DecodeDocument(document)
+		if data == nil && err == nil {
+			continue
+		}
+		if kind, _ := (source.Path{"kind"}).In(data); err == nil && kind != nil && kind != "" {
+			objects++
+			continue
+		}
+		text := file.Text()
+		_, overLimit := errors.AsType[*source.Error](err)
+		looksLikeOne := strings.Contains(text, "apiVersion:") && strings.Contains(text, "kind:") && strings.Contains(text, "metadata:")
+		if objects == 0 && !looksLikeOne && !overLimit {
+			listing.Ignored = append(listing.Ignored, file)
+			return
+		}
+		kind := BadFile
+		if err == nil {
+			kind, err = NotAManifest, errors.New("Object 'Kind' is missing")
+		}
+		problem := s.refuse(kind, s.Field, fmt.Sprintf("Failed to unmarshal %q: failed to unmarshal manifest: %v", path.Base(file.Name), err))
+		problem.File, problem.At = file, document
+		return
+	}
+	listing.Files = append(listing.Files, file)
+}
+
+type decoded struct {
+	data any
+	err  error
+}
+
+var documents source.Cache[string, decoded]
+
+// DecodeDocument gives what a document means. The result is shared, so it must not be changed.
+func DecodeDocument(document source.Span) (any, error) {
+	// A copy, or the cache would keep the whole file alive.
+	text := strings.Clone(document.Text())
+	result := documents.Get(text, 8*len(text), func() (result decoded) {
+		result.data, result.err = source.Decode(text)
+		return result
+	})
+	return result.data, result.err
+}

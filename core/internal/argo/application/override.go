@@ -1,0 +1,122 @@
+package application
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// Override is a file in a source's folder that changes the source, whatever the Application says.
+type Override struct {
+	argo.Field
+	// Problems lists where it does not fit the fields of a source.
+	Problems []argo.Problem
+}
+
+// FixedFields are those of a source that an override file cannot change.
+var FixedFields = []string{"repoURL", "path", "chart", "targetRevision"}
+
+func (s *Source) applyOverrides() {
+	sourceType := argo.TypeOf(argo.KindApplication).At("spec", "source")
+	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + s.Plan.Instance + ".yaml"} {
+		file, err := s.Repository.File(path.Join(s.Path(), name))
+		if errors.Is(err, source.ErrOutside) {
+			s.refuse(Outside, s.Get("path"), "repository contains out-of-bounds symlinks. file: "+name)
+		}
+		if err != nil {
+			continue
+		}
+		const prefix = "error getting app source type: error while parsing source parameters: "
+		data, err := source.Decode(file.Text())
+		if err != nil {
+			s.refuse(BadFile, s.Field, prefix+name+": "+err.Error()).File = file
+			return
+		}
+		if data == nil {
+			continue
+		}
+		override := Override{Field: argo.Field{Value: data, Origin: argo.Written{Root: file.YAML().First()}}}
+		for _, problem := range sourceType.Check(data) {
+			if problem.Kind == argo.WrongType {
+				field := override.Get(problem.Path...)
+				s.invalid(field, prefix+name+": cannot unmarshal "+problem.Path.String(),
+					"Argo CD cannot read this override file, because it has %s here. It takes the fields of an Application's `source`.", finding.Shape(field.Value))
+				return
+			}
+			if problem.Kind == argo.Unknown {
+				override.Problems = append(override.Problems, problem)
+			}
+		}
+		patch := maps.Clone(override.Map())
+		for _, fixed := range FixedFields {
+			delete(patch, fixed)
+		}
+		s.Overrides = append(s.Overrides, override)
+		s.Value = sourceType.Conform(mergePatch(s.Value, patch))
+		s.Origin = overridden{Source: s, depth: len(s.Field.Path)}
+	}
+}
+
+// mergePatch applies a JSON merge patch, and changes neither argument.
+func mergePatch(target, patch any) any {
+	changes, isMap := patch.(map[string]any)
+	if !isMap {
+		return patch
+	}
+	merged := map[string]any{}
+	if old, wasMap := target.(map[string]any); wasMap {
+		maps.Copy(merged, old)
+	}
+	for key, change := range changes {
+		if merged[key] = mergePatch(merged[key], change); change == nil {
+			delete(merged, key)
+		}
+	}
+	return merged
+}
+
+// OverrideOf returns the last override file's entry that replaces what is at a path of the source, if one does.
+func (s *Source) OverrideOf(path source.Path) (argo.Field, bool) {
+	if len(path) == 0 || slices.Contains(FixedFields, path[:1].Key()) {
+		return argo.Field{}, false
+	}
+	for _, override := range slices.Backward(s.Overrides) {
+		for i := range path {
+			value, found := path[:i+1].In(override.Value)
+			if _, isMap := value.(map[string]any); found && (!isMap || i == len(path)-1 && !s.Written.Get(path...).Exists()) {
+				return override.Get(path[:i+1]...), true
+			}
+		}
+	}
+	return argo.Field{}, false
+}
+
+// overridden is the origin of a source that override files have changed.
+type overridden struct {
+	*Source
+	depth int
+}
+
+func (o overridden) choose(path source.Path) (argo.Origin, source.Path) {
+	if field, replaced := o.OverrideOf(path[o.depth:]); replaced {
+		return field.Origin, path[o.depth:]
+	}
+	return o.Written.Origin, path
+}
+
+// Node implements argo.Origin.
+func (o overridden) Node(path source.Path) (*source.Node, source.Path) {
+	origin, within := o.choose(path)
+	return origin.Node(within)
+}
+
+// Text implements argo.Origin.
+func (o overridden) Text(path source.Path) *source.File {
+	origin, within := o.choose(path)
+	return origin.Text(within)
+}

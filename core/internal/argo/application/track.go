@@ -1,0 +1,155 @@
+package application
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"leadline/core/internal/source"
+)
+
+// Item is an object of a document, with its path there, which is empty unless the document is a list.
+type Item struct {
+	Data map[string]any
+	Path source.Path
+}
+
+// Unpack returns the objects of a decoded document.
+func Unpack(document any) []Item {
+	object, _ := document.(map[string]any)
+	value, hasItems := object["items"]
+	items, isList := value.([]any)
+	_, hasSpec := object["spec"]
+	_, hasStatus := object["status"]
+	if object == nil || hasItems && value == nil && !hasSpec && !hasStatus {
+		return nil
+	}
+	if !isList {
+		return []Item{{Data: object}}
+	}
+	var unpacked []Item
+	for i, item := range items {
+		if data, isObject := item.(map[string]any); isObject {
+			unpacked = append(unpacked, Item{Data: data, Path: source.Path{"items", i}})
+		}
+	}
+	return unpacked
+}
+
+// Text returns the string at a path of the object, or "".
+func (i Item) Text(path ...any) string {
+	value, _ := source.Path(path).In(i.Data)
+	text, _ := value.(string)
+	return text
+}
+
+// Group returns the object's API group, which is "" for the core one.
+func (i Item) Group() string {
+	version := i.Text("apiVersion")
+	return version[:max(0, strings.Index(version, "/"))]
+}
+
+// Title names the object as "Kind/name".
+func (i Item) Title() string { return i.Text("kind") + "/" + i.Text("metadata", "name") }
+
+// Tracking is how Argo CD marks the objects of one Application as its own.
+type Tracking struct {
+	Label, Annotation bool
+	LabelKey          string
+
+	instance, namespace, installation string
+}
+
+// legacyLabelKey is the one key that also goes on pod templates.
+const legacyLabelKey = "applications.argoproj.io/app-name"
+
+// Tracking returns how the Application's objects are marked.
+func (p *Plan) Tracking() Tracking {
+	method := p.Config.text("data", TrackingKey)
+	return Tracking{
+		Label: method == "label" || method == "annotation+label", Annotation: method != "label",
+		LabelKey: cmp.Or(p.Config.text("data", "application.instanceLabelKey"), "app.kubernetes.io/instance"),
+		instance: p.Instance, namespace: p.Namespace(), installation: p.Config.text("data", "installationID"),
+	}
+}
+
+// LabelValue returns what the instance label is set to.
+func (t Tracking) LabelValue() string {
+	const longest = 63
+	if !t.Annotation || len(t.instance) <= longest {
+		return t.instance
+	}
+	return strings.TrimRightFunc(t.instance[:longest], func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) })
+}
+
+// NotText is the error for labels or annotations that Argo CD cannot add to.
+type NotText struct {
+	// Path leads from the object to the value that is not a string, or to what is not a map.
+	Path  source.Path
+	Value any
+}
+
+func (e *NotText) Error() string {
+	return fmt.Sprintf("failed to set app instance tracking info on manifest: .metadata.%s accessor error: contains non-string value in the map under key %q: %v",
+		e.Path[1], e.Path.Key(), e.Value)
+}
+
+// Mark returns the object as Argo CD hands it to its controller. It shares all that is unchanged.
+func (t Tracking) Mark(item Item) (Item, *NotText) {
+	kind, group := item.Text("kind"), item.Group()
+	if kind == "CustomResourceDefinition" && group == "apiextensions.k8s.io" {
+		return item, nil
+	}
+	marked := item
+	if t.Annotation {
+		if fault := notText(item, "annotations"); fault != nil {
+			return item, fault
+		}
+		id := fmt.Sprintf("%s:%s/%s:%s/%s", t.instance, group, kind, cmp.Or(item.Text("metadata", "namespace"), t.namespace), item.Text("metadata", "name"))
+		marked.Data = with(marked.Data, id, "metadata", "annotations", "argocd.argoproj.io/tracking-id")
+		if t.installation != "" {
+			marked.Data = with(marked.Data, t.installation, "metadata", "annotations", "argocd.argoproj.io/installation-id")
+		}
+	}
+	if t.Label {
+		if fault := notText(item, "labels"); fault != nil {
+			return item, fault
+		}
+		marked.Data = with(marked.Data, t.LabelValue(), "metadata", "labels", t.LabelKey)
+		isWorkload := (group == "apps" || group == "extensions") && slices.Contains([]string{"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"}, kind)
+		if t.LabelKey == legacyLabelKey && (isWorkload || group == "batch" && kind == "Job") {
+			marked.Data = with(marked.Data, t.LabelValue(), "spec", "template", "metadata", "labels", t.LabelKey)
+		}
+	}
+	return marked, nil
+}
+
+func notText(item Item, field string) *NotText {
+	path := source.Path{"metadata", field}
+	value, _ := path.In(item.Data)
+	entries, isMap := value.(map[string]any)
+	if value != nil && !isMap {
+		return &NotText{Path: path, Value: value}
+	}
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if _, isText := entries[key].(string); !isText {
+			return &NotText{Path: path.With(key), Value: entries[key]}
+		}
+	}
+	return nil
+}
+
+// with returns data with a value set. Only the maps on the way there are copied.
+func with(data map[string]any, value any, keys ...string) map[string]any {
+	changed := map[string]any{}
+	maps.Copy(changed, data)
+	if len(keys) > 1 {
+		below, _ := data[keys[0]].(map[string]any)
+		value = with(below, value, keys[1:]...)
+	}
+	changed[keys[0]] = value
+	return changed
+}

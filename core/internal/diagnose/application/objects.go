@@ -1,0 +1,184 @@
+package application
+
+import (
+	"strings"
+	"sync"
+
+	"sigs.k8s.io/yaml"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/argo/application"
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// object is one that a tool gave, before Argo CD marks it.
+type object struct {
+	application.Item
+	document source.Span
+	output   diagnose.Output
+	target   diagnose.Target
+}
+
+func objectsOf(target diagnose.Target, output diagnose.Output) []object {
+	var objects []object
+	for _, document := range output.Documents {
+		data, _ := application.DecodeDocument(document) // the tool has reported what does not decode
+		for _, item := range application.Unpack(data) {
+			objects = append(objects, object{Item: item, document: document, output: output, target: target})
+		}
+	}
+	return objects
+}
+
+// tracer is a target that knows which written node gave each field of an object.
+type tracer interface {
+	Origin(offset int, path source.Path) (*source.Node, source.Path)
+}
+
+// root returns the object as YAML whose spans lead to what the person wrote, or nil.
+func (o object) root() *source.Node {
+	if o.document.File.Role != source.Rendered {
+		for _, document := range o.document.File.YAML().Documents {
+			if !document.IsEmpty() && o.document.Contains(document.Span.File.Span(document.Span.Start, document.Span.Start)) {
+				return document.At(o.Path...)
+			}
+		}
+		return nil
+	}
+	return o.embedded().YAML().First().At(o.Path...)
+}
+
+func (o object) embedded() *source.File {
+	var mutex sync.Mutex // a finding's place is asked for from any goroutine
+	places := map[[2]int]source.Span{}
+	locate := func(start, end int) source.Span {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if _, known := places[[2]int{start, end}]; !known {
+			places[[2]int{start, end}] = o.written(o.document.File.Span(o.document.Start+start, o.document.Start+end))
+		}
+		return places[[2]int{start, end}]
+	}
+	return source.Embed(o.output.File.Name, o.document.Text(), source.Host{Locate: locate, Rewrite: func(edit source.Edit) (source.Edit, bool) {
+		// The rest of the line tells where an insertion goes.
+		context := edit.At.File.Span(edit.At.Start-1, edit.At.End+1)
+		if at := locate(edit.At.Start, edit.At.End); edit.At.Text() != "" && at.Text() == edit.At.Text() {
+			return source.Edit{At: at, Text: edit.Text}, !strings.Contains(edit.Text, "\n")
+		} else if at := locate(context.Start, context.End); at.Text() == context.Text() && edit.At.Start > 0 {
+			return source.Edit{At: at.File.Span(at.Start+1, at.End-1), Text: edit.Text}, !strings.Contains(edit.Text, "\n")
+		}
+		return edit, false
+	}})
+}
+
+// written follows a stretch of output back to the value, or else the line of a template, that it comes from.
+func (o object) written(at source.Span) source.Span {
+	if o.output.Explain == nil {
+		return at
+	}
+	asked := at
+	if at.Start == at.End {
+		asked = at.File.Span(at.Start, at.End+1)
+	}
+	explained := o.output.Explain(asked)
+	var origin source.Span
+	switch {
+	case len(explained.Values) > 0:
+		origin = explained.Values[0].At
+	case len(explained.Templates) > 0:
+		origin = explained.Templates[len(explained.Templates)-1].At
+	default:
+		return at
+	}
+	if text := at.Text(); text != "" && strings.Count(origin.Text(), text) == 1 {
+		start := origin.Start + strings.Index(origin.Text(), text)
+		return origin.File.Span(start, start+len(text))
+	}
+	return origin
+}
+
+// origin prefers the nodes that the person wrote, which any fix can work on.
+type origin struct {
+	object
+	rendered argo.Written
+}
+
+func (o object) origin() argo.Origin {
+	rendered := argo.Written{Root: o.root()}
+	if _, traces := o.target.(tracer); !traces {
+		return rendered
+	}
+	return origin{o, rendered}
+}
+
+// Node implements argo.Origin.
+func (o origin) Node(path source.Path) (*source.Node, source.Path) {
+	if node, rest := o.target.(tracer).Origin(o.document.Trimmed().Start, path); node != nil {
+		return node, rest
+	}
+	return o.rendered.Node(path)
+}
+
+// Text implements argo.Origin.
+func (o origin) Text(path source.Path) *source.File {
+	if node, rest := o.Node(path); len(rest) == 0 && node.Resolved().Kind == source.Scalar {
+		return node.Inner()
+	}
+	return nil
+}
+
+func (o object) field(path ...any) argo.Field {
+	return argo.Field{Value: o.Data, Origin: o.origin()}.Get(path...)
+}
+
+func untrackable(o object, fault *application.NotText) *finding.Finding {
+	field := o.field(fault.Path...)
+	found := finding.New(finding.Untrackable, field.At(), "%s of %s is %s, so Argo CD cannot add its own mark there, and renders nothing.",
+		code(fault.Path.String()), code(o.Title()), finding.Shape(fault.Value))
+	found.Upstream = fault.Error()
+	if node := field.Node(); node != nil && node.Kind == source.Scalar && len(fault.Path) == 3 {
+		found.Message += " Make it a string."
+		if node.IsEmpty() {
+			return offer(found, mend.SetValue(node, `""`), "Make it an empty string")
+		}
+		offer(found, mend.Quote(node), "Put it in quotes")
+	}
+	return found
+}
+
+func encode(item application.Item) string {
+	text, _ := yaml.Marshal(item.Data) // decoded data always encodes
+	return string(text)
+}
+
+// marked returns an output as Argo CD hands it on, with the way back to the tool's own.
+func marked(tracking application.Tracking, objects []object, name string) diagnose.Output {
+	var text strings.Builder
+	ends := make([]int, len(objects))
+	for i, one := range objects {
+		item, _ := tracking.Mark(one.Item)
+		text.WriteString("---\n" + encode(item))
+		ends[i] = text.Len()
+	}
+	file := source.NewFile(name, text.String(), source.Rendered)
+	return diagnose.Output{File: file, Documents: source.Documents(file.Whole()), Explain: func(at source.Span) diagnose.Explanation {
+		for i, document := range file.YAML().Documents {
+			if at.End <= ends[i] && at.End > document.Span.Start {
+				return objects[i].explain(document.Holding(at).Path())
+			}
+		}
+		return diagnose.Explanation{}
+	}}
+}
+
+// explain traces a field. One that only Argo CD adds has no explanation.
+func (o object) explain(path source.Path) diagnose.Explanation {
+	node := source.ParseYAML(o.document).First().At(o.Path.With(path...)...)
+	if node == nil || o.output.Explain == nil {
+		return diagnose.Explanation{}
+	}
+	return o.output.Explain(node.Span)
+}

@@ -1,0 +1,203 @@
+package application
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/argo/application"
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// render gives the Application's manifests as the repo-server does, and the objects from which they were made.
+func (r *run) render() (diagnose.Rendering, []object) {
+	var all diagnose.Rendering
+	var objects []object
+	var text strings.Builder
+	tracking := r.plan.Tracking()
+	for _, p := range r.parts {
+		if all.Merge(p.refusals); p.target == nil {
+			continue
+		}
+		rendering := p.target.Render()
+		all.Merge(p.settle(rendering.List))
+		first := len(all.Outputs)
+		for _, output := range rendering.Outputs {
+			if output.Broken {
+				all.Outputs = append(all.Outputs, output)
+				continue
+			}
+			own := objectsOf(p.target, output)
+			objects = append(objects, own...)
+			all.Add(untrackables(tracking, own)...)
+			all.Outputs = append(all.Outputs, marked(tracking, own, output.File.Name))
+		}
+		// Helm prints in an order of its own.
+		ordered := all.Outputs[first:]
+		if p.Type == application.Helm {
+			printed := source.NewFile("", rendering.YAML, source.Rendered)
+			ordered = []diagnose.Output{marked(tracking, objectsOf(nil, diagnose.Output{Documents: source.Documents(printed.Whole())}), "")}
+		}
+		for _, output := range ordered {
+			text.WriteString(output.File.Text())
+		}
+	}
+	all.YAML = text.String()
+	return all, objects
+}
+
+func untrackables(tracking application.Tracking, objects []object) []*finding.Finding {
+	var findings []*finding.Finding
+	for _, one := range objects {
+		if _, fault := tracking.Mark(one.Item); fault != nil {
+			findings = append(findings, untrackable(one, fault))
+		}
+	}
+	return findings
+}
+
+// rename gives an output a name that no other of the rendering has.
+func rename(output diagnose.Output, taken map[string]int) diagnose.Output {
+	old := output
+	if taken[old.File.Name]++; taken[old.File.Name] == 1 {
+		return output
+	}
+	output.File = source.NewFile(fmt.Sprintf("%s (%d)", old.File.Name, taken[old.File.Name]), old.File.Text(), source.Rendered)
+	output.Documents = nil
+	for _, document := range old.Documents {
+		output.Documents = append(output.Documents, output.File.Span(document.Start, document.End))
+	}
+	if old.Explain != nil {
+		output.Explain = func(at source.Span) diagnose.Explanation { return old.Explain(old.File.Span(at.Start, at.End)) }
+	}
+	return output
+}
+
+// outcome is the check of one Application, short of the Applications among its manifests.
+type outcome struct {
+	diagnose.Result
+	children []*argo.Object
+	inputs   []string
+}
+
+func (r *run) check() outcome {
+	var all outcome
+	var objects []object
+	var outputs []string
+	bySource := make([][]object, len(r.parts))
+	for i, p := range r.parts {
+		all.Merge(p.checkedRefusals())
+		all.inputs = append(all.inputs, p.inputs...)
+		var checked diagnose.Result
+		if p.target != nil {
+			checked = p.target.Check()
+			for _, output := range outputsOf(p.target, checked) {
+				bySource[i] = append(bySource[i], objectsOf(p.target, output)...)
+			}
+		}
+		all.Merge(p.settle(checked.List))
+		if !checked.HasErrors() {
+			all.Add(untrackables(r.plan.Tracking(), bySource[i])...)
+		}
+		all.Add(p.lostSettings(checked)...)
+		objects, outputs = append(objects, bySource[i]...), append(outputs, checked.Output)
+	}
+	all.Add(r.sourceBesideSources())
+	all.Add(r.instanceLabel(objects)...)
+	all.Add(repeatedAcrossSources(r.plan, bySource)...)
+	all.Output, all.children = strings.Join(outputs, "\n---\n"), childrenOf(objects, &all.List)
+	return all
+}
+
+// checkedRefusals takes a missing path for no mistake where there is no repository at all, as with a pasted Application.
+func (p *part) checkedRefusals() finding.List {
+	isAboutFiles := func(found *finding.Finding) bool { return found.Rule == finding.MissingPath && found.Candidates == nil }
+	if !slices.ContainsFunc(p.refusals.Findings, isAboutFiles) {
+		return p.refusals
+	}
+	entries, _ := p.session.Files.List(argo.Home(p.session.Request.Repos))
+	if p.chart != nil || slices.ContainsFunc(entries, func(entry source.Entry) bool { return entry.IsDir || entry.Name == ".git" }) {
+		return p.refusals
+	}
+	list := finding.List{Findings: slices.DeleteFunc(slices.Clone(p.refusals.Findings), isAboutFiles), Unchecked: p.refusals.Unchecked}
+	list.Skip("The source "+code(cmp.Or(p.Get("path").String(), p.Get("chart").String())),
+		"the files of its git repository are not here; run leadline in a checkout, or add them")
+	return list
+}
+
+// outputsOf returns what a target rendered, unless its tool failed.
+func outputsOf(target diagnose.Target, checked diagnose.Result) []diagnose.Output {
+	if rendering := target.Render(); !checked.HasErrors() || !rendering.HasErrors() {
+		return rendering.Outputs
+	}
+	return nil
+}
+
+// childrenOf returns the Applications and ApplicationSets among objects. They are checked by their own rules, so it
+// takes them off the list of what is unchecked for want of a definition.
+func childrenOf(objects []object, list *finding.List) []*argo.Object {
+	var children []*argo.Object
+	for _, one := range objects {
+		if kind := one.Text("kind"); one.Group() != "argoproj.io" || kind != argo.KindApplication && kind != argo.KindApplicationSet {
+			continue
+		}
+		root := one.root()
+		if root == nil {
+			continue
+		}
+		child, _ := argo.Read(root) // it has been decoded once already
+		if child == nil {
+			continue
+		}
+		if _, traces := one.target.(tracer); traces {
+			child = &argo.Object{Data: child.Data, Problems: child.Problems, Origin: one.origin()}
+		}
+		children = append(children, child)
+	}
+	list.Unchecked = slices.DeleteFunc(slices.Clone(list.Unchecked), func(entry finding.Unchecked) bool {
+		return len(children) > 0 && strings.Contains(entry.What, argo.APIVersion) && strings.Contains(entry.What, argo.KindApplication)
+	})
+	return children
+}
+
+// repeatedAcrossSources notes objects that a later source replaces, which is a way to override one.
+func repeatedAcrossSources(plan *application.Plan, bySource [][]object) []*finding.Finding {
+	var findings []*finding.Finding
+	earlier := map[string]object{}
+	key := func(one object) string {
+		return one.Group() + " " + one.Title() + " " + cmp.Or(one.Text("metadata", "namespace"), plan.Namespace())
+	}
+	for _, objects := range bySource {
+		for _, one := range objects {
+			if first, repeated := earlier[key(one)]; repeated && one.Text("metadata", "name") != "" {
+				found := finding.New(finding.DuplicateObject, one.field("metadata", "name").At(),
+					"An earlier source also gives %s. Argo CD keeps this one, whole, and shows a warning.", code(one.Title()))
+				found.Severity = finding.Info
+				findings = append(findings, found.Then(first.field("metadata", "name").At(), "the one that is dropped"))
+			}
+		}
+		for _, one := range objects {
+			earlier[key(one)] = one
+		}
+	}
+	return findings
+}
+
+func (r *run) values() diagnose.Values {
+	var all diagnose.Values
+	for _, p := range r.parts {
+		if all.Merge(p.refusals); p.target != nil {
+			values := p.target.Values()
+			all.Merge(p.settle(values.List))
+			for _, set := range values.Sets {
+				set.Title += " in " + r.plan.App.Name()
+				all.Sets = append(all.Sets, set)
+			}
+		}
+	}
+	return all
+}

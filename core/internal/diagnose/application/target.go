@@ -1,0 +1,166 @@
+package application
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/appset"
+	"leadline/core/internal/diagnose/manifest"
+	"leadline/core/internal/diagnose/syntax"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/kube"
+	"leadline/core/internal/source"
+)
+
+// documentsOf returns the Applications and ApplicationSets that are written in a file, also within lists.
+func documentsOf(file *source.File) []*source.Node {
+	if !strings.Contains(file.Text(), "argoproj.io/") {
+		return nil
+	}
+	var found []*source.Node
+	for _, document := range file.YAML().Documents {
+		found = append(append(found, document), document.Get("items").Items()...)
+	}
+	return slices.DeleteFunc(found, func(node *source.Node) bool { return argo.KindOf(node) == "" })
+}
+
+// Holds reports whether a file has an Application or an ApplicationSet.
+func Holds(file *source.File) bool { return len(documentsOf(file)) > 0 }
+
+// written is the target for a file of Applications and ApplicationSets, which may hold other manifests too.
+type written struct {
+	*Survey
+	file    *source.File
+	objects []*argo.Object
+}
+
+// OpenFile returns the target for a file that Holds Applications or ApplicationSets.
+func (s *Survey) OpenFile(file *source.File) diagnose.Target {
+	if s.badConfig != nil {
+		return diagnose.Refuse(s.badConfig)
+	}
+	target := written{Survey: s, file: file}
+	for _, document := range documentsOf(file) {
+		object, err := argo.Read(document)
+		switch {
+		case err != nil && err.Limit:
+			return diagnose.Refuse(finding.New(finding.Limit, err.At, "%s", finding.Sentence(err.Message)))
+		case err != nil || file.YAML().Err != nil:
+			if broken := syntax.Explain(file); broken != nil {
+				return diagnose.Refuse(broken)
+			}
+			if err == nil {
+				err = file.YAML().Err
+			}
+			return diagnose.Refuse(finding.New(finding.YAMLSyntax, err.At, "This is not valid YAML: %s.", err.Message))
+		}
+		target.objects = append(target.objects, object)
+	}
+	return target
+}
+
+// refusal returns the errors for which the API server would not store an Application.
+func refusal(app *argo.Object) finding.List {
+	return finding.List{Findings: slices.DeleteFunc(appset.Inspect(app).Findings, func(found *finding.Finding) bool {
+		return found.Severity != finding.Error || found.Rule != finding.UnknownArgoField && found.Rule != finding.InvalidArgoField
+	})}
+}
+
+// renderOne takes one step from an Application or an ApplicationSet, and returns the objects that this gives.
+func (s *Survey) renderOne(one *argo.Object) (diagnose.Rendering, []object) {
+	switch {
+	case one.Kind() == argo.KindApplicationSet:
+		return appset.Open(s.session, one, nil).Render(), nil
+	case one.Refused():
+		return diagnose.Rendering{List: refusal(one)}, nil
+	}
+	r := start(s.session, s.config, one)
+	for _, p := range r.parts {
+		s.use(p.inputs)
+	}
+	return r.render()
+}
+
+// Render gives the manifests of each Application, and the Applications of each ApplicationSet.
+func (w written) Render() diagnose.Rendering {
+	var all diagnose.Rendering
+	var text strings.Builder
+	taken := map[string]int{}
+	for _, object := range w.objects {
+		rendering, _ := w.renderOne(object)
+		all.Merge(rendering.List)
+		if text.Len() > 0 && rendering.YAML != "" && !strings.HasPrefix(rendering.YAML, "---") {
+			text.WriteString("---\n")
+		}
+		text.WriteString(rendering.YAML)
+		for _, output := range rendering.Outputs {
+			all.Outputs = append(all.Outputs, rename(output, taken))
+		}
+	}
+	all.YAML = text.String()
+	return all
+}
+
+// Check follows each down to its manifests, and checks the file's other documents as plain ones.
+func (w written) Check() diagnose.Result {
+	result := w.descend().checkAll(w.objects, 0)
+	var others []kube.Document
+	own := documentsOf(w.file)
+	for _, at := range source.Documents(w.file.Whole()) {
+		if !slices.ContainsFunc(own, func(node *source.Node) bool { return at.Start <= node.Span.Start && node.Span.Start < at.End }) {
+			others = append(others, kube.Document{At: at, Namespace: w.session.Request.Namespace})
+		}
+	}
+	result.Merge(manifest.Check(w.session, others))
+	return result
+}
+
+// Values gives the merged values of each Application's charts, and the parameters of each ApplicationSet.
+func (w written) Values() diagnose.Values {
+	var all diagnose.Values
+	for _, object := range w.objects {
+		var values diagnose.Values
+		if object.Kind() == argo.KindApplicationSet {
+			values = appset.Open(w.session, object, nil).Values()
+		} else {
+			values = start(w.session, w.config, object).values()
+		}
+		all.Merge(values.List)
+		all.Sets = append(all.Sets, values.Sets...)
+	}
+	return all
+}
+
+// followed is a chart or a kustomization whose check goes on into the Applications that it gives.
+type followed struct {
+	diagnose.Target
+	survey *Survey
+}
+
+// Follow returns a target that also checks the Applications and ApplicationSets in another's output.
+func (s *Survey) Follow(target diagnose.Target) diagnose.Target { return followed{target, s} }
+
+// OpenKustomization returns the target for a kustomization's folder.
+func (s *Survey) OpenKustomization(dir string) diagnose.Target {
+	if s.badConfig != nil {
+		return diagnose.Refuse(s.badConfig)
+	}
+	target, inputs := openKustomization(s.session, s.config, dir)
+	s.use(inputs)
+	return s.Follow(target)
+}
+
+// Check adds the findings of the Applications to the target's own.
+func (f followed) Check() diagnose.Result {
+	result := f.Target.Check()
+	if strings.Contains(result.Output, argo.APIVersion) {
+		var objects []object
+		for _, output := range outputsOf(f.Target, result) {
+			objects = append(objects, objectsOf(f.Target, output)...)
+		}
+		result.Join(f.survey.descend().checkAll(childrenOf(objects, &result.List), 1))
+	}
+	return result
+}

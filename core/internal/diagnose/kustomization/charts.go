@@ -1,0 +1,118 @@
+package kustomization
+
+import (
+	"cmp"
+	"slices"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/chart"
+	"leadline/core/internal/diagnose/supply"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/kustomize"
+	"leadline/core/internal/source"
+)
+
+// inflated is an entry of helmCharts, rendered.
+type inflated struct {
+	step      *kustomize.Step
+	target    *chart.Target
+	rendering diagnose.Rendering
+}
+
+func (t *Target) inflate(entry kustomize.Inflation) *source.File {
+	at := entry.Step.Node.Headline()
+	if t.options.FlagsKnown && !slices.Contains(t.options.Flags, "--enable-helm") {
+		found := finding.New(finding.KustomizeField, at, "`helmCharts` needs `--enable-helm` among the `kustomize.buildOptions` of argocd-cm.")
+		found.Upstream = "Error: must specify --enable-helm"
+		t.supply.Add(found.Then(t.options.FlagsAt, "the options of the build"))
+		return nil
+	}
+	charts := supply.New(t.session)
+	var loaded *helm.Chart
+	switch {
+	case !slices.Contains([]string{"", "override", "merge", "replace"}, entry.ValuesMerge):
+		charts.Add(finding.New(finding.KustomizeField, within(entry.Step.Node, "valuesMerge").Headline(),
+			"`valuesMerge` is one of `override`, `merge` and `replace`."))
+	case entry.Local != "":
+		loaded = charts.Folder(t.options.Root, entry.Local, at)
+	case entry.Repo == "" || entry.Name == "":
+		charts.Add(finding.New(finding.MissingPath, at, "There is no chart at %s, and the entry names no `repo` to pull one from.", code(entry.Dir)))
+	default:
+		loaded = charts.Named(finding.ChartRef{Repository: entry.Repo, Name: entry.Name, Version: entry.Version}, at)
+	}
+	t.supply.Merge(charts.List)
+	if t.used = append(t.used, charts.Used...); loaded == nil {
+		return nil
+	}
+	job := helm.Job{
+		Chart: loaded, Version: charts.Version, ValueFiles: valuesOfChart(entry, loaded), Namespace: entry.Namespace,
+		ReleaseName: cmp.Or(entry.ReleaseName, entry.NameTemplate), APIVersions: entry.ApiVersions,
+		KubeVersion: cmp.Or(t.options.KubeVersion, entry.KubeVersion, t.session.Request.KubeVersion),
+		IncludeCRDs: entry.IncludeCRDs, NoHooks: entry.SkipHooks, SkipTests: entry.SkipTests,
+	}
+	if len(t.options.APIVersions) > 0 {
+		job.APIVersions = t.options.APIVersions
+	}
+	target := chart.ForJob(t.session, job)
+	done := inflated{step: entry.Step, target: target, rendering: target.Render()}
+	if t.charts = append(t.charts, done); done.rendering.HasErrors() {
+		return nil
+	}
+	return source.NewFile(entry.Name, done.rendering.YAML, source.Rendered)
+}
+
+// valuesOfChart orders the files as Kustomize merges them, the weakest first.
+func valuesOfChart(entry kustomize.Inflation, loaded *helm.Chart) []*source.File {
+	files := []*source.File{entry.Values}
+	if len(entry.ValuesInline) > 0 {
+		written := within(entry.Step.Node, "valuesInline")
+		inline := argo.Field{Value: entry.ValuesInline, Origin: argo.Written{Root: written}}.Document()
+		switch entry.ValuesMerge {
+		case "replace":
+			files = []*source.File{inline}
+		case "merge":
+			files = []*source.File{inline, cmp.Or(entry.Values, loaded.ValuesFile)}
+		default:
+			files = append(files, inline)
+		}
+	}
+	return slices.DeleteFunc(append(files, entry.Additional...), func(file *source.File) bool { return file == nil })
+}
+
+// chartFindings keeps a chart's errors only where Helm fails, or no patch has mended what the API server would refuse.
+func (t *Target) chartFindings(refused []*kustomize.Step) finding.List {
+	var list finding.List
+	for _, one := range t.charts {
+		checked := one.target.Check().List
+		if !one.rendering.HasErrors() && !slices.Contains(refused, one.step) {
+			checked.Findings = slices.DeleteFunc(checked.Findings, func(found *finding.Finding) bool { return found.Severity == finding.Error })
+		}
+		for _, found := range checked.Findings {
+			if found.Cause.IsZero() {
+				found.Cause = one.step.Node.Headline()
+			}
+		}
+		list.Merge(checked)
+	}
+	return list
+}
+
+// explainChart traces a node of the text that a step of helmCharts gave to the chart's templates and values.
+func (t *Target) explainChart(step *kustomize.Step, written *source.Node) (diagnose.Explanation, bool) {
+	at := slices.IndexFunc(t.charts, func(one inflated) bool { return one.step == step })
+	if at < 0 {
+		return diagnose.Explanation{}, false
+	}
+	object := documentOf(written)
+	for _, output := range t.charts[at].rendering.Outputs {
+		for _, document := range output.Documents {
+			root := source.ParseYAML(document).First()
+			if node := root.At(written.Path()...); node != nil && output.Explain != nil && root.Span.Text() == object.Span.Text() {
+				return output.Explain(node.Span), true
+			}
+		}
+	}
+	return diagnose.Explanation{}, true
+}

@@ -1,0 +1,281 @@
+package kustomization
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/diagnose/syntax"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/kustomize"
+	"leadline/core/internal/source"
+)
+
+// unreadable holds a kustomization against the library's own type for it.
+func unreadable(failure kustomize.Failure) []*finding.Finding {
+	file := failure.Layer.File
+	if broken := syntax.Explain(file); broken != nil {
+		return []*finding.Finding{broken}
+	}
+	root := file.YAML().First()
+	if root == nil {
+		return []*finding.Finding{finding.New(finding.KustomizeField, file.Line(1), "The kustomization is empty. List its `resources`.")}
+	}
+	if hidden := syntax.Hidden(file); hidden != nil {
+		return []*finding.Finding{hidden}
+	}
+	if wrong := wrongHeader(root); wrong != nil {
+		return []*finding.Finding{wrong}
+	}
+	if findings := misfits(root, reflect.TypeFor[types.Kustomization](), nil); len(findings) > 0 {
+		return findings
+	}
+	return []*finding.Finding{finding.New(finding.KustomizeField, root.Headline(),
+		"Kustomize cannot use this kustomization: %s.", complaint(failure.Err))}
+}
+
+func wrongHeader(root *source.Node) *finding.Finding {
+	kind, want := text(root, "kind"), types.KustomizationVersion
+	if kind == types.ComponentKind {
+		want = types.ComponentVersion
+	}
+	switch version := text(root, "apiVersion"); {
+	case strings.HasPrefix(version, "kustomize.toolkit.fluxcd.io/"):
+		return finding.New(finding.KustomizeField, root.Get("apiVersion").Headline(),
+			"This is Flux's Kustomization, an object for the cluster, in a file whose name Kustomize keeps for its own. Rename the file.")
+	case kind != "" && kind != types.KustomizationKind && kind != types.ComponentKind:
+		found := finding.New(finding.KustomizeField, root.Get("kind").Headline(), "The kind must be `Kustomization` or `Component`.")
+		if strings.HasPrefix(strings.ToLower(kind), "com") {
+			return offer(found, setText(root, "kind", types.ComponentKind), "Change it to `Component`")
+		}
+		return offer(found, setText(root, "kind", types.KustomizationKind), "Change it to `Kustomization`")
+	case version != "" && version != want:
+		found := finding.New(finding.KustomizeField, root.Get("apiVersion").Headline(), "For this kind, the `apiVersion` must be `%s`.", want)
+		return offer(found, setText(root, "apiVersion", want), "Change it to `"+want+"`")
+	}
+	return nil
+}
+
+// fieldsOf gives a struct's fields by the names that they are written with.
+func fieldsOf(t reflect.Type) map[string]reflect.Type {
+	fields := map[string]reflect.Type{}
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct {
+		return fields
+	}
+	for field := range t.Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.Anonymous && name == "" {
+			maps.Copy(fields, fieldsOf(field.Type))
+		} else if name != "" {
+			fields[name] = field.Type
+		}
+	}
+	return fields
+}
+
+func lookUp(fields map[string]reflect.Type, key string) reflect.Type {
+	for name, t := range fields {
+		if strings.EqualFold(name, key) {
+			return t
+		}
+	}
+	return nil
+}
+
+// enclosing is a map around the one being checked, with the fields that it takes.
+type enclosing struct {
+	node   *source.Node
+	fields map[string]reflect.Type
+}
+
+func misfits(node *source.Node, t reflect.Type, around []enclosing) []*finding.Finding {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	value := node.Resolved()
+	if t.Kind() == reflect.Interface || value.Kind == source.Scalar && value.Value() == nil {
+		return nil
+	}
+	if want := shapeOf(t); want != shapeWritten(value) {
+		return []*finding.Finding{wrongShape(node, t)}
+	}
+	var findings []*finding.Finding
+	for _, item := range value.Items() {
+		findings = append(findings, misfits(item, t.Elem(), around)...)
+	}
+	fields, strays := fieldsOf(t), map[string][]*source.Node{}
+	var places []string
+	for _, entry := range value.Entries() {
+		field := lookUp(fields, entry.Name)
+		if t.Kind() == reflect.Map {
+			field = t.Elem()
+		}
+		if field != nil {
+			findings = append(findings, misfits(entry, field, append(slices.Clip(around), enclosing{value, fields}))...)
+			continue
+		}
+		// Neighbours that belong in the same other place are one mistake.
+		place := entry.Name
+		if to, known := homeOf(entry, fields, around); known {
+			place = "." + to.String()
+		}
+		if strays[place] = append(strays[place], entry); len(strays[place]) == 1 {
+			places = append(places, place)
+		}
+	}
+	for _, place := range places {
+		findings = append(findings, stray(strays[place], fields, around))
+	}
+	return findings
+}
+
+func shapeOf(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Slice:
+		return "a list"
+	case reflect.Map, reflect.Struct:
+		return "a map"
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "a boolean"
+	default:
+		return "a number"
+	}
+}
+
+func shapeWritten(node *source.Node) string {
+	switch node.Kind {
+	case source.List:
+		return "a list"
+	case source.Map:
+		return "a map"
+	default:
+		return finding.Shape(node.Value())
+	}
+}
+
+func nameOf(node *source.Node) string {
+	if node.Parent == nil {
+		return "A kustomization"
+	}
+	if node.Key == nil && node.Parent.Key != nil {
+		return "An item of " + code(node.Parent.Name)
+	}
+	return code(node.Name)
+}
+
+func wrongShape(node *source.Node, t reflect.Type) *finding.Finding {
+	want, value := shapeOf(t), node.Resolved()
+	found := finding.New(finding.KustomizeField, node.Headline(), "%s must be %s, but this is %s.", nameOf(node), want, shapeWritten(value))
+	switch _, takesPath := fieldsOf(t)["path"]; {
+	case want == "a string" && value.Kind == source.Scalar:
+		found.Message += " Put it in quotes."
+		offer(found, mend.Quote(value), "Put it in quotes")
+	case want == "a string":
+		offer(found, mend.Unwrap(value), "Use its only item")
+		offer(found, mend.ToBlockString(value), "Make it text with `|`")
+	case want == "a list":
+		if t.Elem() == reflect.TypeFor[types.Label]() && value.Get("pairs") == nil {
+			found.Message += " Each item has its labels under `pairs`."
+			return offer(found, underPairs(value), "Put the labels under `pairs`")
+		}
+		offer(found, mend.WrapInList(value), "Make it a list")
+	case want == "a map" && value.Kind == source.Scalar && takesPath:
+		found.Message += " Write " + code("path: "+value.Text) + "."
+		offer(found, mend.WrapInMap(value, "path"), "Add `path:`")
+	case want == "a map" && value.Kind == source.List:
+		offer(found, mend.RemoveDashes(value), "Make it a map")
+	default:
+		offer(found, mend.Unquote(value), "Remove the quotes")
+	}
+	return found
+}
+
+func underPairs(labels *source.Node) []source.Edit {
+	if labels.Kind != source.Map || labels.Style == source.Flow {
+		return nil
+	}
+	nested := "- pairs:\n" + strings.Repeat(" ", labels.Span.Indent()+4) + source.Reindent(labels.Span.Text(), 4)
+	return []source.Edit{{At: labels.Span, Text: nested}}
+}
+
+// homeOf finds the map, one level down or further up, that takes a field which its own does not.
+func homeOf(entry *source.Node, fields map[string]reflect.Type, around []enclosing) (source.Path, bool) {
+	var homes, written []string
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if fields[name].Kind() != reflect.Slice && name != "metadata" && fieldsOf(fields[name])[entry.Name] != nil {
+			if homes = append(homes, name); entry.Parent.Get(name) != nil {
+				written = append(written, name)
+			}
+		}
+	}
+	if len(written) == 1 {
+		homes = written
+	}
+	if len(homes) == 1 {
+		return entry.Parent.Path().With(homes[0]), true
+	}
+	for _, outer := range slices.Backward(around) {
+		if outer.fields[entry.Name] != nil && outer.node.Get(entry.Name) == nil {
+			return outer.node.Path(), true
+		}
+	}
+	if fields["pairs"] != nil && entry.Resolved().Kind == source.Scalar && finding.Nearest(entry.Name, slices.Collect(maps.Keys(fields))) == "" {
+		return entry.Parent.Path().With("pairs"), true
+	}
+	return nil, false
+}
+
+func stray(entries []*source.Node, fields map[string]reflect.Type, around []enclosing) *finding.Finding {
+	entry := entries[0]
+	found := finding.New(finding.KustomizeField, entry.Key.Span, "%s has no field %s.", nameOf(entry.Parent), code(entry.Name))
+	names := slices.Sorted(maps.Keys(fields))
+	if to, known := homeOf(entry, fields, around); known {
+		place := "at the top level"
+		if len(to) > 0 {
+			place = "under " + code(to.String())
+		}
+		found.Message += fmt.Sprintf(" It belongs %s.", place)
+		return offer(found, mend.Move(entries, to), "Move it "+strings.Replace(place, "at the", "to the", 1))
+	}
+	if meant := meantField(entry, names); meant != "" {
+		found.Message += " Did you mean " + code(meant) + "?"
+		return offer(found, mend.RenameKey(entry, meant), "Rename it to "+code(meant))
+	}
+	if len(around) > 0 {
+		found.Message += " It takes " + codes(names, "and") + "."
+	}
+	return found
+}
+
+// meantField also takes a part of a longer name, as "tag" is of "newTag", if only one name that is free has it.
+func meantField(entry *source.Node, names []string) string {
+	if nearest := finding.Nearest(entry.Name, names); nearest != "" {
+		return nearest
+	}
+	word := strings.ToLower(entry.Name)
+	holders := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		lower := strings.ToLower(name)
+		return entry.Parent.Get(name) != nil || !strings.HasSuffix(lower, word) && !strings.HasPrefix(lower, word) && !strings.HasSuffix(word, lower)
+	})
+	if len(holders) != 1 || len(word) < 3 {
+		return ""
+	}
+	return holders[0]
+}
+
+func codes(words []string, conjunction string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = code(word)
+	}
+	return finding.Join(quoted, conjunction)
+}

@@ -1,0 +1,134 @@
+package kustomization
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/pkg/util"
+	"sigs.k8s.io/kustomize/api/types"
+
+	"leadline/core/internal/diagnose/nearby"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/kustomize"
+	"leadline/core/internal/source"
+)
+
+func (t *Target) missed(miss kustomize.Miss) *finding.Finding {
+	step := miss.Step
+	objects := t.build.Before(step)
+	var found *finding.Finding
+	var isSlip bool
+	if image, isImage := step.Entry.(types.Image); isImage {
+		found, isSlip = missedImage(step, image, objects)
+	} else {
+		what := "patch's target"
+		if step.Field == kustomize.Replacements {
+			what = "replacement's target"
+		}
+		found = finding.New(finding.KustomizeNoMatch, miss.Node.Headline(), "This %s matches no object, so Kustomize passes over it in silence.", what)
+		wanted := selectorOf(miss.Node, miss.Selector)
+		if isSlip = wanted.explain(found, objects); !isSlip {
+			isSlip = t.comesLater(found, wanted, step)
+		}
+	}
+	// What is written for many overlays need not apply to each.
+	isShared := step.Layer.IsComponent() || step.Field == kustomize.Replacements && miss.Selector.Name == ""
+	if isShared && (!isSlip || miss.Selector != nil && miss.Selector.LabelSelector+miss.Selector.AnnotationSelector != "") {
+		found.Severity = finding.Info
+	}
+	return found
+}
+
+// comesLater tells of an object that would match, but that only an outer kustomization or a later entry adds.
+func (t *Target) comesLater(found *finding.Finding, wanted selector, step *kustomize.Step) bool {
+	for _, node := range t.build.Objects() {
+		if object := t.trace(node); len(wanted.refusals(object)) == 0 && object.Added != nil && !slices.Contains(step.Earlier(), object.Added) {
+			found.Message += " " + title(object) + " would match, but it is not among this kustomization's own resources."
+			found.Then(place(object), "added here")
+			return true
+		}
+	}
+	return false
+}
+
+type usedImage struct {
+	name   string
+	object *kustomize.Object
+	node   *source.Node
+}
+
+func imagesIn(objects []*kustomize.Object) []usedImage {
+	var images []usedImage
+	for _, object := range objects {
+		for node := range object.Node.All() {
+			if node.Name == "image" && node.Kind == source.Scalar && node.Text != "" {
+				name, _, _ := util.SplitImageName(node.Text)
+				images = append(images, usedImage{name, object, node})
+			}
+		}
+	}
+	return images
+}
+
+func missedImage(step *kustomize.Step, image types.Image, objects []*kustomize.Object) (*finding.Finding, bool) {
+	written := within(step.Node, "name")
+	found := finding.New(finding.KustomizeNoMatch, written.Headline(), "No container has the image %s, so this entry changes nothing.", code(image.Name))
+	bare, _, _ := util.SplitImageName(image.Name)
+	var names, meant []string
+	var example usedImage
+	for _, used := range imagesIn(objects) {
+		if used.name == image.Name {
+			found.Message = "The image " + code(image.Name) + " stands only in " + code(used.node.Path().String()) + " of " + title(used.object) +
+				", where Kustomize does not look for images. Add that path to `images` under `configurations`."
+			return found.Then(place(used.object), "%s", title(used.object)), true
+		}
+		if !slices.Contains(names, used.name) {
+			names = append(names, used.name)
+		}
+		if used.wasMeantBy(bare) && !slices.Contains(meant, used.name) {
+			meant, example = append(meant, used.name), used
+		}
+	}
+	if len(meant) != 1 {
+		if len(names) > 0 {
+			found.Message += " At this point there is only " + codes(names, "and") + "."
+		}
+		return found, false
+	}
+	found.Message += " It must be the whole name, without a tag, that the image has at this point: " + code(meant[0]) + "."
+	found.Then(place(example.object), "%s", title(example.object))
+	if written.Kind != source.Scalar {
+		return found, true
+	}
+	mended := strings.Replace(written.Text, image.Name, meant[0], 1)
+	if written == step.Node && !strings.Contains(written.Text, "=") && strings.Contains(image.Name, "/") && finding.Nearest(bare, meant) == "" {
+		mended = meant[0] + "=" + written.Text // an Application's entry that names another registry
+	}
+	return offer(found, nearby.Retype(written.Inner(), mended), "Match "+code(meant[0])), true
+}
+
+// wasMeantBy holds for the same name under another registry, a misspelling, the container's name, or a base's old name.
+func (u usedImage) wasMeantBy(name string) bool {
+	last := func(name string) string { return name[strings.LastIndex(name, "/")+1:] }
+	first, _, _ := util.SplitImageName(text(kustomize.RouteTo(u.object.Node, u.node.Path()).At(u.object.Written)))
+	return last(name) == last(u.name) || finding.Nearest(last(name), []string{last(u.name)}) != "" ||
+		name == first || name == text(u.node.Parent, "name")
+}
+
+func (t *Target) failedReplicas(step *kustomize.Step) *finding.Finding {
+	replica, _ := step.Entry.(types.Replica)
+	wanted := selector{node: step.Node, fields: map[string]string{"name": replica.Name}}
+	found := finding.New(finding.KustomizeNoMatch, within(step.Node, "name").Headline(),
+		"There is no Deployment, StatefulSet or ReplicaSet %s to scale.", code(replica.Name))
+	objects := t.build.Before(step)
+	scalable := slices.DeleteFunc(slices.Clone(objects), func(object *kustomize.Object) bool {
+		return !slices.Contains([]string{"Deployment", "StatefulSet", "ReplicaSet", "ReplicationController"}, text(object.Node, "kind"))
+	})
+	if len(wanted.matching(scalable)) > 0 {
+		return nil
+	}
+	if !wanted.explain(found, scalable) && len(wanted.matching(objects)) > 0 {
+		found.Message += " `replicas` reaches no other kind; use a patch."
+	}
+	return found
+}

@@ -1,0 +1,246 @@
+package kustomization
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/diagnose/nearby"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/kustomize"
+	"leadline/core/internal/source"
+)
+
+func (t *Target) failedPatch(step *kustomize.Step) *finding.Finding {
+	patch, _ := step.Entry.(types.Patch)
+	at := step.Node.Headline()
+	switch {
+	case step.Text == nil:
+		return finding.New(finding.KustomizePatch, at, "This entry has neither a `path` nor a `patch`. Is there a dash too many?")
+	case patch.Path != "" && patch.Patch != "":
+		return finding.New(finding.KustomizePatch, at, "This entry has both a `path` and a `patch`. Give each an entry of its own.")
+	}
+	if found := malformed(step.Text, false); found != nil {
+		return found
+	}
+	if found := badPattern(step, patch.Target); found != nil {
+		return found
+	}
+	first := step.Text.YAML().First()
+	switch {
+	case first == nil:
+		return finding.New(finding.KustomizePatch, at, "This patch is empty.")
+	case first.Get("op") != nil:
+		found := finding.New(finding.KustomizePatch, first.Get("op").Headline(), "A JSON patch is a list of operations. Put a dash before each.")
+		return offer(found, mend.WrapInList(first), "Make it a list")
+	case step.Operations() != nil:
+		return t.failedOperations(step, patch)
+	case step.Field == kustomize.JSONPatches:
+		return finding.New(finding.KustomizePatch, at, "This is a merge patch, and `patchesJson6902` takes lists of operations. Move it to `patches`.")
+	}
+	if found := malformed(step.Text, true); found != nil {
+		found.Rule = finding.KustomizePatch
+		return found
+	}
+	if patch.Target != nil && len(step.Objects()) > 1 {
+		return finding.New(finding.KustomizePatch, within(step.Node, "target").Headline(),
+			"This patch holds %d objects, and with a `target` it may hold only one. Split it, or remove the target.", len(step.Objects()))
+	}
+	return t.failedMerge(step, patch)
+}
+
+func badPattern(step *kustomize.Step, target *types.Selector) *finding.Finding {
+	if target == nil {
+		return nil
+	}
+	if _, err := types.NewSelectorRegex(target); err == nil {
+		return nil
+	}
+	written := within(step.Node, "target")
+	for _, entry := range written.Entries() {
+		if _, err := types.NewSelectorRegex(&types.Selector{ResId: idNamed(entry.Text)}); err != nil {
+			found := finding.New(finding.KustomizePatch, entry.Headline(), "A target's fields are regular expressions, and %s is not one. Any text is `.*`.", code(entry.Text))
+			return offer(found, setText(written, entry.Name, asRegexp(entry.Text)), "Change it to "+code(asRegexp(entry.Text)))
+		}
+	}
+	return nil
+}
+
+func (t *Target) failedMerge(step *kustomize.Step, entry types.Patch) *finding.Finding {
+	objects := t.build.Before(step)
+	for _, patch := range step.Objects() {
+		name, kind := text(patch, "metadata", "name"), text(patch, "kind")
+		wanted := selector{node: patch, isPatch: true, fields: map[string]string{
+			"apiVersion": cmp.Or(text(patch, "apiVersion"), "none"), "kind": kind, "name": name,
+			"namespace": cmp.Or(text(patch, "metadata", "namespace"), "default"),
+		}}
+		if entry.Target != nil {
+			wanted = selectorOf(step.Node, entry.Target)
+		}
+		targets := wanted.matching(objects)
+		if len(targets) == 0 && entry.Target == nil {
+			found := finding.New(finding.KustomizeNoMatch, within(patch, "metadata", "name").Headline(), "There is no %s %s for this patch to change.", kind, code(name))
+			if !wanted.explain(found, objects) {
+				t.comesLater(found, wanted, step)
+			}
+			if len(step.Paths) > 0 {
+				found.Then(step.Node.Headline(), "the patch is listed here")
+			}
+			return found
+		}
+		for _, target := range targets {
+			if found := clashingShape(patch, target); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// clashingShape finds a map of the patch that meets a list of the object, or the like, which cannot be merged.
+func clashingShape(patch *source.Node, target *kustomize.Object) *finding.Finding {
+	for node := range patch.All() {
+		other := kustomize.RouteTo(patch, node.Path()[len(patch.Path()):]).At(target.Node)
+		isNull := func(node *source.Node) bool { return node.Kind == source.Scalar && node.Value() == nil }
+		if other == nil || node.Kind == source.Alias || node.Kind == other.Kind || isNull(node) || isNull(other) {
+			continue
+		}
+		found := finding.New(finding.KustomizePatch, node.Headline(), "%s is %s here, and %s in %s, so the two cannot be merged.",
+			nameOf(node), shapeWritten(node), shapeWritten(other), title(target)).Then(place(target), "%s", title(target))
+		if other.Kind == source.List {
+			return offer(found, mend.WrapInList(node), "Make it a list")
+		}
+		return offer(found, mend.RemoveDashes(node), "Make it a map")
+	}
+	return nil
+}
+
+func (t *Target) failedOperations(step *kustomize.Step, patch types.Patch) *finding.Finding {
+	switch {
+	case step.Field == kustomize.MergePatches:
+		return finding.New(finding.KustomizePatch, step.Node.Headline(),
+			"This is a JSON patch, and `patchesStrategicMerge` takes merge patches. Move it to `patches`, with a `target`.")
+	case patch.Target == nil || step.Field == kustomize.JSONPatches && patch.Target.Name == "":
+		return finding.New(finding.KustomizePatch, step.Node.Headline(), "A JSON patch needs a `target` with the kind and name of its object.")
+	}
+	decoded, _ := argo.Decode(step.Text.YAML().First())
+	operations, _ := decoded.([]any)
+	failing := sort.Search(len(operations), func(i int) bool {
+		encoded, _ := json.Marshal(operations[:i+1]) // decoded data always encodes
+		return t.build.Fails(step, types.Patch{Target: patch.Target, Patch: string(encoded)})
+	})
+	if failing == len(operations) {
+		return nil
+	}
+	operation := step.Operations()[failing]
+	if found := malformedOperation(operation); found != nil {
+		return found
+	}
+	for _, target := range selectorOf(step.Node, patch.Target).matching(t.build.Before(step)) {
+		for _, key := range []string{"from", "path"} {
+			if found := deadEnd(operation, key, target); found != nil {
+				return found.Then(place(target), "%s", title(target))
+			}
+		}
+	}
+	return finding.New(finding.KustomizePatch, within(operation, "path").Headline(), "This %s fails on the object as the operations before it leave it.",
+		code(text(operation, "op")))
+}
+
+func malformedOperation(operation *source.Node) *finding.Finding {
+	verbs := []string{"add", "remove", "replace", "move", "copy", "test"}
+	verb, pointer := text(operation, "op"), text(operation, "path")
+	switch {
+	case !slices.Contains(verbs, verb):
+		found := finding.New(finding.KustomizePatch, within(operation, "op").Headline(), "An operation's `op` is one of %s.", codes(verbs, "or"))
+		if meant := cmp.Or(finding.Nearest(verb, verbs), map[string]string{"delete": "remove", "update": "replace"}[verb]); meant != "" {
+			offer(found, setText(operation, "op", meant), "Change it to "+code(meant))
+		}
+		return found
+	case operation.Get("path") == nil:
+		return respell(finding.New(finding.KustomizePatch, operation.Headline(), "This operation has no `path`."), operation, "path")
+	case !strings.HasPrefix(pointer, "/"):
+		meant := "/" + pointer
+		if !strings.Contains(pointer, "/") {
+			meant = "/" + strings.NewReplacer(".", "/", "[", "/", "]", "").Replace(strings.TrimPrefix(pointer, "."))
+		}
+		found := finding.New(finding.KustomizePatch, operation.Get("path").Headline(), "A path starts with a slash, and has one before each step: %s.", code(meant))
+		return offer(found, setText(operation, "path", meant), "Change it to "+code(meant))
+	}
+	return nil
+}
+
+// deadEnd finds the step of an operation's path that the object does not have.
+func deadEnd(operation *source.Node, key string, target *kustomize.Object) *finding.Finding {
+	written, verb := operation.Get(key), text(operation, "op")
+	if written == nil || !strings.HasPrefix(written.Text, "/") {
+		return nil
+	}
+	steps, raw, node := kustomize.Pointer(written.Text), strings.Split(written.Text, "/")[1:], target.Node
+	creates := key == "path" && (verb == "add" || verb == "copy" || verb == "move")
+	for i, step := range steps {
+		index, err := strconv.Atoi(step)
+		next := node.Get(step)
+		if err == nil && node.Kind == source.List {
+			next = node.At(index)
+		}
+		isLast := i == len(steps)-1
+		if isLast && creates && (node.Kind == source.Map || node.Kind == source.List && (step == "-" || err == nil && index <= len(node.Children))) {
+			return nil
+		}
+		if next == nil {
+			found := finding.New(finding.KustomizePatch, written.Headline(), "%s has no %s, so this %s fails.",
+				title(target), code("/"+strings.Join(raw[:i+1], "/")), code(verb))
+			mendPointer(found, operation, written, node, raw[:i], raw[i:])
+			return found
+		}
+		node = next
+	}
+	return nil
+}
+
+// mendPointer says what to do about a path that is right up to a node, and wrong in the rest.
+func mendPointer(found *finding.Finding, operation, written, node *source.Node, right, rest []string) {
+	change := func(steps ...string) {
+		meant := "/" + strings.Join(slices.Concat(right, steps), "/")
+		offer(found, nearby.Retype(written.Inner(), meant), "Change it to "+code(meant))
+	}
+	var keys []string
+	for _, entry := range node.Entries() {
+		keys = append(keys, entry.Name)
+	}
+	named := slices.IndexFunc(node.Items(), func(item *source.Node) bool { return text(item, "name") == strings.Trim(strings.TrimPrefix(rest[0], "name="), "[]") })
+	isFlat := slices.Contains([]string{"labels", "annotations", "matchLabels", "nodeSelector"}, node.Name)
+	switch nearest, verb := finding.Nearest(rest[0], keys), text(operation, "op"); {
+	case len(rest) > 1 && (isFlat || slices.Contains(keys, strings.Join(rest, "/"))):
+		found.Message += " A slash within a key is written `~1`."
+		change(strings.Join(rest, "~1"))
+	case named >= 0:
+		found.Message += " Items of a list go by number, from 0."
+		change(append([]string{strconv.Itoa(named)}, rest[1:]...)...)
+	case node.Kind == source.List:
+		found.Message += " The list has " + finding.Count(len(node.Children), "item") + ", numbered from 0; `-` stands for its end."
+	case nearest != "":
+		found.Message += " Did you mean " + code(nearest) + "?"
+		change(append([]string{strings.ReplaceAll(nearest, "/", "~1")}, rest[1:]...)...)
+	case verb == "replace" && len(rest) == 1:
+		found.Message += " `add` sets a field whether or not it is there."
+		offer(found, setText(operation, "op", "add"), "Use `add`")
+	case verb == "add" && len(rest) == 2 && operation.Get("value") != nil:
+		found.Message += " `add` makes only the last step of its path: add " + code(rest[0]) + " as a whole."
+		wrapped := mend.WrapInMap(operation.Get("value"), source.QuoteIfNeeded(kustomize.Pointer("/" + rest[1])[0]))
+		if rest[1] == "-" || rest[1] == "0" {
+			wrapped = mend.WrapInList(operation.Get("value"))
+		}
+		if parent := "/" + strings.Join(slices.Concat(right, rest[:1]), "/"); wrapped != nil {
+			offer(found, slices.Concat(nearby.Retype(written.Inner(), parent), wrapped), "Add "+code(rest[0])+" as a whole")
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package finding
+
+// Rules for the files and folders that Applications and kustomizations name.
+var (
+	MissingPath = rule("missing-path", Error, "An Application or a kustomization names a file or folder that is not there.")
+	PathOutside = rule("path-outside", Error, "A path leads out of the repository, or out of the folder that Kustomize may read.")
+)
+
+// Rules for kustomizations.
+var (
+	KustomizeField    = rule("kustomize-field", Error, "A kustomization has a field, or a value, that Kustomize does not take.")
+	KustomizeResource = rule("kustomize-resource", Error, "A resource or component is not of the kind that its place calls for.")
+	KustomizeConflict = rule("kustomize-conflict", Error, "An object is added twice, or a kustomization includes itself.")
+	KustomizePatch    = rule("kustomize-patch", Error, "A patch or a replacement is malformed, or names a field that is not there.")
+	KustomizeNoMatch  = rule("kustomize-no-match", Warning, "A patch, image, replacement, var or generator matches no object.")
+	KustomizeVar      = rule("kustomize-var", Warning, "A `$(VAR)` stays in the output as text.")
+	KustomizeStale    = rule("kustomize-stale-name", Warning, "A generated object is renamed, and a reference keeps the old name.")
+)
+
+// Rules for the sources of Applications.
+var (
+	InvalidSource  = rule("invalid-source", Error, "Argo CD refuses a source as it is written.")
+	SourceType     = rule("source-type", Error, "A source's options pick a tool that does not suit its folder.")
+	IgnoredSetting = rule("ignored-setting", Warning, "A setting of an Application is dropped, or overridden by another.")
+	ChangedValue   = rule("changed-parameter", Warning, "Argo CD or Helm passes on something other than what was written.")
+	NoManifests    = rule("no-manifests", Warning, "A directory source passes over the manifests that it was meant to find.")
+	Untrackable    = rule("untrackable-object", Error, "Argo CD cannot mark an object, because a label or annotation is not a string.")
+	InstanceLabel  = rule("instance-label", Warning, "A selector stops matching once Argo CD rewrites the instance label.")
+)

@@ -1,0 +1,144 @@
+package kustomize
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+	"sigs.k8s.io/yaml"
+
+	"leadline/core/internal/source"
+)
+
+// Miss is a step, or one target of a replacement, that Kustomize passes over in silence because it selects nothing.
+type Miss struct {
+	Step *Step
+	// Node is the selector as written, or the entry of images.
+	Node     *source.Node
+	Selector *types.Selector
+}
+
+// Misses finds what selects nothing. Where the written objects leave a doubt, the build is run again with the step
+// swapped for one that cannot go unnoticed on any object that it reaches.
+func (b *Build) Misses() []Miss {
+	if b.Output == nil {
+		return nil
+	}
+	var misses []Miss
+	for _, step := range b.Top.All() {
+		if step.dropped {
+			continue
+		}
+		switch entry := step.Entry.(type) {
+		case types.Patch:
+			probe := types.Patch{Target: entry.Target, Patch: `[{"op": "test", "path": "/kind", "value": ""}]`}
+			if b.selectsNothing(step, entry.Target, probe) {
+				misses = append(misses, Miss{Step: step, Node: Within(step.Node, "target"), Selector: entry.Target})
+			}
+		case types.ReplacementField:
+			misses = append(misses, b.missedTargets(step)...)
+		case types.Image:
+			if b.missesImage(step, entry) {
+				misses = append(misses, Miss{Step: step, Node: step.Node})
+			}
+		}
+	}
+	return misses
+}
+
+func (b *Build) probe(step *Step, entry any) outcome {
+	probed := after(step)
+	probed.probe, probed.probeEntry = step, entry
+	return b.run(probed)
+}
+
+func (b *Build) selectsNothing(step *Step, selector *types.Selector, failing any) bool {
+	return selector != nil && !selectsWritten(step, selector) && step.SeesAll() && b.probe(step, failing).err == nil
+}
+
+// selectsWritten reports whether a selector fits an object under the name with which it came in, which it keeps.
+func selectsWritten(step *Step, selector *types.Selector) bool {
+	if selector.LabelSelector != "" || selector.AnnotationSelector != "" {
+		return false
+	}
+	patterns, err := types.NewSelectorRegex(selector)
+	return err == nil && slices.ContainsFunc(step.Earlier(), func(earlier *Step) bool {
+		return earlier.adds() && slices.ContainsFunc(earlier.Objects(), func(object *source.Node) bool {
+			group, version := resid.ParseGroupVersion(Text(object, "apiVersion"))
+			return patterns.MatchName(Text(object, "metadata", "name")) &&
+				patterns.MatchNamespace(cmp.Or(Text(object, "metadata", "namespace"), resid.DefaultNamespace)) &&
+				patterns.MatchGvk(resid.Gvk{Group: group, Version: version, Kind: Text(object, "kind")})
+		})
+	})
+}
+
+// Replacement is one of a step's, which may name a file of several.
+type Replacement struct {
+	types.Replacement
+	Node *source.Node
+}
+
+// Replacements returns those of a step of replacements.
+func (s *Step) Replacements() []Replacement {
+	if entry, _ := s.Entry.(types.ReplacementField); entry.Path == "" {
+		return []Replacement{{entry.Replacement, s.Node}}
+	}
+	if s.Text == nil || s.Text.YAML().First() == nil {
+		return nil
+	}
+	root := s.Text.YAML().First()
+	var several []types.Replacement
+	if root.Kind != source.List {
+		several = make([]types.Replacement, 1)
+		if yaml.Unmarshal([]byte(s.Text.Text()), &several[0]) != nil {
+			return nil
+		}
+		return []Replacement{{several[0], root}}
+	}
+	_ = yaml.Unmarshal([]byte(s.Text.Text()), &several) // what does not decode has failed the build
+	replacements := make([]Replacement, len(several))
+	for i, one := range several {
+		replacements[i] = Replacement{one, Within(root, i)}
+	}
+	return replacements
+}
+
+func (b *Build) missedTargets(step *Step) []Miss {
+	var misses []Miss
+	for _, replacement := range step.Replacements() {
+		for i, target := range replacement.Targets {
+			if target == nil {
+				continue
+			}
+			failing := types.TargetSelector{Select: target.Select, FieldPaths: []string{"no-such-field"}}
+			probe := types.Replacement{SourceValue: new(string), Targets: []*types.TargetSelector{&failing}}
+			if b.selectsNothing(step, target.Select, probe) {
+				misses = append(misses, Miss{Step: step, Node: Within(replacement.Node, "targets", i, "select"), Selector: target.Select})
+			}
+		}
+	}
+	return misses
+}
+
+// Fails reports whether the build fails up to a step, with another entry in the place of that step's own.
+func (b *Build) Fails(step *Step, entry any) bool { return b.probe(step, entry).err != nil }
+
+func (b *Build) missesImage(step *Step, image types.Image) bool {
+	result := cmp.Or(image.NewName, image.Name)
+	if image.NewTag != "" {
+		result += ":" + image.NewTag
+	}
+	for _, ending := range []string{"\n", ":", "@"} {
+		if text := b.Output.Text(); strings.Contains(text, "image: "+result+ending) && strings.Contains(text, image.Digest) {
+			return false
+		}
+	}
+	const mark = "image-that-the-entry-reaches"
+	if !step.SeesAll() {
+		return false
+	}
+	probed := b.probe(step, types.Image{Name: image.Name, NewName: mark})
+	return probed.err == nil && !strings.Contains(probed.output.Text(), mark)
+}

@@ -1,0 +1,246 @@
+package kustomize
+
+import (
+"cmp"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"leadline/core/internal/source"
+)
+
+// Object is an object at some stage of a build, with where it came from.
+type Object struct {
+	Node *source.Node
+	// Added is the entry that brought it in, and Written the object in that entry's text. A generator has no text.
+	Added   *Step
+	Written *source.Node
+
+	build *Build
+}
+
+// objectsAt builds a stage with tags, which tell each object's origin. It returns nil if the stage fails.
+func (b *Build) objectsAt(s stage) []*Object {
+	s.tagged = true
+	objects, known := b.traced[s]
+	if known {
+		return objects
+	}
+	if output := b.run(s).output; output != nil {
+		steps := map[int]*Step{}
+		for _, step := range s.root.All() {
+			steps[step.order] = step
+		}
+		for _, node := range unpack(output.YAML().Documents) {
+			objects = append(objects, b.untag(node, steps))
+		}
+	}
+	b.traced[s] = objects
+	return objects
+}
+
+func (b *Build) untag(node *source.Node, steps map[int]*Step) *Object {
+	object := &Object{Node: node, build: b}
+	for _, annotation := range node.At("metadata", "annotations").Entries() {
+		number, isTag := strings.CutPrefix(annotation.Name, tagPrefix)
+		order, _ := strconv.Atoi(number)
+		if step := steps[order]; isTag && step != nil && (object.Added == nil || order < object.Added.order) {
+			object.Added, object.Written = step, nil
+			written := step.Objects()
+			if i := slices.IndexFunc(written, func(one *source.Node) bool { return identify(one) == annotation.Text }); i >= 0 {
+				object.Written = written[i]
+			}
+		}
+	}
+	return object
+}
+
+// Name returns the name with which the object came in.
+func (o *Object) Name() string {
+	if o.Added != nil {
+		if generator, generated := o.Added.Generator(); generated {
+			return generator.Name
+		}
+	}
+	return cmp.Or(Text(o.Written, "metadata", "name"), Text(o.Node, "metadata", "name"))
+}
+
+// Before returns the objects that a step works on. Generated ones already have their hash.
+func (b *Build) Before(step *Step) []*Object {
+	if step.Field == Vars {
+		return b.objectsAt(stage{root: step.Layer.scope(), through: step.order})
+	}
+	return b.objectsAt(before(step))
+}
+
+// Within returns the objects that a step of resources brings in.
+func (b *Build) Within(step *Step) []*Object {
+	if step.Inner != nil {
+		return b.objectsAt(stage{root: step.Inner, through: step.last})
+	}
+	var objects []*Object
+	for _, written := range step.Objects() {
+		objects = append(objects, &Object{Node: written, Added: step, Written: written, build: b})
+	}
+	return objects
+}
+
+// Trace finds the origin of one of the build's Objects. Added is nil if that is lost, as for what a plugin generates.
+func (b *Build) Trace(node *source.Node) *Object {
+	traced, id := &Object{Node: node, build: b}, identify(node)
+	for _, object := range b.objectsAt(whole(b.Top)) {
+		if identify(object.Node) == id {
+			traced.Added, traced.Written = object.Added, object.Written
+		}
+	}
+	return traced
+}
+
+// FirstStep returns the step after which a test first holds for the object, or nil if it never does before the end.
+func (o *Object) FirstStep(holds func(object *source.Node) bool) *Step {
+	if o.Added == nil {
+		return nil
+	}
+	return o.firstStepIn(o.build.Top, holds)
+}
+
+func (o *Object) firstStepIn(layer *Layer, holds func(*source.Node) bool) *Step {
+	steps := slices.DeleteFunc(layer.sequence(), func(step *Step) bool { return after(step).through < o.Added.order })
+	holdsAfter := func(i int) bool {
+		return slices.ContainsFunc(o.build.objectsAt(after(steps[i])), func(then *Object) bool {
+			return then.Added == o.Added && then.Written == o.Written && holds(then.Node)
+		})
+	}
+	first := 0
+	if len(steps) > 0 && !holdsAfter(0) {
+		first = 1 + sort.Search(len(steps)-1, func(i int) bool { return holdsAfter(i + 1) })
+	}
+	if first == len(steps) {
+		return nil
+	}
+	if step := steps[first]; step.Field == Resources && step.Inner != nil {
+		return o.firstStepIn(step.Inner, holds)
+	}
+	return steps[first]
+}
+
+// Origin is the place that gave a field of an object its value.
+type Origin struct {
+	Step *Step
+	Node *source.Node
+	// Mirrors is set if Node is a part of the object as written, in a resource or a patch, and not an entry that
+	// only has an effect on it. Rest is then what is left of the route below Node.
+	Mirrors bool
+	Rest    Route
+}
+
+// Exact reports whether Node is the very field, as written.
+func (o Origin) Exact() bool { return o.Mirrors && len(o.Rest) == 0 }
+
+// Origin finds what gave the field at a route the value that it has. Its Node is nil if that is not known.
+func (o *Object) Origin(route Route) Origin {
+	final := route.At(o.Node)
+	if final == nil || o.Added == nil {
+		return o.Locate(o.Added, route)
+	}
+	same := func(object *source.Node) bool { return sameValue(route.At(object), final) }
+	if o.Written != nil && same(o.Written) {
+		return o.Locate(o.Added, route)
+	}
+	if step := o.FirstStep(same); step != nil {
+		return o.Locate(step, route)
+	}
+	return o.Locate(o.Added, route)
+}
+
+// sameValue takes any two maps or lists for the same, so that their origin is the step that first wrote them.
+func sameValue(a, b *source.Node) bool {
+	a, b = a.Resolved(), b.Resolved()
+	return a != nil && b != nil && a.Kind == b.Kind && (a.Text == b.Text || a.Value() == b.Value())
+}
+
+// Locate finds the part of a step that writes the field at a route.
+func (o *Object) Locate(step *Step, route Route) Origin {
+	if step == nil {
+		return Origin{}
+	}
+	origin := Origin{Step: step, Node: step.Node}
+	follow := func(start *source.Node, route Route) {
+		origin.Node, origin.Rest = route.Follow(start)
+		origin.Mirrors = true
+	}
+	switch {
+	case step == o.Added && o.Written != nil:
+		follow(o.Written, route)
+	case step.Operations() != nil:
+		for _, operation := range step.Operations() {
+			if rest, passes := route.under(operation); passes && operation.Get("value") != nil {
+				follow(operation.Get("value"), rest)
+			} else if passes || touches(operation, route) {
+				origin = Origin{Step: step, Node: Within(operation, "path")}
+			}
+		}
+	case step.IsPatch():
+		if patch := o.patchIn(step); patch != nil {
+			follow(patch, route)
+		}
+	default:
+		origin.Node = partOf(step, route)
+	}
+	return origin
+}
+
+// touches reports whether an operation works on something within the field at a route.
+func touches(operation *source.Node, route Route) bool {
+	steps := Pointer(Text(operation, "path"))
+	for i, next := range route {
+		if key, isKey := next.step.(string); i >= len(steps) || isKey && key != steps[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// patchIn picks, of the merge patches in one text, the one for the object.
+func (o *Object) patchIn(step *Step) *source.Node {
+	var best *source.Node
+	patches := step.Objects()
+	for _, patch := range patches {
+		name := Text(patch, "metadata", "name")
+		fits := Text(patch, "kind") == Text(o.Node, "kind") && strings.Contains(Text(o.Node, "metadata", "name"), name)
+		if len(patches) == 1 || fits && len(name) > len(Text(best, "metadata", "name")) {
+			best = patch
+		}
+	}
+	return best
+}
+
+// partOf narrows an entry that holds no object of its own to the part that writes a field.
+func partOf(step *Step, route Route) *source.Node {
+	var key string
+	if len(route) > 0 {
+		key, _ = route[len(route)-1].step.(string)
+	}
+	switch step.Entry.(type) {
+	case types.Label:
+		return Within(step.Node, "pairs", key)
+	case types.Replica:
+		return Within(step.Node, "count")
+	case types.ConfigMapArgs, types.SecretArgs:
+		if len(route) == 3 {
+			return Within(step.Node, "options", route[1].step, key)
+		}
+		if len(route) > 0 && route[0].step == "metadata" {
+			return Within(step.Node, key)
+		}
+		for _, item := range slices.Concat(Within(step.Node, "literals").Items(), Within(step.Node, "files").Items()) {
+			if name, _, _ := strings.Cut(item.Text, "="); name == key || strings.HasSuffix(name, "/"+key) {
+				return item
+			}
+		}
+	}
+	return step.Node
+}

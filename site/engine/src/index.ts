@@ -30,11 +30,17 @@ export interface Engine {
   trace(request: core.Request, source: string, line: number): Promise<core.Explanation>;
   /** Lists the rendered lines that a line of values, or of a template, goes into. */
   uses(request: core.Request, file: string, line: number): Promise<core.Location[]>;
+  /** Compares two renderings by object and field. Keep the older files in a folder, and name it as `before.root`. */
+  diff(before: core.Request, after: core.Request): Promise<core.Difference>;
 
+  /** Gives the type and the fields of a place in a Kubernetes kind, or null for an unknown one. */
+  describe(request: core.Request, subject: core.Subject): Promise<core.Description | null>;
+  /** Finds what looks secret in the files and in a request's `set` fields. */
+  secrets(request?: core.Request): Promise<core.Secrets>;
   /** Says what a pasted text is. */
   identify(text: string): Promise<core.Paste>;
-  /** Says what the workspace holds, and suggests a request. */
-  survey(): Promise<core.Survey>;
+  /** Says what the workspace, or a folder of it, holds, and suggests a request. */
+  survey(request?: Pick<core.Request, "root">): Promise<core.Survey>;
 
   /** Ends the calls that are under way, however long they would run. The next call starts a new worker on the same files. */
   stop(): void;
@@ -61,7 +67,10 @@ export async function createEngine(options: Options = {}): Promise<Engine> {
     trace: (request, name, line) => call("trace", { request, name, line }),
     uses: (request, name, line) => call("uses", { request, name, line }),
     identify: (text) => call("identify", { text }),
-    survey: () => call("survey", {}),
+    diff: (before, request) => call("diff", { before, request }),
+    describe: (request, subject) => call("describe", { request, subject }),
+    secrets: async (request) => withBytes(await call<core.Secrets>("secrets", { request })),
+    survey: (request) => call("survey", { request }),
     stop: () => void connection.stop(),
     close: () => connection.close(),
   };
@@ -79,10 +88,10 @@ function copyOf(name: string, content: core.Content | null): string | Uint8Array
 /** Go writes bytes into JSON as base64. */
 function withBytes<T extends { changes: core.Change[] }>(result: T): T {
   const bytes = (encoded: unknown) => Uint8Array.from(atob(String(encoded ?? "")), (char) => char.charCodeAt(0));
-  const changes = result.changes.map(({ file, before, after }) => ({
-    file,
-    before: bytes(before),
-    after: bytes(after),
+  const changes = result.changes.map((change) => ({
+    ...change,
+    before: bytes(change.before),
+    after: bytes(change.after),
   }));
   return { ...result, changes };
 }

@@ -84,7 +84,12 @@ export interface Finding {
   /** What the real tool would print. */
   upstream?: string;
   fix?: Fix;
+  needs?: Need;
+  chart?: ChartReference;
 }
+
+/** An input that would let the check go further. */
+export type Need = "clusters" | "repository" | "generatorData";
 
 /** A chart in a repository, as an Application names it. */
 export interface ChartReference {
@@ -96,6 +101,7 @@ export interface ChartReference {
 export interface Unchecked {
   what: string;
   why: string;
+  needs?: Need;
   /** The chart that was not at hand. Write it as `charts/NAME-VERSION.tgz`. */
   chart?: ChartReference;
 }
@@ -161,6 +167,9 @@ export interface Change {
   file: string;
   before: Uint8Array;
   after: Uint8Array;
+  /** The change as a unified diff. `maskSecrets` applies to it, and never to the bytes. */
+  diff: string;
+  masked?: boolean;
 }
 
 export interface Repair {
@@ -241,4 +250,37 @@ export interface ObjectChange {
 
 export interface Difference extends Report {
   objects: ObjectChange[];
+}
+
+/** What looks secret in a workspace (core/secrets.go). */
+export interface Secrets {
+  /** Their excerpts are masked. */
+  places: Location[];
+  /** The files, and the request, with those places blanked. */
+  changes: Change[];
+  request: Request;
+}
+
+/** A place in a Kubernetes kind. The path is written as in `spec.ports[0].name`. */
+export interface Subject {
+  apiVersion: string;
+  kind: string;
+  path?: string;
+}
+
+export interface Field {
+  name: string;
+  /** In words: "string", "list of Container". */
+  type: string;
+  /** The usual values, where the field takes only certain words. */
+  values?: string[];
+  /** That of a custom resource's field. */
+  description?: string;
+  /** Where schemas/kubernetes-descriptions.json has that of a built-in field. */
+  descriptionKey?: string;
+}
+
+export interface Description extends Field {
+  /** The keys that can be written there. */
+  fields: Field[];
 }

@@ -16,6 +16,7 @@ import (
 type arguments struct {
 	Request core.Request `json:"request"`
 	Before  core.Request `json:"before"`
+	Subject core.Subject `json:"subject"`
 	Name    string       `json:"name"`
 	Text    string       `json:"text"`
 	Line    int          `json:"line"`
@@ -71,6 +72,10 @@ func run(engine *core.Engine, method string, given arguments) (any, error) {
 		return engine.Members(given.Name)
 	case "identify":
 		return core.Identify(given.Text), nil
+	case "describe":
+		return engine.Describe(given.Request, given.Subject)
+	case "secrets":
+		return engine.Secrets(given.Request)
 	case "survey":
 		return engine.Survey(), nil
 	}

@@ -1,0 +1,3 @@
+global:
+  pullSecrets:
+    - name: registry-login

@@ -1,0 +1,135 @@
+import type { Finding, Fix, Location, Report, Unchecked } from "leadline";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { Excerpt } from "./Excerpt";
+import { Icon } from "./Icon";
+import { LineDiff } from "./LineDiff";
+import { counted, Place, prose } from "./Prose";
+import "./components.css";
+
+export interface FindingsProps {
+  report: Report;
+  /** Whether there is a file or an output to show for a location. Without it, all have one. */
+  canOpen?(at: Location): boolean;
+  onOpen(at: Location): void;
+  onFix?(finding: Finding): void;
+  /** The files as a fix would leave them. */
+  preview?(fix: Fix): { file: string; before: string; after: string }[];
+  /** Buttons that supply what a finding or an unchecked item lacks. */
+  offers?(item: Finding | Unchecked): ComponentChildren;
+}
+
+const batch = 50;
+
+/** Sums a report up, as in "1 error, 2 warnings". */
+export function verdictOf({ findings, unchecked }: Report): {
+  text: string;
+  tone: "error" | "warning" | "success" | "unchecked";
+} {
+  const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
+  const [errors, warnings, notes] = [count("error"), count("warning"), count("info")];
+  const parts = [
+    errors && counted(errors, "error"),
+    warnings && counted(warnings, "warning"),
+    !errors && !warnings && "No problems found",
+    notes && counted(notes, "note"),
+    unchecked.length && `${unchecked.length} unchecked`,
+  ];
+  const calm = unchecked.length ? "unchecked" : "success";
+  return { text: parts.filter(Boolean).join(", "), tone: errors ? "error" : warnings ? "warning" : calm };
+}
+
+export function Findings(props: FindingsProps) {
+  const { findings, unchecked } = props.report;
+  const [shown, setShown] = useState(batch);
+  const hidden = Math.max(0, findings.length - shown) + Math.max(0, unchecked.length - shown);
+  return (
+    <div class="findings">
+      {findings.slice(0, shown).map((finding, index) => (
+        <FindingCard key={`${index} ${finding.rule}`} {...props} finding={finding} isFirst={index === 0} />
+      ))}
+      {unchecked.slice(0, shown).map((item, index) => (
+        <article key={index} class="finding tone-unchecked">
+          <Icon name="unchecked" />
+          <p class="message">Not checked: {prose(item.what)}</p>
+          <p class="why">{prose(item.why)}</p>
+          {props.offers?.(item)}
+        </article>
+      ))}
+      {hidden > 0 && (
+        <button type="button" class="button more" onClick={() => setShown(shown + 4 * batch)}>
+          Show more ({hidden} left)
+        </button>
+      )}
+    </div>
+  );
+}
+
+function FindingCard({
+  finding,
+  isFirst,
+  canOpen,
+  onOpen,
+  onFix,
+  preview,
+  offers,
+}: FindingsProps & { finding: Finding; isFirst: boolean }) {
+  const { cause, trail, upstream, fix, severity } = finding;
+  const [previewing, setPreviewing] = useState(false);
+  const opener = (at: Location) => (canOpen?.(at) === false ? undefined : () => onOpen(at));
+  return (
+    <article class={`finding tone-${severity}`}>
+      <Icon name={severity} />
+      <header>
+        <Place at={cause} onOpen={opener(cause)} />{" "}
+        <span class="rule">
+          {severity} · {finding.rule}
+        </span>
+      </header>
+      <p class="message">{prose(finding.message)}</p>
+      <Excerpt at={cause} />
+      {fix && onFix && (
+        <div class="actions">
+          <button type="button" class="button primary" onClick={() => onFix(finding)}>
+            <Icon name="wrench" />
+            <span>Fix: {prose(fix.title)}</span>
+          </button>
+          {preview && (
+            <button type="button" class="button" aria-expanded={previewing} onClick={() => setPreviewing(!previewing)}>
+              Preview
+            </button>
+          )}
+        </div>
+      )}
+      {fix &&
+        previewing &&
+        preview?.(fix).map(({ file, before, after }) => (
+          <figure key={file} class="preview">
+            <figcaption>{file}</figcaption>
+            <LineDiff before={before} after={after} />
+          </figure>
+        ))}
+      {offers?.(finding)}
+      {trail.length > 0 && (
+        <details open={isFirst}>
+          <summary>Trail · {counted(trail.length, "step")}</summary>
+          <ol class="trail">
+            {trail.map((step, index) => (
+              <li key={index}>
+                <p>{prose(step.note)}</p>
+                <Place at={step} onOpen={opener(step)} /> {step.rendered && <span class="rule">rendered</span>}
+                <Excerpt at={step} />
+              </li>
+            ))}
+          </ol>
+        </details>
+      )}
+      {upstream && (
+        <details open={isFirst}>
+          <summary>What the real tool says</summary>
+          <pre class="upstream">{upstream}</pre>
+        </details>
+      )}
+    </article>
+  );
+}

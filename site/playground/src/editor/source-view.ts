@@ -1,0 +1,143 @@
+import { history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { indentUnit } from "@codemirror/language";
+import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { Annotation, Compartment, EditorState, type Extension, Prec } from "@codemirror/state";
+import { EditorView, highlightActiveLineGutter, highlightWhitespace, keymap, lineNumbers } from "@codemirror/view";
+import type { Finding } from "leadline";
+import { render } from "preact";
+import { prose } from "../components/Prose";
+import { type Assistant, assist } from "./assist";
+import { base, light, onLineChosen } from "./base";
+import { extentOf } from "./positions";
+
+export interface SourceEvents {
+  edit(name: string, text: string): void;
+  /** A paste that takes the place of the whole text, which may well be another kind of file. It comes before its edit. */
+  pasteOver(name: string, pasted: string): void;
+  chooseLine(name: string, line: number): void;
+  fix(finding: Finding): void;
+  assistant: Assistant;
+}
+
+export interface Source {
+  /** Tells files of the same name in different workspaces apart. */
+  workspace: string;
+  name: string;
+  text: string;
+  readOnly: boolean;
+}
+
+const fromOutside = Annotation.define<boolean>();
+
+/** An editor that shows one file at a time, and remembers the cursor and history of each. */
+export class SourceView {
+  readonly #view: EditorView;
+  readonly #events: SourceEvents;
+  readonly #states = new Map<string, EditorState>();
+  readonly #whitespace = new Compartment();
+  #shown: Source | undefined;
+
+  constructor(parent: HTMLElement, events: SourceEvents) {
+    this.#events = events;
+    this.#view = new EditorView({ parent });
+  }
+
+  show(source: Source, whitespace: boolean) {
+    const view = this.#view;
+    const previous = this.#shown;
+    this.#shown = source;
+    if (previous?.workspace !== source.workspace || previous.name !== source.name) {
+      if (previous?.workspace === source.workspace) this.#states.set(previous.name, view.state);
+      else this.#states.clear();
+      const kept = this.#states.get(source.name);
+      view.setState(kept ?? EditorState.create({ doc: source.text, extensions: this.#extensions(source) }));
+      view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
+    }
+    this.#replaceText(source.text);
+    view.dispatch({ effects: this.#whitespace.reconfigure(whitespace ? highlightWhitespace() : []) });
+  }
+
+  mark(findings: Finding[]) {
+    const { state } = this.#view;
+    const diagnostics = findings.map(
+      (finding): Diagnostic => ({
+        ...extentOf(state.doc, finding.cause),
+        severity: finding.severity,
+        message: finding.message,
+        renderMessage() {
+          const holder = document.createElement("span");
+          render(prose(finding.message), holder);
+          return holder;
+        },
+        actions: finding.fix && [
+          { name: finding.fix.title.replaceAll("`", ""), apply: () => this.#events.fix(finding) },
+        ],
+      }),
+    );
+    this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  light(lines: number[]) {
+    light(this.#view, lines);
+  }
+
+  focusLine(line: number) {
+    const { doc } = this.#view.state;
+    this.#view.dispatch({
+      selection: { anchor: extentOf(doc, { line, column: 1, endLine: line, endColumn: 1 }).from },
+    });
+    this.#view.focus();
+  }
+
+  destroy() {
+    this.#view.destroy();
+  }
+
+  /** Changes only the stretch that differs, which keeps the cursor in place and makes a fix one step of undo. */
+  #replaceText(given: string) {
+    const old = this.#view.state.doc.toString();
+    const text = given.replace(/\r\n?/g, "\n");
+    if (old === text) return;
+    let head = 0;
+    let tail = 0;
+    const shortest = Math.min(old.length, text.length);
+    while (head < shortest && old[head] === text[head]) head++;
+    while (head + tail < shortest && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
+    this.#view.dispatch({
+      changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
+      annotations: [fromOutside.of(true), isolateHistory.of("full")],
+    });
+  }
+
+  #extensions({ name, readOnly }: Source): Extension {
+    const events = this.#events;
+    return [
+      Prec.high(onLineChosen("Alt-Enter", (line) => events.chooseLine(name, line))),
+      base(name),
+      lintGutter(),
+      lineNumbers(),
+      highlightActiveLineGutter(),
+      history(),
+      indentUnit.of("  "),
+      keymap.of([...historyKeymap, ...lintKeymap, indentWithTab]),
+      this.#whitespace.of([]),
+      EditorState.readOnly.of(readOnly),
+      EditorView.contentAttributes.of({ "aria-describedby": "editor-keys" }),
+      assist(name, events.assistant),
+      EditorView.domEventHandlers({
+        // Dropped files are the page's to open, and must not be typed into this one.
+        drop: (event) => event.dataTransfer?.types.includes("Files"),
+        paste(event, { state }) {
+          const { from, to } = state.selection.main;
+          const pasted = event.clipboardData?.getData("text/plain");
+          if (pasted && !(state.sliceDoc(0, from) + state.sliceDoc(to)).trim()) events.pasteOver(name, pasted);
+        },
+      }),
+      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        if (docChanged && !transactions.some((change) => change.annotation(fromOutside))) {
+          events.edit(name, state.doc.toString());
+        }
+      }),
+    ];
+  }
+}

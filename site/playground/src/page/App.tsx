@@ -1,0 +1,146 @@
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { verdictOf } from "../components/Findings";
+import { Icon, IconButton, type IconName } from "../components/Icon";
+import { prose } from "../components/Prose";
+import { analysis, status } from "../state/analysis";
+import { droppedIn, pickedIn } from "../state/gather";
+import { openFiles, paste } from "../state/intake";
+import { type Screen, screen } from "../state/navigation";
+import { notice } from "../state/notice";
+import { prefer, preferences } from "../state/preferences";
+import { Dialogs } from "./Dialogs";
+import { Editors } from "./Editors";
+import { FileTree } from "./FileTree";
+import { Header } from "./Header";
+import { Pickers } from "./Pickers";
+import { Results } from "./Results";
+import { Settings } from "./Settings";
+import { Splitter } from "./Splitter";
+import { Verdict } from "./Verdict";
+import "./page.css";
+import "./sidebar.css";
+import "./overlays.css";
+import "./narrow.css";
+
+export function App() {
+  const { columns } = preferences.value;
+  return (
+    <div class="app" data-screen={screen.value}>
+      <Pickers />
+      <Header />
+      <aside class="sidebar" aria-label="Workspace">
+        <FileTree />
+        <Settings />
+      </aside>
+      <main style={{ "--share": `${columns}%` }}>
+        <Editors />
+        <Splitter label="Width of the editors" axis="x" share={columns} onChange={(columns) => prefer({ columns })} />
+        <div class="outcome">
+          <Results />
+          <Verdict />
+        </div>
+      </main>
+      <Screens />
+      <Toast />
+      <Inlet />
+      <Dialogs />
+    </div>
+  );
+}
+
+function Screens() {
+  const verdict = analysis.value && verdictOf(analysis.value.report);
+  const count = analysis.value?.report.findings.length;
+  const trouble = ["failed", "stopped", "slow"].includes(status.value.is) ? "warning" : undefined;
+  const tone = trouble ?? verdict?.tone ?? "unchecked";
+  const screens: [Screen, string, IconName][] = [
+    ["files", "Files", "folder"],
+    ["edit", "Edit", "code"],
+    ["output", "Output", "list"],
+    ["findings", count ? `Findings (${count})` : "Findings", tone],
+  ];
+  return (
+    <nav class={`screens tone-${tone}`} aria-label="Views">
+      {screens.map(([id, label, icon]) => (
+        <button key={id} type="button" aria-current={screen.value === id} onClick={() => (screen.value = id)}>
+          <Icon name={icon} />
+          {label}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+function Toast() {
+  const shown = notice.value;
+  return (
+    <div class="toasts" aria-live="polite">
+      {shown && (
+        <div class="toast" role={shown.problem ? "alert" : undefined}>
+          {shown.problem && <Icon name="warning" />}
+          <p>{prose(shown.text)}</p>
+          {shown.action && (
+            <button type="button" class="button" onClick={shown.action.run}>
+              {shown.action.label}
+            </button>
+          )}
+          <IconButton icon="close" label="Dismiss" onClick={() => (notice.value = undefined)} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** Takes a drop anywhere, and a paste anywhere that has no use for it. */
+function Inlet() {
+  const dragging = useSignal(false);
+  useEffect(() => {
+    const hasFiles = (transfer: DataTransfer | null) => !!transfer?.types.includes("Files");
+    const takesText = ({ target }: Event) =>
+      target instanceof Element &&
+      !!target.closest('textarea, input:not([type="checkbox"]), .editor .cm-editor, dialog');
+    const listening = new AbortController();
+    const options = { capture: true, signal: listening.signal };
+    addEventListener(
+      "dragover",
+      (event) => {
+        dragging.value = hasFiles(event.dataTransfer);
+        if (dragging.value || !takesText(event)) event.preventDefault();
+      },
+      options,
+    );
+    addEventListener("dragleave", (event) => (dragging.value &&= event.relatedTarget !== null), options);
+    addEventListener(
+      "drop",
+      (event) => {
+        const transfer = event.dataTransfer;
+        dragging.value = false;
+        if (!transfer || (!hasFiles(transfer) && takesText(event))) return;
+        event.preventDefault();
+        if (hasFiles(transfer)) void openFiles(droppedIn(transfer));
+        else paste(transfer.getData("text/plain"));
+      },
+      options,
+    );
+    addEventListener(
+      "paste",
+      (event) => {
+        const text = event.clipboardData?.getData("text/plain");
+        if (takesText(event) || !event.clipboardData) return;
+        event.preventDefault();
+        if (hasFiles(event.clipboardData)) void openFiles(pickedIn(event.clipboardData.files));
+        else if (text) paste(text);
+      },
+      options,
+    );
+    return () => listening.abort();
+  }, []);
+  return (
+    <div class="drop-zone" hidden={!dragging.value}>
+      <Icon name="upload" />
+      <strong>Drop a chart, values, a folder or a .zip</strong>
+      Nothing is uploaded.
+    </div>
+  );
+}

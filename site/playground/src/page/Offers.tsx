@@ -1,0 +1,106 @@
+// Buttons that supply what a check lacks.
+import type { ChartReference, Finding, Unchecked } from "leadline";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { prose } from "../components/Prose";
+import clusters from "../starters/clusters.yaml?raw";
+import template from "../starters/configmap.yaml?raw";
+import generatorData from "../starters/generator-data.yaml?raw";
+import { freeName } from "../state/arrivals";
+import { add } from "../state/intake";
+import { fetchChart } from "../state/relay";
+import { dialog } from "./Dialog";
+import { pickFiles, pickFolder } from "./Pickers";
+
+function Offer({ primary, onClick, children }: { primary?: boolean; onClick(): void; children: ComponentChildren }) {
+  return (
+    <button type="button" class={primary ? "button primary" : "button"} onClick={() => onClick()}>
+      {children}
+    </button>
+  );
+}
+
+function start(name: string, text: string) {
+  add(new Map([[freeName(name, () => false), text]]));
+}
+
+export function Offers({ item: { chart, needs } }: { item: Finding | Unchecked }) {
+  if (chart) return <FetchOffer key={JSON.stringify(chart)} chart={chart} />;
+  if (!needs) return null;
+  return (
+    <div class="actions">
+      {needs === "repository" && (
+        <Offer primary onClick={() => pickFolder(true)}>
+          Add the repository's folder…
+        </Offer>
+      )}
+      {needs === "clusters" && (
+        <Offer primary onClick={() => start("clusters.yaml", clusters)}>
+          Add clusters to edit
+        </Offer>
+      )}
+      {needs === "generatorData" && (
+        <Offer primary onClick={() => start("generator-data.yaml", generatorData)}>
+          Add generator data to edit
+        </Offer>
+      )}
+      <Offer onClick={pickFiles}>Add files…</Offer>
+    </div>
+  );
+}
+
+/** Fetches on request, and keeps how that goes. */
+export function useFetch(
+  done?: () => void,
+): [fetch: (chart: ChartReference) => void, busy: boolean, problem: ComponentChildren] {
+  const [state, setState] = useState<{ busy?: boolean; problem?: string }>({});
+  async function fetch(chart: ChartReference) {
+    setState({ busy: true });
+    try {
+      await fetchChart(chart);
+      setState({});
+      done?.();
+    } catch (reason) {
+      setState({ problem: (reason as Error).message });
+    }
+  }
+  const problem = state.problem && (
+    <p class="problem" role="alert">
+      {prose(state.problem)}
+    </p>
+  );
+  return [fetch, !!state.busy, problem];
+}
+
+function FetchOffer({ chart }: { chart: ChartReference }) {
+  const [fetch, busy, problem] = useFetch();
+  return (
+    <>
+      <div class="actions">
+        <button type="button" class="button primary" disabled={busy} onClick={() => fetch(chart)}>
+          {busy ? "Fetching…" : `Fetch ${chart.name} ${chart.version}`}
+        </button>
+        <Offer onClick={pickFiles}>Add its archive…</Offer>
+        <span class="rule">Only its repository, name and version are sent.</span>
+      </div>
+      {problem}
+    </>
+  );
+}
+
+/** For a workspace with files but no target, which most often holds values alone. */
+export function ChartOffer() {
+  return (
+    <div class="explanation">
+      <p>There is no chart here yet, nor an Application, a kustomization or a manifest. Paste one, or:</p>
+      <div class="actions">
+        <Offer primary onClick={pickFiles}>
+          Add a chart's .tgz…
+        </Offer>
+        <Offer onClick={pickFolder}>Add a folder…</Offer>
+        <Offer onClick={() => (dialog.value = "fetch")}>Fetch a chart…</Offer>
+        <Offer onClick={() => start("configmap.yaml", template)}>Start a template</Offer>
+      </div>
+    </div>
+  );
+}

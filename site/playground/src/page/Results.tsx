@@ -1,0 +1,126 @@
+import type { Explanation, Range, ValueSet } from "leadline";
+import { Changes } from "../components/Changes";
+import { Icon, IconButton } from "../components/Icon";
+import { Output } from "../components/Output";
+import { counted, Place, prose } from "../components/Prose";
+import { Tabs } from "../components/Tabs";
+import { Values } from "../components/Values";
+import { type Analysis, analysis, status, valuesOf } from "../state/analysis";
+import { difference, pin } from "../state/diff";
+import { copyOutput } from "../state/export";
+import { canReveal, open, reveal, showUses, spotlight, tab, trace } from "../state/navigation";
+import { tell } from "../state/notice";
+import { preferences } from "../state/preferences";
+import { pinned } from "../state/workspace";
+import { useAnswer } from "./useAnswer";
+
+const tabs = { output: "Output", values: "Merged values", parameters: "Parameters", diff: "Diff" };
+
+export function Results() {
+  const shown = analysis.value;
+  const isComing = ["starting", "checking", "slow"].includes(status.value.is);
+  return (
+    <section class="results" aria-label="Results">
+      <Tabs label="Results" tabs={tabs} current={tab.value} onChange={(id) => (tab.value = id)}>
+        {!shown && (isComing ? <div class="skeleton" /> : <p class="empty">There is nothing to show yet.</p>)}
+        {shown && tab.value === "output" && <OutputTab of={shown} />}
+        {shown && tab.value === "values" && <ValuesTab key="values" of={shown} kind="values" />}
+        {shown && tab.value === "parameters" && <ValuesTab key="parameters" of={shown} kind="parameters" />}
+        {shown && tab.value === "diff" && <DiffTab of={shown} />}
+      </Tabs>
+    </section>
+  );
+}
+
+function OutputTab({ of: { rendering, report } }: { of: Analysis }) {
+  const { rendered, written, explanation } = spotlight.value;
+  return (
+    <>
+      <Output
+        outputs={rendering.outputs}
+        findings={report.findings}
+        lit={rendered}
+        whitespace={preferences.value.whitespace}
+        onLine={trace}
+      >
+        <span class="rule hint">Click a line to see where it comes from</span>
+        <IconButton icon="copy" label="Copy the output" onClick={copyOutput} />
+      </Output>
+      <div class="origins" aria-live="polite">
+        {explanation && <Origins of={explanation} />}
+        {!explanation && written[0] && rendered.length > 0 && (
+          <p>
+            <Place at={written[0]} /> goes into {counted(rendered.length, "rendered line")}.
+          </p>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Origins({ of: { templates, values } }: { of: Explanation }) {
+  if (templates.length + values.length === 0) return <p>Nothing is known of where this line comes from.</p>;
+  return Object.entries({ Template: templates, Values: values }).map(
+    ([label, steps]) =>
+      steps.length > 0 && (
+        <p key={label}>
+          <strong>{label}</strong>
+          {steps.map((step, index) => (
+            <Place key={index} at={step} onOpen={canReveal(step) ? () => reveal(step) : undefined} />
+          ))}
+        </p>
+      ),
+  );
+}
+
+async function followValue({ file, line }: Range) {
+  open(file);
+  await showUses(file, line);
+  if (spotlight.value.rendered.length > 0) tab.value = "output";
+  else tell({ text: "No rendered line is printed from this value." });
+}
+
+function ValuesTab({ of, kind }: { of: Analysis; kind: ValueSet["kind"] }) {
+  const { value, error } = useAnswer(() => valuesOf(of), [of]);
+  if (!value) return error ? <p class="empty">{prose(error)}</p> : <div class="skeleton" />;
+  const none =
+    kind === "values"
+      ? "Values show here for a chart, or an Application of one."
+      : "Parameters show here for an ApplicationSet's generators.";
+  const empty = value.findings.length > 0 ? "They cannot be worked out until the error is mended." : none;
+  return (
+    <Values sets={value.sets.filter((set) => set.kind === kind)} empty={empty} onOpen={reveal} onUses={followValue} />
+  );
+}
+
+function DiffTab({ of }: { of: Analysis }) {
+  const before = pinned.value;
+  const { value, error } = useAnswer(() => before && difference(before, of), [before, of]);
+  if (!before) {
+    return (
+      <div class="empty">
+        <p>
+          Pin the workspace as it is now. Then change values, or drop another version of the chart, and see what that
+          does to each object.
+        </p>
+        <button type="button" class="button primary" onClick={pin}>
+          <Icon name="pin" />
+          Pin this state
+        </button>
+      </div>
+    );
+  }
+  return (
+    <>
+      <div class="toolbar">
+        <p class="why">{value ? `${counted(value.objects.length, "object")} changed since the pin` : "Comparing…"}</p>
+        <button type="button" class="button" onClick={pin}>
+          <Icon name="pin" />
+          Pin again
+        </button>
+      </div>
+      {error && <p class="empty">{prose(error)}</p>}
+      {value && <Changes difference={value} />}
+    </>
+  );
+}

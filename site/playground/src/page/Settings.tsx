@@ -1,0 +1,180 @@
+import type { Target } from "leadline";
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+import { IconButton } from "../components/Icon";
+import type { Flags } from "../formats/work";
+import { survey } from "../state/analysis";
+import { targetOf, valueFilesOf } from "../state/request";
+import { configure, settings } from "../state/workspace";
+
+const helmVersions = ["4.3.2", "4.2.0", "3.19.0"];
+
+function setFlags(change: Flags) {
+  configure({ flags: { ...settings.value.flags, ...change } });
+}
+
+export function Settings() {
+  const { flags } = settings.value;
+  const targets = survey.value?.targets ?? [];
+  const target = survey.value && targetOf(survey.value, settings.value);
+  const lists = [flags.apiVersions, flags.set, flags.setString, flags.setJson, flags.setLiteral];
+  return (
+    <section class="settings" aria-label="Settings">
+      <div class="pane-title">
+        <h2>Settings</h2>
+      </div>
+      <div class="fields">
+        {targets.length > 1 && (
+          <Field label="Target" wide>
+            {(id) => (
+              <select
+                id={id}
+                value={target?.name}
+                onChange={(event) => configure({ target: event.currentTarget.value })}
+              >
+                {targets.map(({ name, kind }) => (
+                  <option key={name} value={name}>
+                    {name === "." ? `The ${kind} at the top` : name}
+                  </option>
+                ))}
+              </select>
+            )}
+          </Field>
+        )}
+        {target && target.valueFiles.length > 0 && <ValueFiles target={target} />}
+        <TextField label="Release" flag="releaseName" placeholder="release-name" />
+        <TextField label="Namespace" flag="namespace" placeholder="default" />
+        <Field label="Helm">
+          {(id) => (
+            <select
+              id={id}
+              value={flags.helmVersion ?? ""}
+              onChange={(event) => setFlags({ helmVersion: event.currentTarget.value })}
+            >
+              <option value="">Default</option>
+              {helmVersions.map((version) => (
+                <option key={version}>{version}</option>
+              ))}
+            </select>
+          )}
+        </Field>
+        <TextField label="Kubernetes" flag="kubeVersion" placeholder="Helm's own" />
+        <details class="wide" open={lists.some((list) => list !== undefined) || undefined}>
+          <summary>API versions and more</summary>
+          <div class="fields">
+            <ListField label="API versions" flag="apiVersions" placeholder="monitoring.coreos.com/v1" />
+            <ListField label="--set" flag="set" placeholder="image.tag=2.1" />
+            {flags.setString && <ListField label="--set-string" flag="setString" />}
+            {flags.setJson && <ListField label="--set-json" flag="setJson" />}
+            {flags.setLiteral && <ListField label="--set-literal" flag="setLiteral" />}
+            <div class="wide">
+              <Switch label="Include CRDs" flag="includeCrds" />
+              <Switch label="Leave out hooks" flag="noHooks" />
+              <Switch label="Leave out tests" flag="skipTests" />
+              <Switch label="Skip the values schema" flag="skipSchemaValidation" />
+              <Switch label="Render as an upgrade" flag="isUpgrade" />
+            </div>
+          </div>
+        </details>
+      </div>
+    </section>
+  );
+}
+
+function Field({ label, wide, children }: { label: string; wide?: boolean; children(id: string): ComponentChildren }) {
+  const id = useId();
+  return (
+    <div class={wide ? "field wide" : "field"}>
+      <label for={id}>{label}</label>
+      {children(id)}
+    </div>
+  );
+}
+
+type FlagOf<T> = { [Name in keyof Flags]-?: NonNullable<Flags[Name]> extends T ? Name : never }[keyof Flags];
+
+function TextField({ label, flag, placeholder }: { label: string; flag: FlagOf<string>; placeholder: string }) {
+  const value = settings.value.flags[flag] ?? "";
+  return (
+    <Field label={label}>
+      {(id) => (
+        <input
+          id={id}
+          value={value}
+          placeholder={placeholder}
+          spellcheck={false}
+          autocapitalize="off"
+          onInput={(event) => setFlags({ [flag]: event.currentTarget.value })}
+        />
+      )}
+    </Field>
+  );
+}
+
+function ListField({ label, flag, placeholder }: { label: string; flag: FlagOf<string[]>; placeholder?: string }) {
+  const value = settings.value.flags[flag]?.join("\n") ?? "";
+  return (
+    <Field label={`${label}, one a line`} wide>
+      {(id) => (
+        <textarea
+          id={id}
+          rows={2}
+          value={value}
+          placeholder={placeholder}
+          spellcheck={false}
+          autocapitalize="off"
+          onInput={(event) => setFlags({ [flag]: event.currentTarget.value.split("\n") })}
+        />
+      )}
+    </Field>
+  );
+}
+
+function Switch({ label, flag }: { label: string; flag: FlagOf<boolean> }) {
+  const on = !!settings.value.flags[flag];
+  return (
+    <label class="check">
+      <input type="checkbox" checked={on} onChange={() => setFlags({ [flag]: !on })} />
+      {label}
+    </label>
+  );
+}
+
+function ValueFiles({ target }: { target: Target }) {
+  const list = valueFilesOf(target, settings.value);
+  const swap = (upper: number) =>
+    configure({ valueFiles: list.toSpliced(upper, 2, ...list.slice(upper, upper + 2).reverse()) });
+  return (
+    <fieldset class="field wide">
+      <legend>Values files{list.length > 1 && " · the last one wins"}</legend>
+      {list.map(({ name, on }, index) => (
+        <div key={name} class="value-file">
+          <label class="check" title={name}>
+            <input
+              type="checkbox"
+              checked={on}
+              onChange={() => configure({ valueFiles: list.with(index, { name, on: !on }) })}
+            />
+            <span>{name}</span>
+          </label>
+          {list.length > 1 && (
+            <>
+              <IconButton
+                icon="up"
+                label={`Apply ${name} earlier`}
+                disabled={index === 0}
+                onClick={() => swap(index - 1)}
+              />
+              <IconButton
+                icon="down"
+                label={`Apply ${name} later`}
+                disabled={index === list.length - 1}
+                onClick={() => swap(index)}
+              />
+            </>
+          )}
+        </div>
+      ))}
+    </fieldset>
+  );
+}

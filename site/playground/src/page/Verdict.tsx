@@ -1,0 +1,101 @@
+import type { ComponentChildren } from "preact";
+import { Findings, verdictOf } from "../components/Findings";
+import { Icon } from "../components/Icon";
+import { prose } from "../components/Prose";
+import { analysis, recheck, status, stop, survey } from "../state/analysis";
+import { download } from "../state/engine";
+import { applyFix, preview } from "../state/fixes";
+import { canReveal, reveal } from "../state/navigation";
+import { files } from "../state/workspace";
+import { ChartOffer, Offers } from "./Offers";
+
+/** The bar that says how the check went, over its findings. */
+export function Verdict() {
+  const report = analysis.value?.report;
+  const now = status.value;
+  const isBusy = now.is === "starting" || now.is === "checking" || now.is === "slow";
+  const lacksTarget = !report && survey.value?.targets.length === 0 && files.value.size > 0;
+  return (
+    <section class="verdict" aria-label="Findings" aria-busy={isBusy}>
+      <Headline />
+      <div class="scroll">
+        {now.is === "failed" && <p class="explanation">{prose(now.message)}</p>}
+        {lacksTarget && <ChartOffer />}
+        {report && (
+          <Findings
+            report={report}
+            canOpen={canReveal}
+            onOpen={reveal}
+            onFix={applyFix}
+            preview={preview}
+            offers={(item) => <Offers item={item} />}
+          />
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Headline() {
+  const { is } = status.value;
+  const report = analysis.value?.report;
+  const again = (
+    <button type="button" class="button" onClick={recheck}>
+      Check again
+    </button>
+  );
+  if (is === "starting" || download.value) {
+    const { what = "the engine", done } = download.value ?? {};
+    return (
+      <Bar text={`Loading ${what}…`}>
+        {done === undefined ? (
+          <progress key="unknown" aria-label="Download" />
+        ) : (
+          <progress aria-label="Download" value={done} />
+        )}
+      </Bar>
+    );
+  }
+  if (is === "slow") {
+    return (
+      <Bar text="Checking…">
+        <button type="button" class="button" onClick={stop}>
+          <Icon name="stop" />
+          Stop
+        </button>
+      </Bar>
+    );
+  }
+  if (is === "stopped")
+    return (
+      <Bar tone="unchecked" text="Stopped. Your files are as they were.">
+        {again}
+      </Bar>
+    );
+  if (is === "failed")
+    return (
+      <Bar tone="error" text="The check could not run">
+        {again}
+      </Bar>
+    );
+  if (report) return <Bar {...verdictOf(report)} />;
+  return is === "done" ? <Bar tone="unchecked" text="Nothing to check yet" /> : <Bar text="Checking…" />;
+}
+
+function Bar({
+  tone,
+  text,
+  children,
+}: {
+  tone?: ReturnType<typeof verdictOf>["tone"];
+  text: string;
+  children?: ComponentChildren;
+}) {
+  return (
+    <div class={`headline tone-${tone ?? "unchecked"}`}>
+      {tone ? <Icon name={tone} /> : <span class="spinner" />}
+      <p role="status">{text}</p>
+      {children}
+    </div>
+  );
+}

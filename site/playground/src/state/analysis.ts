@@ -1,0 +1,113 @@
+// Keeps a check of the workspace up to date. Typing never waits for it: changes made during one check make one more.
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { EngineError, type Rendering, type Report, type Survey, type Values } from "leadline";
+import type { Work } from "../formats/work";
+import { settleArrivals } from "./arrivals";
+import { download, engine, mirror } from "./engine";
+import { type Requests, requestsOf } from "./request";
+import { files, settings, workspace } from "./workspace";
+
+export interface Analysis extends Work {
+  id: string;
+  requests: Requests;
+  report: Report;
+  rendering: Rendering;
+}
+
+export type Status = { is: "starting" | "checking" | "slow" | "done" | "stopped" } | { is: "failed"; message: string };
+
+const workspaceId = computed(() => workspace.value.id);
+const latest = signal<Analysis | undefined>(undefined);
+const latestSurvey = signal<{ id: string; survey: Survey } | undefined>(undefined);
+
+/** The last result for this workspace, which may be a keystroke behind. There is none where nothing can be checked. */
+export const analysis = computed(() => (latest.value?.id === workspaceId.value ? latest.value : undefined));
+export const survey = computed(() =>
+  latestSurvey.value?.id === workspaceId.value ? latestSurvey.value.survey : undefined,
+);
+export const status = signal<Status>({ is: "starting" });
+
+/** How long a check runs before the page says so, and offers to stop it. */
+const patience = 500;
+
+let wanted = false;
+let running = false;
+
+async function analyse() {
+  const core = await engine();
+  if (status.value.is !== "slow") status.value = { is: "checking" };
+  const timer = setTimeout(() => {
+    status.value = { is: "slow" };
+  }, patience);
+  try {
+    wanted = false;
+    const { id, files, settings } = workspace.value;
+    await mirror(core, files);
+    const found = await core.survey();
+    if (settleArrivals(found, files, survey.value, analysis.value?.report)) return;
+    const requests = requestsOf(found, settings);
+    latestSurvey.value = { id, survey: found };
+    latest.value = requests && {
+      id,
+      files,
+      settings,
+      requests,
+      report: await core.check(requests.checked),
+      rendering: await core.render(requests.shown),
+    };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export async function recheck() {
+  wanted = true;
+  if (running) return;
+  running = true;
+  let outcome: Status = { is: "done" };
+  while (wanted) {
+    try {
+      await analyse();
+      outcome = { is: "done" };
+    } catch (reason) {
+      const code = reason instanceof EngineError ? reason.code : "internal";
+      outcome = code === "stopped" ? { is: "stopped" } : { is: "failed", message: (reason as Error).message };
+      if (code === "load") wanted = false;
+    }
+  }
+  running = false;
+  batch(() => {
+    status.value = outcome;
+    download.value = undefined;
+    // The last result would pass for one of the files as they are now.
+    if (outcome.is !== "done") latest.value = undefined;
+  });
+}
+
+/** Ends the check that is running. If the files have changed since it began, they are checked next. */
+export async function stop() {
+  (await engine()).stop();
+}
+
+export function keepChecking() {
+  effect(() => {
+    void [files.value, settings.value];
+    untracked(recheck);
+  });
+  effect(() => {
+    void workspaceId.value;
+    if (status.peek().is === "slow") void stop();
+  });
+}
+
+const valuesCache = new WeakMap<Analysis, Map<string | undefined, Promise<Values>>>();
+
+/** Values are worked out only for those who look. Leaving a file out gives what it overrides, even while it is broken. */
+export function valuesOf(of: Analysis, without?: string): Promise<Values> {
+  const known = valuesCache.get(of) ?? new Map<string | undefined, Promise<Values>>();
+  const { shown } = of.requests;
+  const request = { ...shown, valueFiles: shown.valueFiles?.filter((name) => name !== without) };
+  const values = known.get(without) ?? engine().then((core) => core.values(request));
+  valuesCache.set(of, known.set(without, values));
+  return values;
+}

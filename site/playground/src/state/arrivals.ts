@@ -1,0 +1,65 @@
+// Files that were pasted or dropped come with no folders and no word on what to check. Once the engine has surveyed
+// them, they are put in their places.
+import { signal } from "@preact/signals";
+import type { Report, Survey } from "leadline";
+import type { Files } from "../formats/work";
+import { targetOf } from "./request";
+import { configure, files, isWithin, move, settings, withFiles, workspace } from "./workspace";
+
+interface Arrivals {
+  workspace: string;
+  names: string[];
+  /** Whether a file may be moved onto another. */
+  mayReplace(name: string): boolean;
+  step: "place" | "choose";
+}
+
+let pending: Arrivals | undefined;
+
+/** The files that have just been put in their places, until the editors have been turned to them. */
+export const settled = signal<string[] | undefined>(undefined);
+
+export function expect(names: string[], mayReplace: (name: string) => boolean = () => true) {
+  const { id } = workspace.value;
+  const earlier = pending?.workspace === id ? pending.names : [];
+  pending = { workspace: id, names: [...earlier, ...names], mayReplace, step: "place" };
+}
+
+/** Gives a name like the wanted one that no file has, or whose file may be replaced. */
+export function freeName(wanted: string, mayReplace: (name: string) => boolean): string {
+  let name = wanted;
+  for (let number = 2; files.value.has(name) && !mayReplace(name); number++) {
+    name = wanted.replace(/(\.\w+)?$/, `-${number}$1`);
+  }
+  return name;
+}
+
+export function lacksSomething(report: Report | undefined): boolean {
+  return [...(report?.findings ?? []), ...(report?.unchecked ?? [])].some((item) => item.needs || item.chart);
+}
+
+/** Takes the next step for the files that have arrived. It returns true if that made the survey out of date. */
+export function settleArrivals(survey: Survey, surveyed: Files, before?: Survey, report?: Report): boolean {
+  if (pending?.workspace !== workspace.value.id || !pending.names.every((name) => surveyed.has(name))) return false;
+  const { names, mayReplace, step } = pending;
+  const moves = Object.entries(survey.moves).map(([from, to]): [string, string] => [from, freeName(to, mayReplace)]);
+  if (step === "place" && moves.length > 0) {
+    const additions = Object.entries(survey.additions);
+    pending = { ...pending, step: "choose", names: names.map((name) => new Map(moves).get(name) ?? name) };
+    // Written past `update`, so that the offer to undo the arrival stays.
+    workspace.value = { ...workspace.value, files: withFiles(additions) };
+    move(moves);
+    return true;
+  }
+  pending = undefined;
+  settled.value = names;
+
+  // What has just come is what the person wants to see, unless it is a part that the old target was waiting for.
+  const old = before && targetOf(before, settings.value);
+  const brought = survey.targets.find((target) => names.some((name) => isWithin(name, target.name)));
+  const isPart = lacksSomething(report) || (brought?.kind === "manifests" && old?.kind === "kustomization");
+  if (!old || !brought || (isPart && !brought.kind.startsWith("application"))) return false;
+  if (brought.name === targetOf(survey, settings.value)?.name) return false;
+  configure({ target: brought.name });
+  return true;
+}

@@ -1,0 +1,35 @@
+import { signal } from "@preact/signals";
+import { createEngine, type Engine } from "leadline";
+import type { Files } from "../formats/work";
+
+/** The download that is under way, and how much of it is done, from 0 to 1. */
+export const download = signal<{ what: string; done: number } | undefined>(undefined);
+
+let starting: Promise<Engine> | undefined;
+
+/** Gives the page's one engine. After a failed start, the next call tries again. */
+export function engine(): Promise<Engine> {
+  starting ??= createEngine({
+    onProgress({ build, loaded }) {
+      const done = loaded / WASM_SIZES[build];
+      download.value = done < 1 ? { what: build === "engine" ? "the engine" : "Kustomize", done } : undefined;
+    },
+  }).catch((reason) => {
+    starting = undefined;
+    throw reason;
+  });
+  return starting;
+}
+
+const written = new Map<string, Files>();
+
+/** Makes a folder of the engine hold these files, by sending what changed. */
+export function mirror(to: Engine, files: Files, prefix = ""): Promise<void> {
+  const old = written.get(prefix) ?? new Map();
+  written.set(prefix, files);
+  const changes = [
+    ...[...old.keys()].filter((name) => !files.has(name)).map((name) => [name, null] as const),
+    ...[...files].filter(([name, content]) => old.get(name) !== content),
+  ];
+  return to.write(Object.fromEntries(changes.map(([name, content]) => [prefix + name, content])));
+}

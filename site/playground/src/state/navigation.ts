@@ -1,0 +1,134 @@
+// Which files are open, and which lines are lit.
+import { batch, effect, signal, untracked } from "@preact/signals";
+import type { Explanation, Location, Range } from "leadline";
+import { type Analysis, analysis, status, survey } from "./analysis";
+import { settled } from "./arrivals";
+import { engine } from "./engine";
+import { files, isWithin, update, workspace } from "./workspace";
+
+export type Tab = "output" | "values" | "parameters" | "diff";
+/** On a narrow screen, one of these fills it. */
+export type Screen = "files" | "edit" | "output" | "findings";
+
+export interface Spotlight {
+  /** Lines of files, and lines of the output. */
+  written: Range[];
+  rendered: Location[];
+  /** Set after a click on the output. */
+  explanation?: Explanation;
+  /** The written line to put the cursor on. */
+  focus?: Range;
+}
+
+const dark: Spotlight = { written: [], rendered: [] };
+
+export const spotlight = signal(dark);
+export const tab = signal<Tab>("output");
+export const screen = signal<Screen>("edit");
+
+export function exists(name: string): boolean {
+  return files.value.has(name.split("!/")[0] ?? "");
+}
+
+function isValues(name: string): boolean {
+  return survey.value?.kinds[name] === "values" || name.endsWith("/values.yaml");
+}
+
+/** Templates open in the upper editor and values in the lower, so that both ends of a trace can be seen at once. */
+export function open(name: string) {
+  const [upper, lower] = workspace.value.panes;
+  if (name !== upper && name !== lower) update({ panes: isValues(name) ? [upper, name] : [name, lower] });
+}
+
+export function close(name: string) {
+  const [upper, lower] = workspace.value.panes.map((open) => (open === name ? undefined : open));
+  update({ panes: [upper, lower] });
+}
+
+export function canReveal(at: Location): boolean {
+  return at.rendered ? !!analysis.value?.rendering.outputs.some(({ source }) => source === at.file) : exists(at.file);
+}
+
+export function reveal(at: Location) {
+  if (!canReveal(at)) return;
+  batch(() => {
+    if (at.rendered) tab.value = "output";
+    else open(at.file);
+    screen.value = at.rendered ? "output" : "edit";
+    spotlight.value = at.rendered ? { ...dark, rendered: [at] } : { ...spotlight.value, written: [at], focus: at };
+  });
+}
+
+let question = 0;
+
+/** Lights what the engine answers, unless there has been another click or an edit since. */
+async function illuminate(ask: (of: Analysis) => Promise<Spotlight>): Promise<Spotlight | undefined> {
+  const [mine, of] = [++question, analysis.value];
+  // A line that cannot be traced lights nothing. Why the engine failed is for the check to say.
+  const answer = of && (await ask(of).catch(() => dark));
+  if (!answer || mine !== question) return undefined;
+  spotlight.value = answer;
+  return answer;
+}
+
+/** From a rendered line back to the template and values lines behind it. */
+export async function trace(source: string, line: number) {
+  const lit = await illuminate(async ({ requests }) => {
+    const explanation = await (await engine()).trace(requests.shown, source, line);
+    const written = [...explanation.templates.toReversed(), ...explanation.values].filter((at) => !at.rendered);
+    return { written, rendered: [explanation.output], explanation };
+  });
+  const isThere = (at: Location) => !at.rendered && exists(at.file);
+  const template = lit?.explanation?.templates.findLast(isThere)?.file;
+  const value = lit?.explanation?.values.find(isThere)?.file;
+  const [upper, lower] = workspace.value.panes;
+  const top = template ?? (upper === value ? undefined : upper);
+  if (template || value) update({ panes: [top, [value, lower].find((name) => name && name !== top)] });
+}
+
+/** From a line of values, or of a template, to the rendered lines that it goes into. */
+export async function showUses(file: string, line: number) {
+  await illuminate(async ({ requests }) => {
+    const rendered = await (await engine()).uses(requests.shown, file, line);
+    return rendered.length > 0 ? { rendered, written: [{ file, line, column: 1, endLine: line, endColumn: 1 }] } : dark;
+  });
+}
+
+/** Opens what has just arrived. Beside it goes what the first finding is about, or else the heart of the target. */
+function present(arrived: string[]) {
+  const { kinds = {}, targets = [] } = survey.value ?? {};
+  const { report, requests } = analysis.value ?? {};
+  const [finding] = report?.findings ?? [];
+  const blamed = (finding ? [finding.cause, ...finding.trail] : []).filter((at) => !at.rendered && exists(at.file));
+  const target = requests?.shown.targets?.[0] ?? targets[0]?.name ?? ".";
+  const inTarget = Object.keys(kinds).filter((name) => isWithin(name, target) && !name.includes("/charts/"));
+  const texts = (names: string[]) => names.filter((name) => name.includes("!/") || !/\.(tgz|gz)$/.test(name));
+  const candidates = texts([
+    ...(arrived.length === 1 ? arrived : []),
+    ...blamed.map(({ file }) => file),
+    ...(requests?.shown.valueFiles?.toReversed() ?? []),
+    ...workspace.value.panes.filter((name) => name !== undefined),
+    ...inTarget.filter(
+      (name) => kinds[name] === "kustomization" || (kinds[name] === "template" && name.endsWith(".yaml")),
+    ),
+    ...inTarget,
+    ...arrived,
+  ]).filter(exists);
+  update({ panes: [candidates.find((name) => !isValues(name)), candidates.find(isValues)] });
+  spotlight.value = { ...dark, written: blamed };
+  if (finding && arrived.length > 1) screen.value = "findings";
+}
+
+export function followChanges() {
+  effect(() => {
+    void files.value;
+    question++;
+    spotlight.value = dark;
+  });
+  effect(() => {
+    const arrived = settled.value;
+    if (!arrived || ["checking", "slow"].includes(status.value.is)) return;
+    settled.value = undefined;
+    untracked(() => present(arrived));
+  });
+}

@@ -1,0 +1,40 @@
+// From the engine's survey of the files and the person's settings to a request.
+import type { Request, Survey, Target } from "leadline";
+import type { Flags, Settings } from "../formats/work";
+
+export function targetOf(survey: Survey, { target }: Settings): Target | undefined {
+  return survey.targets.find(({ name }) => name === target) ?? survey.targets[0];
+}
+
+/** The values files that the person ordered come first, and any new ones after them. */
+export function valueFilesOf(target: Target, { valueFiles = [] }: Settings): { name: string; on: boolean }[] {
+  const chosen = valueFiles.filter(({ name }) => target.valueFiles.includes(name));
+  const fresh = target.valueFiles.filter((name) => !chosen.some((file) => file.name === name));
+  return [...chosen, ...fresh.map((name) => ({ name, on: target.suggested.includes(name) }))];
+}
+
+/** Leaves out what is blank, as a field is while it is being typed in. */
+function tidy(flags: Flags): Flags {
+  return Object.fromEntries(
+    Object.entries(flags).map(([name, value]) => {
+      if (Array.isArray(value)) return [name, value.map((item) => item.trim()).filter(Boolean)];
+      return [name, typeof value === "string" ? value.trim() : value];
+    }),
+  );
+}
+
+export interface Requests {
+  /** For the one target that is shown. */
+  shown: Request;
+  /** For that target, and those that belong with it. */
+  checked: Request;
+}
+
+export function requestsOf(survey: Survey, settings: Settings): Requests | undefined {
+  const target = targetOf(survey, settings);
+  if (!target) return undefined;
+  const valueFiles = valueFilesOf(target, settings).flatMap(({ name, on }) => (on ? [name] : []));
+  const shown = { ...survey.request, ...tidy(settings.flags), targets: [target.name], valueFiles };
+  const together = survey.request.targets ?? [];
+  return { shown, checked: together.includes(target.name) ? { ...shown, targets: together } : shown };
+}

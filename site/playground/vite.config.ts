@@ -1,0 +1,69 @@
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { defineConfig, type Plugin } from "vite";
+
+const here = import.meta.dirname;
+const dist = join(here, "..", "..", "dist");
+const sizeOf = (name: string) => statSync(join(dist, "npm", name)).size;
+
+/** Where the relay is, if it is not beside the page. */
+const relay = process.env.LEADLINE_RELAY;
+
+/** Adds the Content-Security-Policy, which a static host cannot be counted on to send. */
+function policy(): Plugin {
+  const rules = [
+    "default-src 'none'",
+    "script-src 'self' 'wasm-unsafe-eval'",
+    "style-src 'self'",
+    "img-src 'self' data:",
+    "worker-src 'self'",
+    `connect-src 'self'${relay ? ` ${new URL(relay).origin}` : ""}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  const tags = [
+    `<meta http-equiv="Content-Security-Policy" content="${rules.join("; ")}" />`,
+    `<meta name="leadline-relay" content="${relay ? new URL(relay).href : "./"}" />`,
+  ];
+  return {
+    name: "policy",
+    apply: "build",
+    transformIndexHtml: (html) => html.replace(/<meta charset.*>/, (charset) => [charset, ...tags].join("\n    ")),
+  };
+}
+
+/** Writes the service worker, with the files that it keeps from the start. Kustomize is kept once it is used. */
+function offline(): Plugin {
+  return {
+    name: "offline",
+    enforce: "post",
+    generateBundle(_, bundle) {
+      const names = Object.keys(bundle).sort();
+      const files = names.filter((name) => name.startsWith("assets/") && !/kustomize.*\.wasm$/.test(name));
+      const version = createHash("sha256").update(`${names} ${relay}`).digest("hex").slice(0, 12);
+      const script = readFileSync(join(here, "src", "service-worker.js"), "utf8");
+      const source = `const VERSION = "${version}";\nconst FILES = ${JSON.stringify(files)};\n${script}`;
+      this.emitFile({ type: "asset", fileName: "service-worker.js", source });
+    },
+  };
+}
+
+export default defineConfig({
+  root: here,
+  base: "./",
+  plugins: [policy(), offline()],
+  // The page is built on the npm package as it is published.
+  resolve: { alias: { leadline: join(dist, "npm", "index.js") } },
+  define: { WASM_SIZES: JSON.stringify({ engine: sizeOf("engine.wasm"), kustomize: sizeOf("kustomize.wasm") }) },
+  server: { fs: { allow: [join(here, "..", "..")] } },
+  worker: { format: "es" },
+  build: {
+    outDir: join(dist, "site"),
+    emptyOutDir: true,
+    // The first versions with light-dark().
+    target: ["chrome123", "firefox120", "safari17.5"],
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+  },
+});

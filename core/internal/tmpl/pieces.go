@@ -229,3 +229,23 @@ func (w *pieceWalk) key(part *Trace, way Piece) {
 		w.whole(part, way)
 	}
 }
+
+// Segment is what one statement of the outermost template printed. It starts where the one before it ends.
+type Segment struct {
+	End  int
+	Site Site
+	// Value is nil for a Text statement.
+	Value *Trace
+}
+
+// Segments divides an Output's text among the statements that printed it.
+func (t *Trace) Segments() []Segment {
+	if t == nil {
+		return nil
+	}
+	all := make([]Segment, len(t.segments))
+	for i, part := range t.segments {
+		all[i] = Segment{End: part.end, Site: part.site, Value: part.value}
+	}
+	return all
+}

@@ -1,0 +1,358 @@
+package appset
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/argo/appset"
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// itemLines returns the whole lines of an item of a block list, from its dash.
+func itemLines(item *source.Node) source.Span {
+	file := item.Span.File
+	dash := strings.LastIndexByte(file.Text()[:item.Span.Start], '-')
+	return file.Line(file.LineOf(max(dash, 0))).Through(file.Line(file.LineOf(item.Span.End)))
+}
+
+func blockItems(list *source.Node) []*source.Node {
+	if list == nil || list.Kind != source.List || list.Style == source.Flow {
+		return nil
+	}
+	return list.Children
+}
+
+func swapFix(matrix *appset.Generator) []finding.Fix {
+	items := blockItems(matrix.Spec.Get("generators").Node())
+	if len(items) != 2 {
+		return nil
+	}
+	first, second := itemLines(items[0]), itemLines(items[1])
+	return []finding.Fix{{Title: "Swap the two generators", Edits: []source.Edit{{At: first, Text: second.Text()}, {At: second, Text: first.Text()}}}}
+}
+
+// wrapFix puts neighbouring items of a list of generators into a matrix or a merge.
+func wrapFix(items []*source.Node, kind string) []finding.Fix {
+	if len(items) < 2 || items[0].Parent.Style == source.Flow {
+		return nil
+	}
+	const depth = 6
+	first, last := itemLines(items[0]), itemLines(items[len(items)-1])
+	margin := strings.Repeat(" ", source.LeadingSpaces(first.Text()))
+	edits := []source.Edit{first.File.Insert(first.Start, margin+"- "+kind+":\n"+margin+"    generators:\n")}
+	edits = append(edits, mend.Indent(first.File, first.Line(), last.File.LineOf(last.End), depth)...)
+	return []finding.Fix{{Title: "Put them in a " + kind, Edits: edits}}
+}
+
+// separateGenerators reports whether the sets that lack a parameter all come from other generators than those that have it.
+func separateGenerators(one *gap) bool {
+	giving := map[*appset.Generator]bool{}
+	for _, params := range one.having {
+		giving[params.Generator.Top()] = true
+	}
+	return !slices.ContainsFunc(one.misses, func(missed miss) bool {
+		return giving[missed.rendering.Params.Generator.Top()] || missed.rendering.Stage > appset.PatchStage
+	})
+}
+
+// siblingsFinding reports two generators that stand side by side while each gives what the other one lacks.
+func (a *analysis) siblingsFinding(gaps []*gap) *finding.Finding {
+	var tops []*appset.Generator
+	for _, generator := range a.Generators {
+		if generator.Parent == nil && len(generator.Sets) > 0 {
+			tops = append(tops, generator)
+		}
+	}
+	for i, first := range tops[:min(len(tops), 20)] {
+		for _, second := range tops[i+1 : min(len(tops), 20)] {
+			onlyFirst, onlySecond := a.givenOnlyBy(first, second, gaps), a.givenOnlyBy(second, first, gaps)
+			if onlyFirst == nil || onlySecond == nil {
+				continue
+			}
+			found := finding.New(finding.GeneratorCombination, headOf(second.Spec), "Generators side by side each give Applications of their own, "+
+				"so those of this %s lack %s, and those of the %s lack %s. To combine their parameters, put them in a `matrix`.",
+				second.Kind, shown(onlyFirst), first.Kind, shown(onlySecond))
+			if items := blockItems(a.set.Get("spec", "generators").Node()); len(items) == 2 {
+				found.Try(wrapFix(items, "matrix")...)
+			}
+			return a.report(found.Then(headOf(first.Spec), "the other generator"))
+		}
+	}
+	return nil
+}
+
+// givenOnlyBy returns a parameter that templates need, that one generator gives and that another has nothing like.
+func (a *analysis) givenOnlyBy(giver, other *appset.Generator, gaps []*gap) source.Path {
+	for _, one := range gaps {
+		if len(one.having) == 0 && !a.goMode {
+			continue
+		}
+		lacks := slices.IndexFunc(one.misses, func(missed miss) bool { return missed.isLoud() && missed.rendering.Params.Generator.Top() == other })
+		if lacks >= 0 && anyHas(giver.Sets, one.path) && !anyHas(other.Sets, one.path) && a.meantParameter(other.Sets[0], one.path) == nil {
+			return one.path
+		}
+	}
+	return nil
+}
+
+func (a *analysis) combinationFailure(failure *appset.Failure) *finding.Finding {
+	generator, field := failure.Generator, failure.Field
+	found := finding.New(finding.GeneratorCombination, source.Span{}, "")
+	switch failure.Kind {
+	case appset.ChildCount:
+		return childCount(generator, field)
+	case appset.SharedEntry:
+		return sharedEntry(generator, field)
+	case appset.MatrixConflict:
+		found = a.sharedKey(failure.Params, failure.Other, source.Path{failure.Key})
+		found.Message = "Both generators of the matrix give " + finding.Code(failure.Key) + ", with different values, which is an error without " +
+			"`goTemplate`. " + found.Message
+	case appset.MapClash:
+		found.Cause = headOf(settingOf(failure.Other, source.Path{strings.Split(failure.Key, ".")[0]}))
+		found.Message = "Argo CD crashes when it merges this " + finding.Code(failure.Key) + " map into a generator's own " + finding.Code(failure.Key) +
+			". Give this one another name, and prefer it in the template."
+		found.Then(headOf(settingOf(failure.Params, source.Path{strings.Split(failure.Key, ".")[0]})), "the generator's own")
+	default:
+		if found := a.absentMergeKey(generator, failure.Params.Generator); found != nil {
+			return found
+		}
+		keys := generator.Spec.Get("mergeKeys")
+		found.Cause = keys.At()
+		found.Message = fmt.Sprintf("Each set of a merge's generator needs its own %s, and both %s and %s have %s. Add a merge key that tells them apart.",
+			finding.Join(codes(keys.Strings()), "and"), titleOf(failure.Other), titleOf(failure.Params), finding.Code(failure.Key))
+		first, second := failure.Other.Leaves()[0].Source.At(), failure.Params.Leaves()[0].Source.At()
+		if failure.Params.Generator.Kind == "list" {
+			found.Message = strings.Replace(found.Message, "Add a", "Join the two, or add a", 1)
+			found.Cause, second = second, found.Cause
+			return found.Then(first, "the first").Then(second, "the merge keys")
+		}
+		found.Then(first, "the first").Then(second, "the second")
+	}
+	return found
+}
+
+func settingOf(params *appset.Params, path source.Path) argo.Field {
+	if settings := params.Settings(path); len(settings) > 0 {
+		return settings[0].Field
+	}
+	return params.Generator.Spec
+}
+
+func childCount(generator *appset.Generator, children argo.Field) *finding.Finding {
+	items := children.Items()
+	for _, item := range items {
+		if len(items) == 1 && len(item.Map()) > 1 && !item.Get("selector").Exists() {
+			return sharedEntry(generator, item)
+		}
+	}
+	if len(items) < 2 {
+		found := finding.New(finding.GeneratorCombination, headOf(children), "A %s needs two generators, and this has %d.", generator.Kind, len(items))
+		// The second may have slipped out to the level of the matrix itself.
+		if own := generator.Entry.Node(); len(items) == 1 && own != nil && items[0].Node() != nil && len(blockItems(own.Parent)) > 0 {
+			if next := slices.Index(own.Parent.Children, own) + 1; next < len(own.Parent.Children) && own.Span.End == items[0].Node().Span.End {
+				lines := itemLines(own.Parent.Children[next])
+				found.Then(lines.Trimmed(), "this one stands beside the %s, not in it", generator.Kind)
+				shift := items[0].Node().Span.Indent() - own.Span.Indent()
+				found.Try(finding.Fix{Title: "Indent the next generator", Edits: mend.Indent(lines.File, lines.Line(), lines.File.LineOf(lines.End), shift)})
+			}
+		}
+		return found
+	}
+	found := finding.New(finding.GeneratorCombination, headOf(items[2]), "A matrix takes exactly two generators, and this has %d. "+
+		"Put two of them in a matrix inside it.", len(items))
+	if nodes := blockItems(children.Node()); len(nodes) == 3 && generator.Parent == nil {
+		found.Try(wrapFix(nodes[:2], "matrix")...).Try(wrapFix(nodes[1:], "matrix")...)
+	}
+	return found.Then(headOf(generator.Spec), "the matrix")
+}
+
+func sharedEntry(generator *appset.Generator, entry argo.Field) *finding.Finding {
+	found := finding.New(finding.GeneratorCombination, headOf(entry), "Each generator of a %s needs an item of its own, with a dash.", generator.Kind)
+	if node := entry.Node(); node != nil && node.Style != source.Flow {
+		for _, child := range node.Children[1:] {
+			if key := child.Key.Span; child.Name != "selector" && key.Indent() >= 2 {
+				found.Cause = key
+				return found.Try(finding.Replace("Add the dash", key.File.Span(key.Start-2, key.Start), "- "))
+			}
+		}
+	}
+	return found
+}
+
+// sharedKey places a parameter that both generators of a matrix give. Its message is only the advice.
+func (a *analysis) sharedKey(winner, loser *appset.Params, path source.Path) *finding.Finding {
+	first, second := winner.Settings(path), loser.Settings(path)
+	found := finding.New(finding.GeneratorCombination, loser.Generator.Spec.At(), "Rename one of them.")
+	if len(first) == 0 || len(second) == 0 {
+		return found
+	}
+	blamed, other := second[0], first[0]
+	if blamed.Params.Generator.Kind != "list" && !other.Computed && other.Params.Generator.Kind != "clusters" {
+		blamed, other = other, blamed
+	}
+	found.Cause = headOf(blamed.Field)
+	if generator := blamed.Params.Generator; blamed.Computed && generator.Kind == "git" {
+		found.Cause, found.Message = headOf(generator.Spec), "Set `pathParamPrefix` on one of them."
+	}
+	return found.Then(headOf(other.Field), "the other")
+}
+
+// checkShadows reports a parameter of a matrix's second generator that the first one hides in every set.
+func (a *analysis) checkShadows() {
+	for _, matrix := range a.Generators {
+		if matrix.Kind != "matrix" || !a.goMode || len(matrix.Offered) == 0 || matrix.Offered[0].Sample {
+			continue
+		}
+		sample := matrix.Offered[0]
+		for _, key := range slices.Sorted(func(yield func(string) bool) {
+			for key := range appset.Flatten(sample.Parts[1].Data) {
+				if a.read[key] && !yield(key) {
+					return
+				}
+			}
+		}) {
+			path := appset.Unflatten(sample.Parts[1].Data, key)
+			if !isAlwaysHidden(matrix.Offered, path) {
+				continue
+			}
+			found := a.sharedKey(sample.Parts[0], sample.Parts[1], path)
+			found.Message = "Both generators of the matrix give " + shown(path) + ", and the first always wins, so the template never sees the " +
+				"second's. " + found.Message
+			found = a.report(found)
+			for _, params := range matrix.Offered {
+				a.claimAll(params, found)
+			}
+		}
+	}
+}
+
+// isAlwaysHidden tells a clash of names from a default: a default is the same in each set, and comes from a list or a file.
+func isAlwaysHidden(sets []*appset.Params, path source.Path) bool {
+	differs, varies := false, false
+	first, _ := appset.Lookup(sets[0].Parts[1].Data, path)
+	for _, params := range sets {
+		winner, hides := appset.Lookup(params.Parts[0].Data, path)
+		loser, _ := appset.Lookup(params.Parts[1].Data, path)
+		if !hides {
+			return false
+		}
+		differs, varies = differs || !reflect.DeepEqual(winner, loser), varies || !reflect.DeepEqual(loser, first)
+	}
+	isOwn := func(params *appset.Params) bool {
+		settings := params.Settings(path)
+		return len(settings) > 0 && (settings[0].Computed || settings[0].Params.Generator.Kind == "clusters")
+	}
+	return differs && (varies || isOwn(sets[0].Parts[0]) || isOwn(sets[0].Parts[1]))
+}
+
+// absentMergeKey reports a merge key that no set of a child has.
+func (a *analysis) absentMergeKey(merge, child *appset.Generator) *finding.Finding {
+	for child.Parent != merge {
+		child = child.Parent
+	}
+	for _, item := range merge.Spec.Get("mergeKeys").Items() {
+		key := item.String()
+		if len(child.Sets) == 0 || slices.ContainsFunc(child.Sets, func(params *appset.Params) bool { return params.Data[key] != nil }) {
+			continue
+		}
+		params := child.Sets[0]
+		found := finding.New(finding.GeneratorCombination, item.At(), "The %s generator gives no %s, so as a merge key it is null for all its sets.",
+			child.Kind, finding.Code(key))
+		meant := finding.Nearest(key, appset.Keys(params.Data))
+		givenElsewhere := slices.ContainsFunc(merge.Children, func(other *appset.Generator) bool { return anyHas(other.Sets, source.Path{key}) })
+		switch {
+		case a.goMode && appset.Unflatten(params.Data, key) != nil:
+			found.Message = "With `goTemplate`, a merge key is looked up only at the top of a set, so " + finding.Code(key) + " is null for all of them. " +
+				"Merge on a parameter such as " + finding.Join(codes(topScalars(params)), "or") + "."
+		case meant != "" && givenElsewhere && isWritten(params, source.Path{meant}):
+			node := settingOf(params, source.Path{meant}).Node()
+			found.Cause, found.Message = node.Headline(), "The merge key is "+finding.Code(key)+", and this is "+finding.Code(meant)+", so it pairs with nothing."
+			found.Try(finding.Fix{Title: "Rename it to " + finding.Code(key), Edits: mend.RenameKey(node, key)})
+		case meant != "":
+			found.Message += " Did you mean " + finding.Code(meant) + "?"
+			found.Try(setText(item, meant))
+		default:
+			found.Then(headOf(child.Spec), "gives %s", finding.Join(codes(topScalars(params)), "and"))
+		}
+		return found
+	}
+	return nil
+}
+
+func topScalars(params *appset.Params) []string {
+	return slices.DeleteFunc(appset.Keys(params.Data), func(key string) bool { return finding.Shape(params.Data[key]) != "a string" || params.Data[key] == "" })
+}
+
+// checkMerge reports overrides that reach no set, or more sets than their own.
+func (a *analysis) checkMerge(merge *appset.Generator) {
+	for _, leak := range merge.Leaks {
+		a.report(finding.New(finding.GeneratorCombination, headOf(leak), "The sets that a matrix makes from one set of its first generator share "+
+			"its maps, so this override changes %s for all of them. Override a parameter that is not in a map.", finding.Code(leak.Path.Key())))
+	}
+	if merge.Unknown {
+		return
+	}
+	for _, child := range merge.Children {
+		if found := a.absentMergeKey(merge, child); found != nil {
+			a.report(found)
+			return
+		}
+	}
+	base := merge.Children[0]
+	unmatched := map[*appset.Generator]int{}
+	for _, params := range merge.Unmatched {
+		unmatched[params.Generator]++
+	}
+	for _, params := range merge.Unmatched {
+		// Clusters and files that the base leaves out are ordinary, unless none of them pairs with anything.
+		idle := unmatched[params.Generator] == len(params.Generator.Sets)
+		if len(base.Sets) > 0 && (params.Generator.Kind == "list" || idle && params == params.Generator.Sets[0]) && len(a.Findings) < 50 {
+			a.report(a.unmatchedOverride(merge, params))
+		}
+	}
+}
+
+func (a *analysis) unmatchedOverride(merge *appset.Generator, params *appset.Params) *finding.Finding {
+	base := merge.Children[0]
+	found := finding.New(finding.GeneratorCombination, params.Leaves()[0].Source.At(),
+		"No set of the merge's first generator has the same merge keys, so this is dropped. A merge only overrides, and never adds.")
+	for _, key := range merge.Spec.Get("mergeKeys").Strings() {
+		own, field := params.Data[key], settingOf(params, source.Path{key})
+		var values []string
+		for _, other := range base.Sets {
+			values = append(values, fmt.Sprint(other.Data[key]))
+		}
+		if slices.ContainsFunc(base.Sets, func(other *appset.Params) bool { return reflect.DeepEqual(other.Data[key], own) }) {
+			continue
+		}
+		values = slices.Compact(slices.Sorted(slices.Values(values)))
+		if own == nil {
+			if written := finding.Nearest(key, appset.Keys(params.Data)); isWritten(params, source.Path{written}) {
+				node := settingOf(params, source.Path{written}).Node()
+				found.Cause = node.Headline()
+				found.Try(finding.Fix{Title: "Rename it to " + finding.Code(key), Edits: mend.RenameKey(node, key)})
+			}
+			found.Message = "This has no " + finding.Code(key) + ", which is a merge key, so it pairs with nothing and is dropped."
+			return found
+		}
+		found.Cause = field.At()
+		found.Message = "No set of the merge's first generator has " + finding.Code(fmt.Sprint(key, ": ", own)) + ", so this override is dropped. " +
+			"There is " + finding.Join(codes(values), "and") + "."
+		if slices.Contains(values, fmt.Sprint(own)) {
+			found.Message = "This " + finding.Code(key) + " is " + finding.Shape(own) + ", and in the merge's first generator it is " +
+				finding.Shape(base.Sets[0].Data[key]) + ", so the two do not pair and this override is dropped."
+			return found.Try(finding.Fix{Title: "Put it in quotes", Edits: mend.Quote(field.Node())},
+				finding.Fix{Title: "Remove the quotes", Edits: mend.Unquote(field.Node())})
+		}
+		if nearest := nearestValue(field.String(), values); nearest != "" && params.Generator.Kind == "list" {
+			found.Try(setText(field, nearest))
+		}
+		return found
+	}
+	return found
+}

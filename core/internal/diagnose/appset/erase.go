@@ -1,0 +1,189 @@
+package appset
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/argo/appset"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// erasures reports the nulls and the lists of a patch that remove what the template set.
+func (a *analysis) erasures(application *appset.Application, patch argo.Field) []*finding.Finding {
+	var findings []*finding.Finding
+	if patch.Get("$patch").Exists() {
+		return nil
+	}
+	for _, entry := range patch.Entries() {
+		under := application.Unpatched.Get(entry.Path...)
+		var found *finding.Finding
+		switch {
+		case argo.IsEmpty(under.Value) && under.Map() == nil:
+		case entry.Value == nil:
+			found = nullKey(application, entry, under)
+		case entry.Map() != nil:
+			findings = append(findings, a.erasures(application, entry)...)
+		case len(entry.Items()) > 0 && entry.Path.Key() != "finalizers":
+			found = replacedList(entry, under)
+		}
+		if found != nil {
+			findings = append(findings, found)
+		}
+	}
+	return findings
+}
+
+func nullKey(application *appset.Application, entry, under argo.Field) *finding.Finding {
+	node := entry.Node()
+	if node == nil || node.Key == nil {
+		return nil
+	}
+	if written := node.Span.Outermost(); !node.IsEmpty() && written.Text() == node.Span.Text() {
+		return nil // a null that is written out is meant
+	}
+	found := finding.New(finding.PatchErases, node.Key.Span,
+		"For %s, %s is left with nothing under it. That is null, which removes all that the template has there. "+
+			"Put the key inside the condition.", titleOf(application.Params), finding.Code(entry.Path.Key()))
+	return found.Then(under.At(), "is removed").Try(guardKey(application.Patch.Rendering, node)...)
+}
+
+// guardKey moves the action that follows an empty key above it, or above its parents, so that both go together.
+func guardKey(rendering *appset.Rendering, node *source.Node) []finding.Fix {
+	template, key := rendering.Source(), node.Key.Span.Outermost()
+	lineOf := func(at source.Span) int { return at.Outermost().Line() - template.Span(0, 0).Outermost().Line() + 1 }
+	if key.File != template.Whole().Outermost().File {
+		return nil
+	}
+	own, next := template.Line(lineOf(key)), template.Line(lineOf(key)+1)
+	if inline := actions(template); strings.Contains(own.Text(), "}}") {
+		at := slices.IndexFunc(inline, own.Contains)
+		if at < 0 {
+			return nil
+		}
+		return wrapLines(template, own, own, node, inside(inline[at]).Text(), lineOf)
+	}
+	opening := next.Trimmed()
+	if !strings.HasPrefix(opening.Text(), "{{") || !strings.HasSuffix(opening.Text(), "}}") {
+		return nil
+	}
+	keyword, rest, _ := strings.Cut(inside(opening).Text(), " ")
+	switch keyword {
+	case "if", "with":
+		top := topOfChain(template, node, lineOf)
+		margin := strings.Repeat(" ", source.LeadingSpaces(top.Text()))
+		return []finding.Fix{{Title: "Move the `" + keyword + "` above the key", Edits: []source.Edit{
+			{At: template.Span(top.Start, next.End), Text: margin + opening.Text() + "\n" + template.Span(top.Start, own.End).Text()},
+		}}}
+	case "range":
+		_, list, declares := strings.Cut(rest, ":=")
+		if !declares {
+			list = rest
+		}
+		return wrapLines(template, own, closingLine(template, opening), node, strings.TrimSpace(list), lineOf)
+	}
+	return wrapLines(template, own, next, node, inside(opening).Text(), lineOf)
+}
+
+// topOfChain returns the line of the outermost key that leads only to node, and would be empty without it.
+func topOfChain(template *source.File, node *source.Node, lineOf func(source.Span) int) source.Span {
+	for parent := node.Parent; parent != nil && parent.Key != nil && len(parent.Children) == 1 &&
+		lineOf(parent.Key.Span) == lineOf(node.Key.Span)-1; parent = node.Parent {
+		node = parent
+	}
+	return template.Line(lineOf(node.Key.Span))
+}
+
+func closingLine(template *source.File, opening source.Span) source.Span {
+	depth := 0
+	for _, action := range actions(template) {
+		switch keyword, _, _ := strings.Cut(inside(action).Text(), " "); {
+		case action.Start < opening.Start:
+		case keyword == "if" || keyword == "with" || keyword == "range":
+			depth++
+		case keyword == "end":
+			if depth--; depth == 0 {
+				return template.Line(action.Line())
+			}
+		}
+	}
+	return opening
+}
+
+// wrapLines puts an empty key and the lines that fill it inside an if on what they print.
+func wrapLines(template *source.File, own, last source.Span, node *source.Node, pipeline string, lineOf func(source.Span) int) []finding.Fix {
+	tested := slices.IndexFunc(strings.Fields(pipeline), func(word string) bool { return strings.HasPrefix(strings.TrimPrefix(word, "$"), ".") })
+	if tested < 0 || own.IsZero() {
+		return nil
+	}
+	top := topOfChain(template, node, lineOf)
+	margin, condition := strings.Repeat(" ", source.LeadingSpaces(top.Text())), "{{- if "+strings.Fields(pipeline)[tested]+" }}"
+	return []finding.Fix{{Title: "Put it inside " + finding.Code(condition), Edits: []source.Edit{
+		{At: top.Through(last), Text: margin + condition + "\n" + top.Through(last).Text() + "\n" + margin + "{{- end }}"},
+	}}}
+}
+
+// identityOf returns what makes an item of a list the same item with other settings.
+func identityOf(item argo.Field) any {
+	for _, key := range []string{"name", "repoURL"} {
+		if item.Get(key).Exists() {
+			return item.Get(key).Value
+		}
+	}
+	if option, _, isOption := strings.Cut(item.String(), "="); isOption {
+		return option
+	}
+	return item.Value
+}
+
+func replacedList(entry, under argo.Field) *finding.Finding {
+	var lost []argo.Field
+	for _, item := range under.Items() {
+		if !slices.ContainsFunc(entry.Items(), func(other argo.Field) bool { return reflect.DeepEqual(identityOf(item), identityOf(other)) }) {
+			lost = append(lost, item)
+		}
+	}
+	if len(lost) == 0 || entry.Node() == nil {
+		return nil
+	}
+	names := make([]string, len(lost))
+	for i, item := range lost {
+		if names[i] = describe(identityOf(item)); item.String() != "" {
+			names[i] = describe(item.Value)
+		}
+	}
+	found := finding.New(finding.PatchErases, keyOf(entry), "A list in `templatePatch` replaces the template's whole list, so %s loses %s. "+
+		"Repeat here all that should stay.", finding.Code(entry.Path.Key()), finding.Join(names, "and"))
+	found.Then(under.At(), "is replaced")
+	if entry.Path.Key() == "sources" {
+		return found
+	}
+	return found.Try(finding.Fix{Title: "Repeat the template's items in the patch", Edits: repeatItems(entry.Node(), lost)})
+}
+
+// repeatItems copies items of the template, as they are written, to the start of a list of the patch.
+func repeatItems(list *source.Node, items []argo.Field) []source.Edit {
+	if list.Key == nil || list.Kind != source.List {
+		return nil
+	}
+	text := ""
+	for _, item := range items {
+		node := item.Node()
+		switch {
+		case node == nil || list.Style == source.Flow && node.Kind != source.Scalar && node.Style != source.Flow:
+			return nil
+		case list.Style == source.Flow:
+			text += node.Span.Text() + ", "
+		default:
+			written := strings.ReplaceAll(node.Span.Text(), "\r\n", "\n")
+			text += "\n" + strings.Repeat(" ", list.Span.Indent()) + "- " + source.Reindent(written, list.Span.Indent()+2-node.Span.Indent())
+		}
+	}
+	if list.Style == source.Flow {
+		return []source.Edit{list.Span.File.Insert(list.Span.Start+1, text)}
+	}
+	colon := list.Key.Span.File.Span(list.Key.Span.End, list.Key.Span.End+1)
+	return []source.Edit{{At: colon, Text: ":" + text}}
+}

@@ -1,0 +1,283 @@
+package appset
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/argo"
+	"leadline/core/internal/argo/appset"
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/diagnose/syntax"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// checkPatches reports what a templatePatch silently drops or erases. Patches of the same text are looked at once.
+func (a *analysis) checkPatches() {
+	const mostShapes = 200
+	type shape struct {
+		generator *appset.Generator
+		text      string
+	}
+	looked := map[shape]*finding.Finding{}
+	for _, application := range a.Applications {
+		patch := application.Patch
+		if patch == nil || application.Object == nil {
+			continue
+		}
+		id := shape{application.Generator, patch.Rendering.Text}
+		cause, known := looked[id]
+		broken := len(identityFaults(application.Object)) > 0 || lostSource(application)
+		if claimant := a.claimed[patch.Rendering]; claimant != nil {
+			cause = claimant
+		} else if !known && (len(looked) < mostShapes || broken || len(patch.Dropped) > 0) {
+			cause = a.checkPatch(application)
+			looked[id] = cause
+		}
+		if cause != nil && cause != unknowable && (lostSource(application) || lostDestination(application)) {
+			refuse(cause, "")
+			a.claim(application, cause)
+		}
+	}
+}
+
+func lostDestination(application *appset.Application) bool {
+	return appset.DestinationError(application.Object.Get("spec", "destination")) != "" &&
+		appset.DestinationError(application.Unpatched.Get("spec", "destination")) == ""
+}
+
+func lostSource(application *appset.Application) bool {
+	usable := func(spec argo.Field) bool {
+		sources := spec.Get("sources").Items()
+		if len(sources) == 0 {
+			sources = []argo.Field{spec.Get("source")}
+		}
+		return !slices.ContainsFunc(sources, func(one argo.Field) bool { return one.Get("repoURL").String() == "" })
+	}
+	return usable(application.Unpatched.Get("spec")) && !usable(application.Object.Get("spec"))
+}
+
+// checkPatch reports the mistakes of one rendered patch, and returns the first.
+func (a *analysis) checkPatch(application *appset.Application) *finding.Finding {
+	root := application.Patch.Root
+	var findings []*finding.Finding
+	for _, group := range groupProblems(application.Patch.Dropped) {
+		findings = append(findings, droppedKeys(application, group))
+	}
+	if len(findings) == 0 {
+		findings = a.erasures(application, root)
+	}
+	findings = append(findings, ignoredKeys(application, a.set)...)
+	if node := root.Node(); node != nil {
+		for _, repeated := range syntax.Repeated(node) {
+			if repeated.Severity != finding.Info {
+				findings = append(findings, repeated)
+			}
+		}
+	}
+	for i, found := range findings {
+		findings[i] = a.report(found)
+	}
+	if len(findings) == 0 {
+		return nil
+	}
+	return findings[0]
+}
+
+func droppedKeys(application *appset.Application, group []argo.Problem) *finding.Finding {
+	root := application.Patch.Root
+	fields := make([]argo.Field, len(group))
+	for i, problem := range group {
+		fields[i] = root.Get(problem.Path...)
+	}
+	slices.SortStableFunc(fields, func(a, b argo.Field) int { return a.At().Start - b.At().Start })
+	first := group[max(0, slices.IndexFunc(group, func(p argo.Problem) bool { return p.Path.Equal(fields[0].Path) }))]
+	found := strayField(argo.KindApplication, first, fields)
+	found.Rule, found.Cause = finding.PatchDropped, keyOf(fields[0])
+	found.Message = "In `templatePatch`: " + strings.Replace(found.Message, "An Application", "an Application", 1)
+	if node := fields[0].Node(); first.Path.Key() == "template" && node != nil && len(node.Children) > 0 {
+		found.Message = "`templatePatch` is applied to the Application, which has no `template`, so all under it is dropped. " +
+			"Start with `metadata` or `spec`."
+		top := node
+		if node.Parent.Key != nil && len(node.Parent.Children) == 1 {
+			top = node.Parent
+		}
+		found.Candidates = nil
+		return found.Try(finding.Fix{Title: "Remove the levels above", Edits: hoist(top, node)})
+	}
+	// Keys that came with a parameter are mended where that is written.
+	if written := writtenKey(application, fields[0]); written != nil && first.Meant != nil && !isMove(first) {
+		found.Then(found.Cause, "prints it").Cause = written.Headline()
+		return found.Try(finding.Fix{Title: "Rename it to " + finding.Code(first.Meant.Key()), Edits: mend.RenameKey(written, first.Meant.Key())})
+	}
+	if node := fields[0].Node(); isMove(first) && node != nil {
+		found.Try(reindentFix(node, first)...)
+	}
+	return found
+}
+
+// keyOf returns a field's key. In a patch the value after it may have come from anywhere.
+func keyOf(field argo.Field) source.Span {
+	if node := field.Node(); node != nil && node.Key != nil {
+		return node.Key.Span
+	}
+	return field.At()
+}
+
+// writtenKey finds the entry of a parameter that toYaml or toJson printed as a key of the patch.
+func writtenKey(application *appset.Application, field argo.Field) *source.Node {
+	at := keyOf(field)
+	for _, one := range printingsOf(application.Patch.Rendering) {
+		if at.Start < one.start || at.End > one.stretch.End || len(one.stretch.Paths) != 1 {
+			continue
+		}
+		for skipped := range field.Path {
+			path := one.stretch.Paths[0].With(field.Path[skipped:]...)
+			if isWritten(application.Params, path) {
+				return application.Params.Settings(path)[0].Field.Node()
+			}
+		}
+	}
+	return nil
+}
+
+// templateLines returns the lines of the template that gave a node of the patch, with the actions between them.
+func templateLines(node *source.Node) (first, last source.Span) {
+	entry := node.Entry()
+	start, end := entry.File.Span(entry.Start, entry.Start+1).Outermost(), entry.File.Span(entry.End, entry.End).Outermost()
+	if end.File != start.File || end.Start < start.Start {
+		end = start
+	}
+	return start.File.Line(start.Line()), end.File.Line(end.Line())
+}
+
+// hoist removes the lines from top down to node's own, and moves what is under node to where top was.
+func hoist(top, node *source.Node) []source.Edit {
+	first, last := templateLines(top)
+	own, _ := templateLines(node)
+	edits := []source.Edit{{At: first.File.Span(first.Start, first.File.Line(own.Line()+1).Start)}}
+	return append(edits, mend.Indent(first.File, own.Line()+1, last.Line(), top.Key.Span.Indent()-node.Span.Indent())...)
+}
+
+// reindentFix puts a key under the levels that it lacks by editing the template's lines, which works around actions too.
+func reindentFix(node *source.Node, problem argo.Problem) []finding.Fix {
+	from, to := problem.Path.Parent(), problem.Meant.Parent()
+	if !to.HasPrefix(from) || node.Key == nil || node.Parent.Style == source.Flow {
+		return nil
+	}
+	first, last := templateLines(node)
+	for last.Line() < last.File.Lines() && source.LeadingSpaces(last.File.Line(last.Line()+1).Text()) > source.LeadingSpaces(first.Text()) {
+		last = last.File.Line(last.Line() + 1)
+	}
+	margin, header := source.LeadingSpaces(first.Text()), ""
+	for depth := range to[len(from):] {
+		header += strings.Repeat(" ", margin+2*depth) + to[:len(from)+depth+1].Key() + ":\n"
+	}
+	shift := 2 * (len(to) - len(from))
+	edits := append([]source.Edit{first.File.Insert(first.Start, header)}, mend.Indent(first.File, first.Line(), last.Line(), shift)...)
+	return []finding.Fix{{Title: "Move it to " + level(to), Edits: edits}}
+}
+
+// ignoredKeys reports the fields that Argo CD sets back after the patch, or never looks at.
+func ignoredKeys(application *appset.Application, set *argo.Object) []*finding.Finding {
+	var findings []*finding.Finding
+	root, object := application.Patch.Root, application.Object
+	if project := root.Get("spec", "project"); project.Exists() && project.Value != object.Get("spec", "project").Value {
+		findings = append(findings, finding.New(finding.PatchDropped, keyOf(project),
+			"`templatePatch` cannot change `project`, so it stays %s. Make the template's own `project` a template.",
+			describe(object.Get("spec", "project").Value)))
+	}
+	if namespace := root.Get("metadata", "namespace"); namespace.Exists() && set.Namespace() != "" && namespace.Value != set.Namespace() {
+		findings = append(findings, finding.New(finding.PatchDropped, keyOf(namespace), "%s", foreignNamespace(set)))
+	}
+	if single := root.Get("spec", "source"); single.Exists() && application.Unpatched.Get("spec", "sources").Exists() &&
+		object.Get("spec", "sources").Exists() {
+		findings = append(findings, finding.New(finding.PatchDropped, keyOf(single),
+			"The template has `sources`, and beside that `source` is ignored. Patch `sources`, with all of its items."))
+	}
+	return findings
+}
+
+func foreignNamespace(set *argo.Object) string {
+	return "Applications are always made in their ApplicationSet's namespace, " + finding.Code(set.Namespace()) +
+		", so this has no effect. Where the manifests go is `spec.destination.namespace`."
+}
+
+// patchFailure explains a patch that Argo CD refuses.
+func (a *analysis) patchFailure(failure *appset.Failure) *finding.Finding {
+	patch, field := failure.Application.Patch, failure.Field
+	switch {
+	case failure.Kind == appset.PatchSyntax:
+		return patchSyntax(patch, failure)
+	case failure.Kind == appset.PatchClash && failure.Message != "":
+		return finding.New(finding.PatchInvalid, keyOf(field), "%s", failure.Message)
+	case failure.Kind == appset.PatchClash:
+		found := finding.New(finding.PatchInvalid, keyOf(field), "%s is %s both here and in the template's `valuesObject`, and Argo CD cannot "+
+			"merge the two. Keep all of it in one place.", finding.Code(field.Path.Key()), finding.Shape(field.Value))
+		return found.Then(failure.Application.Unpatched.Get(field.Path...).At(), "the template's")
+	case len(field.Path) == 0:
+		return finding.New(finding.PatchInvalid, patch.Rendering.Source().Whole().Trimmed(),
+			"`templatePatch` must give a part of an Application, such as `spec: …`, and this gives %s.", finding.Shape(field.Value))
+	}
+	want := argo.TypeOf(argo.KindApplication).At(field.Path...)
+	at := field.At()
+	if node := field.Node(); node != nil && node.Key == nil && node.Kind == source.Scalar {
+		at = at.File.Span(at.Start-1, at.End) // with the space before it, the place is the template's and not the parameter's
+	}
+	found := finding.New(finding.PatchInvalid, at, "For %s, `templatePatch` makes %s %s, and it must be %s.",
+		titleOf(failure.Params), fieldName(field.Path), finding.Shape(field.Value), want.Shape)
+	if node := field.Node(); want.Shape == argo.String && node != nil && node.Kind == source.Scalar {
+		found.Message += " The patch is rendered as text, so put the value in quotes."
+	}
+	if node := field.Node(); node != nil && want.Shape == argo.String && node.Kind == source.Map && field.Path.Key() == "values" {
+		found.Try(finding.Fix{Title: "Rename it to `valuesObject`", Edits: mend.RenameKey(node, "valuesObject")})
+	}
+	found.Try(typeFixes(field, want)...)
+	for _, one := range printingsOf(patch.Rendering) {
+		if body := inside(one.action()); field.Node() != nil && one.start == field.Node().Span.Start && strings.HasSuffix(body.Text(), "quote") {
+			pipeline := strings.TrimRight(body.Text()[:max(0, strings.LastIndexByte(body.Text(), '|'))], " ")
+			found.Try(finding.Replace("Remove `quote`", body, pipeline))
+		}
+	}
+	return found
+}
+
+func patchSyntax(patch *appset.Patch, failure *appset.Failure) *finding.Finding {
+	output := patch.Rendering.Output()
+	if patch.IsJSON() {
+		at := failure.At
+		if at.IsZero() {
+			at = output.Line(1)
+		}
+		found := finding.New(finding.PatchInvalid, at, "A patch that starts with `{` must be strict JSON, and this is not: %s.", failure.Message)
+		if before := strings.TrimRight(output.Text()[:at.Start], " \t\r\n"); strings.HasSuffix(before, ",") && strings.ContainsAny(at.Text(), "]}") {
+			found.Cause = output.Span(len(before)-1, len(before))
+			found.Try(finding.Replace("Remove the comma", found.Cause, ""))
+		}
+		return found
+	}
+	found := syntax.Explain(output)
+	if found == nil {
+		return finding.New(finding.PatchInvalid, output.Line(1), "The rendered `templatePatch` cannot be read: %s.", failure.Message)
+	}
+	found.Rule = finding.PatchInvalid
+	found.Message = "For " + titleOf(failure.Params) + ", the rendered `templatePatch` is not YAML. " + found.Message
+	// What a parameter holds is not its fault: the template has to quote it.
+	for _, one := range printingsOf(patch.Rendering) {
+		if one.start <= found.Cause.Start && found.Cause.End <= one.stretch.End {
+			found.Then(found.Cause, "the text that is put in").Cause = one.action()
+		}
+	}
+	return found.Try(untrimFixes(patch.Rendering, found.Cause)...)
+}
+
+// untrimFixes offers to take away a "-}}" near a fault, which pulls the next line up.
+func untrimFixes(rendering *appset.Rendering, near source.Span) []finding.Fix {
+	var all []source.Edit
+	for _, action := range actions(rendering.Source()) {
+		if strings.HasSuffix(action.Text(), " -}}") && !near.IsZero() {
+			all = append(all, source.Edit{At: action.File.Span(action.End-len("-}}"), action.End-len("}}"))})
+		}
+	}
+	return []finding.Fix{{Title: "Keep the line breaks after the actions", Edits: all}}
+}

@@ -77,7 +77,9 @@ const hookAnnotation = "helm.sh/hook"
 
 // readHead fills in all of a Document but its place.
 func readHead(text string) Document {
-	data, err := source.Decode(text)
+	data, err := source.DecodeKeys(text, func(key string) bool {
+		return strings.EqualFold(key, "apiVersion") || strings.EqualFold(key, "kind") || strings.EqualFold(key, "metadata")
+	})
 	if limit := (*source.Error)(nil); errors.As(err, &limit) {
 		return Document{Err: err}
 	}

@@ -14,7 +14,9 @@ import (
 // Decode gives the meaning of the first YAML document in text, as Helm, Argo CD and Kubernetes read it: YAML 1.1
 // passed through JSON, so that keys are strings and numbers are float64. Errors are those of sigs.k8s.io/yaml, or an
 // *Error for a limit.
-func Decode(text string) (any, error) {
+func Decode(text string) (any, error) { return DecodeKeys(text, nil) }
+
+func decodeFully(text string) (any, error) {
 	var parsed any
 	if err := yaml11.Unmarshal([]byte(text), &parsed); err == nil {
 		converter := jsonConverter{room: MaxOutputSize}

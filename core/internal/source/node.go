@@ -237,23 +237,3 @@ func (n *Node) Value() any {
 	}
 	return PlainValue(n.Text)
 }
-
-// PlainValue returns what text means when it is written as a scalar with no quotes.
-func PlainValue(text string) any {
-	switch text {
-	case "", "~", "null", "Null", "NULL":
-		return nil
-	case "y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON":
-		return true
-	case "n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF":
-		return false
-	}
-	if strings.Trim(text, "0123456789abcdefABCDEFoOxX+-._") == "" && strings.ContainsAny(text[:1], "0123456789+-.") {
-		if value, _ := Decode(text); value != nil {
-			if number, isNumber := value.(float64); isNumber {
-				return number
-			}
-		}
-	}
-	return text
-}

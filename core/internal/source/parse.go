@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"leadline/core/internal/source/quick"
 )
 
 // YAML is the documents of a text, with positions. Use Decode for what they mean.
@@ -36,6 +38,20 @@ func (f *File) YAML() *YAML {
 
 // ParseYAML parses a part of a file. The nodes' spans are in that file.
 func ParseYAML(part Span) *YAML {
+	var root *Node
+	withTokens(part.Text(), func(tokens []quick.Token) bool {
+		if len(tokens) > 0 {
+			root = nodesOf(tokens, part)
+		}
+		return true
+	})
+	if root == nil {
+		return parseFully(part)
+	}
+	return &YAML{Documents: []*Node{root}}
+}
+
+func parseFully(part Span) *YAML {
 	parsed := &YAML{}
 	builder := nodeBuilder{part: part, text: part.Text(), line: 1, column: 1, anchors: map[*yaml.Node]*Node{}}
 	for decoder := yaml.NewDecoder(strings.NewReader(builder.text)); ; {
@@ -140,13 +156,7 @@ func (b *nodeBuilder) buildChildren(raw *yaml.Node, node *Node, depth int) {
 	for i := 0; i+1 < len(raw.Content); i += 2 {
 		key := b.build(raw.Content[i], nil, nil, depth+1)
 		value := b.build(raw.Content[i+1], node, key, depth+1)
-		value.Name = key.Resolved().Text
-		switch meaning := key.Value().(type) {
-		case bool:
-			value.Name = fmt.Sprint(meaning)
-		case float64:
-			value.Name = FormatNumber(meaning)
-		}
+		value.Name = nameOf(key)
 		node.Children = append(node.Children, value)
 	}
 }

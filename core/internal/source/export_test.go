@@ -1,0 +1,7 @@
+package source
+
+// The libraries' readings, which define what the quick ones must give.
+var (
+	DecodeFully = decodeFully
+	ParseFully  = parseFully
+)

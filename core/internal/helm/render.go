@@ -35,13 +35,14 @@ func (e *Renderer) Render(job Job, mode Mode) *Result {
 	if len(r.Scopes) == 0 {
 		return r
 	}
+	library, templates := e.Library(job.Version), r.templates()
+	r.prepare(library, templates)
 	r.checkSchemas()
 	r.add(checkKubeRange(&job))
 
-	templates := r.templates()
-	r.Set = tmpl.NewSet(e.Library(job.Version))
+	r.Set = tmpl.NewSet(library)
 	for _, output := range templates {
-		if output.Err = r.Set.Add(output.Name, r.Set.Library().Parse(output.Template)); output.Err != nil {
+		if output.Err = r.Set.Add(output.Name, library.Parse(output.Template)); output.Err != nil {
 			r.add(parseFailure(output))
 		}
 	}

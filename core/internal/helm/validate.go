@@ -12,11 +12,10 @@ const schemaHeading = "values don't meet the specifications of the schema(s) in 
 // checkSchemas holds each scope's values to its chart's values.schema.json.
 func (r *Result) checkSchemas() {
 	for _, scope := range r.Scopes {
-		file := scope.Chart.SchemaFile
-		if file == nil || r.Job.SkipSchemaValidation {
+		compiled := r.schemaOf(scope)
+		if compiled == nil {
 			continue
 		}
-		compiled := schema.Compile(file, schema.Options{AcceptURN: r.Job.Version.has(acceptsUnknownURN)})
 		for _, reference := range compiled.Unloaded {
 			r.Unchecked = append(r.Unchecked, finding.Unchecked{
 				What: fmt.Sprintf("the values of `%s` against %s", scope.Name, code(reference)),

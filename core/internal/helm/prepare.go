@@ -1,0 +1,45 @@
+package helm
+
+import (
+	"runtime"
+	"sync"
+
+	"leadline/core/internal/helm/schema"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+type preparedKey struct{ library *tmpl.Library }
+
+// prepare compiles the schemas and parses the templates on all cores, the first time that a chart is rendered. That is
+// most of the work of a first run. The results are kept on the files, where the rest of the run finds them.
+func (r *Result) prepare(library *tmpl.Library, templates []*Output) {
+	source.Memo(r.Job.Chart.ChartFile, preparedKey{library}, func() bool {
+		tasks := make(chan func(), len(r.Scopes)+len(templates))
+		for _, scope := range r.Scopes {
+			tasks <- func() { r.schemaOf(scope) }
+		}
+		for _, output := range templates {
+			tasks <- func() { library.Parse(output.Template) }
+		}
+		close(tasks)
+		var workers sync.WaitGroup
+		for range runtime.GOMAXPROCS(0) {
+			workers.Go(func() {
+				for task := range tasks {
+					task()
+				}
+			})
+		}
+		workers.Wait()
+		return true
+	})
+}
+
+// schemaOf returns nil where there is no schema to check.
+func (r *Result) schemaOf(scope *Scope) *schema.Schema {
+	if scope.Chart.SchemaFile == nil || r.Job.SkipSchemaValidation {
+		return nil
+	}
+	return schema.Compile(scope.Chart.SchemaFile, schema.Options{AcceptURN: r.Job.Version.has(acceptsUnknownURN)})
+}

@@ -145,11 +145,11 @@ func (c *cluster) connect() bool {
 	if status, _, _ := c.call(http.MethodGet, "/readyz", nil); status != http.StatusOK {
 		return false
 	}
-	var about struct{ GitVersion string }
+	var about struct{ Major, Minor string }
 	_, body, _ := c.call(http.MethodGet, "/version", nil)
 	err := json.Unmarshal(body, &about)
-	c.version = about.GitVersion
-	return err == nil
+	c.version = about.Major + "." + about.Minor
+	return err == nil && about.Minor != ""
 }
 
 func (c *cluster) call(method, path string, body []byte) (status int, answer []byte, err error) {
@@ -158,7 +158,9 @@ func (c *cluster) call(method, path string, body []byte) (status int, answer []b
 		return 0, nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
-	request.Header.Set("Content-Type", "application/yaml")
+	if body != nil {
+		request.Header.Set("Content-Type", "application/yaml")
+	}
 	response, err := c.client.Do(request)
 	if err != nil {
 		return 0, nil, err
@@ -204,6 +206,10 @@ func (c *cluster) dryRun(of object, text []byte) (refusal string, err error) {
 		return "the server does not have the kind", c.ctx.Err()
 	}
 	status, body, err := c.call(http.MethodPost, path+"?dryRun=All&fieldValidation=Strict", text)
+	// Some invalid objects make the server's handler panic, which cuts the connection.
+	if errors.Is(err, io.EOF) && c.connect() {
+		return "the server dropped the request", nil
+	}
 	var failure struct{ Message, Reason string }
 	_ = json.Unmarshal(body, &failure) // the status alone is the verdict
 	// A name is found to be taken only once the object has passed every check.

@@ -19,7 +19,7 @@ var ownEncodings = map[string]string{
 	"meta/v1.FieldsV1":         "any",
 
 	"apiextensions/v1.JSON":                         "any",
-	"apiextensions/v1.JSONSchemaPropsOrArray":       "any",
+	"apiextensions/v1.JSONSchemaPropsOrArray":       "apiextensions/v1.JSONSchemaProps",
 	"apiextensions/v1.JSONSchemaPropsOrBool":        "any",
 	"apiextensions/v1.JSONSchemaPropsOrStringArray": "any",
 }

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"leadline/core/internal/finding"
@@ -141,22 +142,13 @@ func (e *examination) checkBuiltIn(o *object.Object, kind *schema.Kind) {
 		return
 	}
 	if e.skipSchemas {
-		o.Symptoms = outsideSchemas(o.Symptoms)
+		o.Symptoms = slices.DeleteFunc(o.Symptoms, func(symptom *Symptom) bool { return slices.Contains(symptom.Path, "openAPIV3Schema") })
 		for _, version := range o.Root.Get("spec", "versions").Children() {
 			version.Get("schema", "openAPIV3Schema").Doubt()
 		}
 	}
 	o.ReportRepeats()
 	rules.CheckBuiltIn(o, kind.Namespaced)
-}
-
-func outsideSchemas(symptoms []*Symptom) (outside []*Symptom) {
-	for _, symptom := range symptoms {
-		if !strings.Contains(symptom.Path.String(), ".openAPIV3Schema.") {
-			outside = append(outside, symptom)
-		}
-	}
-	return outside
 }
 
 func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
@@ -174,6 +166,10 @@ func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
 	}
 	o.ReportRepeats()
 	if version.OwnStatus {
+		// The server drops it once it has looked for unknown fields.
+		o.Symptoms = slices.DeleteFunc(o.Symptoms, func(symptom *Symptom) bool {
+			return symptom.Kind == object.WrongType && symptom.Path[0] == "status"
+		})
 		o.Root.Get("status").Doubt()
 	}
 	rules.CheckCustom(o, known.Namespaced)

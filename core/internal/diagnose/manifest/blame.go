@@ -44,7 +44,7 @@ func Place(symptom *kube.Symptom) source.Span {
 func RelatedNote(symptom *kube.Symptom) string {
 	switch symptom.Kind {
 	case object.UnknownField:
-		return "this belongs there too"
+		return "the same goes for this one"
 	case object.DuplicateKey, object.DuplicateObject:
 		return "the first"
 	case object.UnmatchedPort:

@@ -36,6 +36,15 @@ func (v *Value) CheckConstraints() {
 			}
 		})
 	}
+	if limits.IsResource && v.parent != nil {
+		for _, name := range []string{"apiVersion", "kind"} {
+			v.Check(func(v *Value) {
+				if v.Get(name).Text() == "" {
+					v.Get(name).Report(Missing, "is required.")
+				}
+			})
+		}
+	}
 	v.Check((*Value).checkUnique)
 	v.Check(func(v *Value) {
 		if problem := v.breach(limits); problem != "" {

@@ -69,6 +69,7 @@ func (v *Value) decode() {
 
 func (v *Value) add(step any, node *source.Node, as *schema.Type) *Value {
 	child := &Value{Type: as, object: v.object, parent: v, step: step, node: node}
+	child.lenient = v.lenient || step == "items" && v.Type.Name == "apiextensions/v1.JSONSchemaProps"
 	v.children = append(v.children, child)
 	return child
 }
@@ -86,7 +87,7 @@ func (v *Value) decodeEntries(node *source.Node) {
 			child := v.add(entry.Name, entry, field.Type())
 			child.pointer = field.Pointer
 			child.decode()
-		case v.Type.Form == schema.Map || v.Type.Open:
+		case v.Type.Form == schema.Map || v.Type.Open || v.lenient:
 			v.add(entry.Name, entry, v.Type.Element()).decode()
 		default:
 			v.hasStrays = true
@@ -192,6 +193,10 @@ func (v *Value) reportType() {
 	symptom.Upstream = v.object.undecodable("json: cannot unmarshal " + jsonType)
 	if v.Type.Custom != nil {
 		symptom.Upstream = v.Refusal("Invalid value")
+		// The server lets a list pass for a string that has a format.
+		if v.Type.Form == schema.String && v.Type.Custom.Format != "" && node.Kind == source.List {
+			symptom.Severity, symptom.Upstream = finding.Warning, ""
+		}
 	}
 	meaning := source.PlainValue(node.Text)
 	switch {

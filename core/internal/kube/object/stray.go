@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,33 +14,64 @@ import (
 // reportStrays reports the unknown fields, each with what was probably meant. Neighbours that belong in the same
 // other place are one slip of indentation, and so one symptom.
 func (o *Object) reportStrays() {
-	var moved *Symptom
+	if len(o.strays) == 0 {
+		return
+	}
+	o.strayKeys = map[string]bool{}
+	var last *Symptom
+	var lastHint hint
 	for _, stray := range o.strays[:min(len(o.strays), mostSymptoms)] {
 		hint := stray.hint()
+		o.strayKeys[stray.Key()] = true
 		if hint.home != nil {
 			hint.home.hasStrays = true
 			hint.home.Get(stray.Key()).Doubt()
-			if moved != nil && moved.Node.Parent == stray.node.Parent && moved.MoveTo.Equal(slices.Concat(o.prefix, hint.home.Path())) {
-				moved.Related = append(moved.Related, stray.node)
-				continue
-			}
 		}
-		where := stray.parent.Label()
-		symptom := stray.Note(UnknownField, "")
-		symptom.Message = fmt.Sprintf("In %s, %s has no field %s.%s", o.Title(), where, finding.Code(stray.Key()), hint.advice)
-		symptom.Upstream = o.undecodable(fmt.Sprintf("strict decoding error: unknown field %q", stray.Path()))
-		symptom.Rename = hint.rename
-		if hint.home != nil {
-			symptom.MoveTo, moved = append(source.Path{}, slices.Concat(o.prefix, hint.home.Path())...), symptom
+		together := hint.home != nil || hint.rename == "" && stray.parent.isMostlyUnknown()
+		if together && last != nil && last.Node.Parent == stray.node.Parent && hint.advice == lastHint.advice {
+			last.Related = append(last.Related, stray.node)
+		} else {
+			last, lastHint = stray.reportStray(hint), hint
 		}
-		// A version that is newer than the schemas may well have it.
-		if _, newest := schema.Known(); o.Version > newest && stray.parent.Type.Custom == nil && hint.advice == "" {
-			symptom.Severity = finding.Warning
+		names := []string{last.Node.Name}
+		for _, neighbour := range last.Related {
+			names = append(names, neighbour.Name)
 		}
+		advice := hint.advice
+		if len(names) > 1 {
+			advice = strings.Replace(advice, " It belongs ", " They belong ", 1)
+		}
+		last.Message = fmt.Sprintf("In %s, %s has no field %s.%s", o.Title(), stray.parent.Label(), Codes(names, "or"), advice)
 	}
 	for _, stray := range o.strays {
 		stray.doubtful = true
 	}
+}
+
+// isMostlyUnknown reports whether a map seems to be written for another type altogether.
+func (v *Value) isMostlyUnknown() bool {
+	known := 0
+	for _, child := range v.children {
+		if child.node != nil && v.Type.Field(child.Key()) != nil {
+			known++
+		}
+	}
+	return 2*known < len(v.node.Resolved().Children)
+}
+
+func (v *Value) reportStray(hint hint) *Symptom {
+	o := v.object
+	symptom := v.Note(UnknownField, "")
+	symptom.Upstream = o.undecodable(fmt.Sprintf("strict decoding error: unknown field %q", v.Path()))
+	symptom.Rename = hint.rename
+	if hint.home != nil {
+		symptom.MoveTo = append(source.Path{}, slices.Concat(o.prefix, hint.home.Path())...)
+	}
+	// A version that is newer than the schemas may well have it.
+	if _, newest := schema.Known(); o.Version > newest && v.parent.Type.Custom == nil && hint.rename == "" && hint.home == nil {
+		symptom.Severity = finding.Warning
+	}
+	return symptom
 }
 
 type hint struct {
@@ -68,7 +100,7 @@ func (v *Value) hint() hint {
 	}
 	nearest := finding.Nearest(key, free)
 	if nearest == "" || !Fits(v.node, within.Field(nearest).Type()) {
-		if home := v.home(); home != nil {
+		if home := cmp.Or(v.mapAbove(), v.home()); home != nil {
 			return hint{advice: " It belongs in " + home.Label() + ".", home: home}
 		}
 	}
@@ -108,6 +140,23 @@ func suits(node *source.Node, as *schema.Type) bool {
 		slices.ContainsFunc(node.Children, func(entry *source.Node) bool { return as.Field(entry.Name) != nil })
 }
 
+// mapAbove returns the map of free keys, such as labels, whose entry this would be if it were indented further.
+func (v *Value) mapAbove() *Value {
+	siblings := v.parent.children
+	for _, above := range slices.Backward(siblings[:slices.Index(siblings, v)]) {
+		if v.parent.Type.Field(above.Key()) == nil {
+			continue
+		}
+		// After a map that has entries, a plain word is as likely to be meant as a field.
+		likely := !above.present || strings.ContainsAny(v.Key(), "./") || v.home() == nil && v.node.Kind == source.Scalar && v.Key() != "enabled"
+		if above.Type.Form == schema.Map && likely && Fits(v.node, above.Type.Element()) && !above.Writes(v.Key()) {
+			return above
+		}
+		break
+	}
+	return nil
+}
+
 // The cost of a place for a misplaced field is the number of maps on the way there, and more if it is not written yet.
 const (
 	unwrittenCost = 2
@@ -142,9 +191,9 @@ func (s *search) visit(at, except *Value, cost int) {
 		return
 	}
 	if at.Type.Form == schema.List {
-		// Of several items, the first is the usual one. From inside a list, its other items are not in question.
+		// From inside a list, its other items are not in question.
 		if except == nil && len(at.children) > 0 {
-			s.visit(at.children[0], nil, cost)
+			s.visit(s.likelyItem(at), nil, cost)
 		}
 		return
 	}
@@ -156,10 +205,21 @@ func (s *search) visit(at, except *Value, cost int) {
 			s.visit(child, nil, cost+2)
 		case child.present:
 			s.visit(child, nil, cost+1)
-		case child.Type.Form == schema.Object && field.Name != "status":
+		case child.Type.Form != schema.Object || field.Name == "status":
+		case child.node != nil:
+			s.consider(child, cost+1)
+		default:
 			s.consider(child, cost+1+unwrittenCost)
 		}
 	}
+}
+
+// likelyItem returns the last item of a list that the field stands just below, and else the first, which is the main one.
+func (s *search) likelyItem(list *Value) *Value {
+	if list.parent == s.stray.parent && list.node.Span.Start < s.stray.node.Span.Start {
+		return list.children[len(list.children)-1]
+	}
+	return list.children[0]
 }
 
 func (s *search) consider(at *Value, cost int) {

@@ -58,8 +58,8 @@ type Symptom struct {
 	Path source.Path
 	// Node is the field, or else the nearest node above it that is written. It is never nil.
 	Node *source.Node
-	// Related is the other side of a conflict or of a repetition. For an unknown field with MoveTo, it is the
-	// neighbours that belong in the same place.
+	// Related is the other side of a conflict or of a repetition. For an unknown field, it is the neighbours that
+	// are part of the same mistake, and that MoveTo also holds for.
 	Related []*source.Node
 	// Message is one or two whole sentences that name the object and the field.
 	Message string
@@ -83,7 +83,19 @@ func (v *Value) Report(kind Kind, predicate string, args ...any) *Symptom {
 		return &Symptom{}
 	}
 	v.Doubt()
-	return v.Note(kind, predicate, args...)
+	holder := v.parent
+	if kind != Missing || v.present || holder == nil {
+		return v.Note(kind, predicate, args...)
+	}
+	// A map that lacks several fields is one mistake.
+	if holder.lack == nil {
+		holder.lack = v.Note(kind, predicate, args...)
+		return holder.lack
+	}
+	if strings.HasPrefix(predicate, "is required") && strings.HasSuffix(holder.lack.Message, " is required.") {
+		holder.lack.Message = strings.TrimSuffix(holder.lack.Message, ".") + ", and so is " + finding.Code(v.Key()) + "."
+	}
+	return &Symptom{}
 }
 
 // Note records a symptom whatever is in doubt, and leaves the value for other checks to read.

@@ -30,6 +30,8 @@ type Object struct {
 	doubt  bool
 	values int
 	strays []*Value
+	// strayKeys are the names of the unknown fields, any of which may be missed where it was meant to be.
+	strayKeys map[string]bool
 }
 
 // New reads what names an object. Its Root takes anything until Decode is called.
@@ -75,6 +77,10 @@ type Value struct {
 	doubtful         bool
 	// hasStrays is set for a map with an unknown field, which may have been meant as any that it lacks.
 	hasStrays bool
+	// lenient is set within a value whose unknown fields the server drops in silence.
+	lenient bool
+	// lack is the symptom that says which fields a map lacks.
+	lack *Symptom
 }
 
 // Object returns the object that the value is part of.
@@ -121,7 +127,8 @@ func (v *Value) child(key string) *Value {
 			return child
 		}
 	}
-	absent := &Value{Type: v.Type.Element(), object: v.object, parent: v, step: key, doubtful: v.doubtful || v.hasStrays}
+	absent := &Value{Type: v.Type.Element(), object: v.object, parent: v, step: key, doubtful: v.doubtful}
+	absent.doubtful = absent.doubtful || v.hasStrays || v.object.strayKeys[key]
 	if field := v.Type.Field(key); field != nil {
 		absent.Type, absent.pointer = field.Type(), field.Pointer
 	} else if v.Type.Form == schema.Any && v.node != nil {

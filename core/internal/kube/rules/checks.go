@@ -213,7 +213,9 @@ func refersTo(name *value, sort string, known []*value) {
 	text := name.Text()
 	var names []string
 	for _, candidate := range known {
-		names = append(names, candidate.Text())
+		if candidate.Text() != "" {
+			names = append(names, candidate.Text())
+		}
 	}
 	if !name.IsSet() || slices.Contains(names, text) {
 		return

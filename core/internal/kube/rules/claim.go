@@ -14,7 +14,8 @@ func claimRules() table {
 	)
 	volumeMode := field("volumeMode", oneOf("Filesystem Block"))
 	className := when(isNot("storageClassName", ""), at("storageClassName", valid(subdomain)))
-	origin := all(need("name kind"), when(is("apiGroup", ""), field("kind", oneOf("PersistentVolumeClaim"))))
+	origin := all(need("name kind"), when(is("apiGroup", ""), field("kind", oneOf("PersistentVolumeClaim"))),
+		since(29, when(isNot("apiGroup", ""), at("apiGroup", valid(subdomain)))))
 	return table{
 		"core/v1.PersistentVolumeClaimSpec": {
 			accessModes, volumeMode, className,
@@ -45,6 +46,7 @@ func claimRules() table {
 			need("provisioner", valid(caseless(qualifiedName))),
 			when(isNot("reclaimPolicy", ""), at("reclaimPolicy", oneOf("Delete Retain"))),
 			field("volumeBindingMode", oneOf("Immediate WaitForFirstConsumer")),
+			each("allowedTopologies", need("matchLabelExpressions")),
 			each("parameters", validKey(nonEmpty)),
 		},
 		"storage/v1.CSIDriverSpec": {

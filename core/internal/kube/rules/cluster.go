@@ -10,6 +10,7 @@ import (
 // clusterRules are for the small kinds that set a cluster up.
 func clusterRules() table {
 	return table{
+		"core/v1.Namespace":     {each("metadata.labels", podSecurityLabel)},
 		"core/v1.NamespaceSpec": {each("finalizers", valid(finalizer))},
 		"scheduling/v1.PriorityClass": {
 			priorityIsNotReserved,
@@ -42,6 +43,19 @@ func clusterRules() table {
 			is("type", "Limited").needs("limited"),
 			field("limited", need("limitResponse.type", oneOf("Queue Reject")), field("lendablePercent", between(0, 100))),
 		},
+	}
+}
+
+// podSecurityLabel checks what the PodSecurity admission plugin, which is on by default, asks of a namespace.
+func podSecurityLabel(label *value) {
+	switch mode, isSecurity := strings.CutPrefix(label.Key(), "pod-security.kubernetes.io/"); {
+	case !isSecurity:
+	case mode == "enforce" || mode == "audit" || mode == "warn":
+		oneOf("privileged baseline restricted")(label)
+	case mode == "enforce-version" || mode == "audit-version" || mode == "warn-version":
+		if minor, isVersion := strings.CutPrefix(label.Text(), "v1."); label.Text() != "latest" && (!isVersion || !isDigits(minor)) {
+			label.Report(object.InvalidValue, "must be `latest` or a version such as `v1.33`, not %s.", label.Shown())
+		}
 	}
 }
 

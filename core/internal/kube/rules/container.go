@@ -51,12 +51,13 @@ func containerRules() table {
 }
 
 // containersRestartAlone is the version from which any container may have a restart policy of its own.
+// The version before it drops the field.
 const containersRestartAlone = 35
 
 func regularContainer() rule {
 	return field("restartPolicy",
-		before(containersRestartAlone, never("on a container that is not an init container")),
-		oneOf("Always OnFailure Never"))
+		before(containersRestartAlone-1, never("on a container that is not an init container")),
+		since(containersRestartAlone, oneOf("Always OnFailure Never")))
 }
 
 func initContainer() rule {

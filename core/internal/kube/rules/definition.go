@@ -2,6 +2,7 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"leadline/core/internal/finding"
@@ -49,7 +50,7 @@ func definitionRules() table {
 		group + "ValidationRule":      {need("rule", usesCEL)},
 		group + "JSONSchemaProps": {
 			field("type", oneOf("object array string integer number boolean")),
-			field("$ref id definitions dependencies patternProperties additionalItems", never("in a definition's schema")),
+			field("$ref $schema id definitions dependencies patternProperties additionalItems", never("in a definition's schema")),
 			when(isTrue("uniqueItems"), at("uniqueItems", never("to `true`; use `x-kubernetes-list-type: set`"))),
 			when(isFalse("x-kubernetes-preserve-unknown-fields"), at("x-kubernetes-preserve-unknown-fields", never("to `false`; leave it out"))),
 			field("pattern", valid(goPattern)),
@@ -57,6 +58,8 @@ func definitionRules() table {
 			field("x-kubernetes-map-type", oneOf("atomic granular")),
 			is("x-kubernetes-list-type", "map").needs("x-kubernetes-list-map-keys"),
 			isNot("x-kubernetes-list-type", "map").forbids("x-kubernetes-list-map-keys"),
+			each("x-kubernetes-list-map-keys", keyOfItems),
+			unique("x-kubernetes-list-map-keys", ""),
 			isNot("type", "array").forbids("x-kubernetes-list-type"),
 		},
 	}
@@ -98,7 +101,16 @@ func structural(schema *value) {
 	if !schema.Get("x-kubernetes-int-or-string").IsTrue() && !schema.Get("x-kubernetes-preserve-unknown-fields").IsTrue() {
 		need("type")(schema)
 	}
-	all(is("type", "array").needs("items"), each("properties", structural))(schema)
+	all(is("type", "array").needs("items"), each("properties", structural), field("items", structural))(schema)
+}
+
+// keyOfItems requires a list's key to be a property that each item has.
+func keyOfItems(key *value) {
+	items := key.Parent().Parent().Get("items")
+	property := items.Get("properties", key.Text())
+	if !property.IsSet() || !slices.Contains(items.Get("required").Texts(), key.Text()) && !property.Get("default").IsPresent() {
+		key.Report(object.Conflict, "is %s, which must be a property of the items that is required or has a default.", key.Shown()).Against(items)
+	}
 }
 
 func goPattern(text string) string {

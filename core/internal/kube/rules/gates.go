@@ -21,6 +21,7 @@ var gatedUntil = sync.OnceValue(func() map[[2]string]schema.Version {
 		{"batch/v1.JobSpec", "podFailurePolicy"}:                            26,
 		{"batch/v1.JobSpec", "podReplacementPolicy"}:                        29,
 		{"batch/v1.JobSpec", "successPolicy"}:                               31,
+		{"core/v1.CSIPersistentVolumeSource", "nodeExpandSecretRef"}:        27,
 		{"core/v1.Container", "resizePolicy"}:                               33,
 		{"core/v1.Container", "restartPolicy"}:                              29,
 		{"core/v1.Container", "restartPolicyRules"}:                         35,

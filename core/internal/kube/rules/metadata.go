@@ -49,11 +49,14 @@ func metadata(typeName string, namespaced bool) []rule {
 	rules := []rule{
 		field("name", func(v *value) { valid(nameFormat(v, typeName))(v) }),
 		field("generateName", func(v *value) { valid(asPrefix(nameFormat(v, typeName)))(v) }),
-		when(isUnset("generateName"), need("name")),
 		labelsAndAnnotations,
-		each("ownerReferences", need("apiVersion kind name uid")),
+		each("ownerReferences", need("apiVersion kind name uid"), field("apiVersion", valid(groupVersion))),
 		oneController,
 		each("finalizers", valid(qualifiedName)),
+	}
+	// The server makes up a name for a LimitRange.
+	if typeName != "core/v1.LimitRange" {
+		rules = append(rules, when(isUnset("generateName"), need("name")))
 	}
 	if namespaced {
 		rules = append(rules, field("namespace", valid(dnsLabel)))
@@ -76,7 +79,8 @@ func finalizer(text string) string {
 func oneController(metadata *value) {
 	var first *value
 	for _, controller := range column(metadata.Get("ownerReferences").Children(), "controller") {
-		if controller.IsTrue() && first != nil {
+		// The server drops an owner that is listed twice.
+		if controller.IsTrue() && first != nil && first.Parent().Get("uid").Text() != controller.Parent().Get("uid").Text() {
 			controller.Report(object.Conflict, "is `true`, but only one owner can be the controller.").Against(first)
 		} else if controller.IsTrue() {
 			first = controller

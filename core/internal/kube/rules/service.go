@@ -9,6 +9,7 @@ import (
 
 func serviceRules() table {
 	internal, notBalanced := is("type", "ClusterIP", ""), isNot("type", "LoadBalancer")
+	dualStack := is("ipFamilyPolicy", "PreferDualStack", "RequireDualStack")
 	return table{
 		"core/v1.Service": {
 			when(isUnset("spec.loadBalancerSourceRanges"), annotation("service.beta.kubernetes.io/load-balancer-source-ranges", sourceRangesAnnotation)),
@@ -28,7 +29,7 @@ func serviceRules() table {
 			each("ipFamilies", oneOf("IPv4 IPv6")),
 			unique("ipFamilies", ""),
 			field("ipFamilyPolicy", oneOf("SingleStack PreferDualStack RequireDualStack")),
-			when(is("ipFamilyPolicy", "SingleStack"), at("ipFamilies clusterIPs", mostItems(1))),
+			when(isSet("selector"), holdsTwo("ipFamilies").demands(dualStack), holdsTwo("clusterIPs").demands(dualStack)),
 
 			when(isNot("type", "ExternalName"), when(isNot("clusterIP", "None"), need("ports"))),
 			portsAreNamed,
@@ -60,6 +61,10 @@ func serviceRules() table {
 			field("appProtocol", valid(qualifiedName)),
 		},
 	}
+}
+
+func holdsTwo(path string) condition {
+	return condition{path, "has two items", func(list *value) bool { return len(list.Children()) == 2 }}
 }
 
 func clusterAddress(v *value) {

@@ -54,6 +54,8 @@ func isAlphanumeric(char rune) bool {
 	return isLower(char) || isDigit(char) || char >= 'A' && char <= 'Z'
 }
 
+func isDigits(text string) bool { return text != "" && strings.TrimFunc(text, isDigit) == "" }
+
 // spelling is a sort of name.
 type spelling struct {
 	longest  int

@@ -112,7 +112,7 @@ func diskRules() table {
 		"core/v1.CSIPersistentVolumeSource": {
 			need("driver", valid(driverName)),
 			need("volumeHandle"),
-			field("controllerPublishSecretRef controllerExpandSecretRef nodePublishSecretRef",
+			field("controllerPublishSecretRef controllerExpandSecretRef nodePublishSecretRef nodeExpandSecretRef",
 				need("name", valid(subdomain)), need("namespace", valid(dnsLabel))),
 		},
 	}

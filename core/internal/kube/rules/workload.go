@@ -68,7 +68,7 @@ func workloadRules() table {
 func percentOf(v *value) (percent int, valid bool) {
 	digits, hasSign := strings.CutSuffix(v.Text(), "%")
 	percent, _ = strconv.Atoi(digits)
-	return percent, hasSign && digits != "" && strings.TrimFunc(digits, isDigit) == ""
+	return percent, hasSign && isDigits(digits)
 }
 
 func countOrPercent(v *value) {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"leadline/core"
+	"leadline/core/cmd/leadline/internal/report"
 )
 
 func fixCommand(out *console) *cobra.Command {
@@ -20,7 +21,7 @@ What came from standard input is written, fixed, to standard output.`,
   leadline fix ./chart -f prod.yaml
   leadline fix ./chart -f - < prod.yaml > fixed.yaml`,
 	}
-	onlyShow := command.Flags().Bool("diff", false, "only show the changes, as a unified diff")
+	onlyShow := addDiff(command)
 	in := addInputs(command)
 	strict := in.addJudgement(command)
 	command.RunE = func(_ *cobra.Command, targets []string) error {
@@ -28,13 +29,9 @@ What came from standard input is written, fixed, to standard output.`,
 		if err != nil {
 			return err
 		}
-		stdoutIsFree, err := job.deliver(out, repair.Changes, *onlyShow)
+		printer, err := job.deliver(out, repair.Changes, *onlyShow)
 		if err != nil {
 			return err
-		}
-		printer := out.aside()
-		if stdoutIsFree {
-			printer = out.result()
 		}
 		printer.Fixed(repair, !*onlyShow)
 		if len(repair.Report.Findings) > 0 {
@@ -49,8 +46,52 @@ What came from standard input is written, fixed, to standard output.`,
 	return command
 }
 
-// deliver makes the changes, or only shows them. It reports whether standard output is still free for a report.
-func (j *job) deliver(out *console, changes []core.Change, onlyShow bool) (stdoutIsFree bool, err error) {
+func migrateCommand(out *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "migrate FILE",
+		Short: "Move an ApplicationSet to goTemplate",
+		Long: `Rewrites the ApplicationSets of a file from {{name}} tags to goTemplate, keeping comments. It
+writes only if the Applications come out the same; otherwise it says why, and exits with 1.`,
+		Example: `  leadline migrate appset.yaml --clusters clusters.yaml --diff
+  leadline migrate appset.yaml --clusters clusters.yaml`,
+		Args: exactly(1),
+	}
+	onlyShow := addDiff(command)
+	in := addInputs(command)
+	command.RunE = func(_ *cobra.Command, targets []string) error {
+		migration, job, err := ask(in, targets, (*core.Engine).Migrate)
+		if err != nil {
+			return err
+		}
+		printer, err := job.deliver(out, migration.Changes, *onlyShow)
+		if err != nil {
+			return err
+		}
+		printer.Findings(migration.Findings)
+		printer.Unchecked(migration.Unchecked)
+		refused, file := verdict(migration.Findings, false), job.request.Targets[0]
+		switch {
+		case refused != nil:
+			printer.Say("Left `%s` as it is.", file)
+		case len(migration.Changes) == 0:
+			printer.Say("`%s` uses `goTemplate` already.", file)
+		case *onlyShow:
+			printer.Say("Would move `%s` to `goTemplate`, with the same Applications.", file)
+		default:
+			printer.Say("Moved `%s` to `goTemplate`, with the same Applications.", file)
+		}
+		return refused
+	}
+	return command
+}
+
+func addDiff(command *cobra.Command) *bool {
+	return command.Flags().Bool("diff", false, "only show the changes, as a unified diff")
+}
+
+// deliver makes the changes, or only shows them. It returns the printer for the report, which gives way to a patch or
+// a changed text on standard output.
+func (j *job) deliver(out *console, changes []core.Change, onlyShow bool) (*report.Printer, error) {
 	if onlyShow {
 		for _, change := range changes {
 			out.patch(change.Diff)
@@ -58,7 +99,7 @@ func (j *job) deliver(out *console, changes []core.Change, onlyShow bool) (stdou
 		if slices.ContainsFunc(changes, func(change core.Change) bool { return change.Masked }) {
 			out.aside().Say("Secrets are masked in this diff. For one that can be applied, add `--show-secrets`.")
 		}
-		return false, nil
+		return out.aside(), nil
 	}
 	stdin, filtering := j.streams[stdinName]
 	var onDisk []core.Change
@@ -67,14 +108,17 @@ func (j *job) deliver(out *console, changes []core.Change, onlyShow bool) (stdou
 		case change.File == stdinName:
 			stdin = change.After
 		case piped:
-			return false, fmt.Errorf("`%s` needs a change, but is a pipe. Give a file, or see the change with `--diff`.", change.File)
+			return nil, fmt.Errorf("`%s` needs a change, but is a pipe. Give a file, or see the change with `--diff`.", change.File)
 		default:
 			onDisk = append(onDisk, change)
 		}
 	}
 	if err := writeChanges(onDisk); err != nil {
-		return false, err
+		return nil, err
 	}
-	out.document(string(stdin))
-	return !filtering, nil
+	if filtering {
+		out.document(string(stdin))
+		return out.aside(), nil
+	}
+	return out.result(), nil
 }

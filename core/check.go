@@ -2,9 +2,10 @@ package core
 
 import (
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/application"
 	"leadline/core/internal/diagnose/appset"
 )
 
@@ -20,21 +21,34 @@ func (e *Engine) Check(request Request) (*Report, error) {
 
 func checkAll(session *diagnose.Session) diagnose.Result {
 	var all diagnose.Result
-	var outputs []string
-	opened := targets(session)
-	for i, target := range opened {
-		if session.Progress != nil {
-			session.Progress(i, len(opened))
-		}
-		result := target.Check()
-		all.Merge(result.List)
-		outputs = append(outputs, result.Output)
-		all.Applications = append(all.Applications, result.Applications...)
-	}
+	all.Join(inWaves(session, func(_ *application.Survey, target diagnose.Target) diagnose.Result { return target.Check() })...)
 	all.Add(appset.Clashes(all.Applications)...)
 	all.Findings = diagnose.Arrange(all.Findings, session.Request.Ignore)
-	all.Output = strings.Join(outputs, "\n---\n")
 	return all
+}
+
+// inWaves works on each target of a session, on all cores, but for those that an earlier one turns out to take in.
+func inWaves[T any](session *diagnose.Session, work func(*application.Survey, diagnose.Target) T) []T {
+	var results []T
+	var done atomic.Int64
+	all, survey := candidates(session), application.NewSurvey(session)
+	advance := func(steps int) {
+		if count := done.Add(int64(steps)); session.Progress != nil && int(count) < len(all) {
+			session.Progress(int(count), len(all))
+		}
+	}
+	for current := range waves {
+		due := slices.DeleteFunc(slices.Clone(all), func(one candidate) bool { return one.wave != current })
+		left := slices.DeleteFunc(slices.Clone(due), func(one candidate) bool { return one.found && survey.Used(one.name) })
+		if len(due) > 0 {
+			advance(len(due) - len(left))
+		}
+		results = append(results, diagnose.InParallel(left, func(one candidate) T {
+			defer advance(1)
+			return work(survey, open(session, survey, one))
+		})...)
+	}
+	return results
 }
 
 // Fix applies the proved fixes of errors and warnings until none is left. It changes neither the workspace nor

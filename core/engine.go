@@ -81,6 +81,9 @@ func (e *Engine) Members(archive string) ([]string, error) {
 
 // session starts a request, unless it names a file or a rule that does not exist.
 func (e *Engine) session(request Request) (*diagnose.Session, error) {
+	if needsKustomize(e.files) {
+		return nil, ErrNeedsKustomize
+	}
 	session := &diagnose.Session{Files: e.files, Request: diagnose.Request(request), Now: e.options.Now, Memory: &e.memory}
 	session.Progress = e.options.Progress
 	if find := e.options.FindChart; find != nil {

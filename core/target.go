@@ -2,39 +2,73 @@ package core
 
 import (
 	"errors"
+	"fmt"
 	"path"
+	"slices"
 
+	argoapp "leadline/core/internal/argo/application"
 	"leadline/core/internal/diagnose"
+	"leadline/core/internal/diagnose/application"
 	"leadline/core/internal/diagnose/chart"
 	"leadline/core/internal/diagnose/manifest"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
 
+// ErrNeedsKustomize is the error of every request on a workspace with a kustomization, in a program that was built with
+// the tag nokustomize. That tag leaves out Kustomize's library, which is larger than all the rest.
+var ErrNeedsKustomize = errors.New("this build of leadline has no Kustomize")
+
+func needsKustomize(files *source.Workspace) bool {
+	return !application.HasKustomize &&
+		slices.ContainsFunc(files.Loaded(), func(file *source.File) bool { return argoapp.IsKustomization(path.Base(file.Name)) })
+}
+
 // open returns the target that a name stands for.
-func open(session *diagnose.Session, name string) diagnose.Target {
+func open(session *diagnose.Session, survey *application.Survey, one candidate) diagnose.Target {
+	request, name := session.Request, path.Clean(one.name)
 	file, err := session.Files.File(name)
+	isChart := err == nil && (file.IsArchive() || path.Ext(name) == ".tgz") || session.Files.IsFile(path.Join(name, "Chart.yaml"))
+	hasValues := len(request.ValueFiles)+len(request.Set)+len(request.SetString)+len(request.SetJSON) > 0
 	switch {
-	case err == nil && (file.IsArchive() || path.Ext(name) == ".tgz"), session.Files.IsFile(path.Join(name, "Chart.yaml")):
+	case err == nil && argoapp.IsKustomization(path.Base(name)):
+		return survey.OpenKustomization(path.Dir(name))
+	case err != nil && kustomizationIn(session.Files, name) != nil && !(isChart && hasValues):
+		return survey.OpenKustomization(name)
+	case isChart && one.found:
+		return survey.OpenChart(name)
+	case isChart:
 		return chart.Open(session, name)
+	case err == nil && application.Holds(file):
+		return survey.OpenFile(file)
 	case err == nil:
 		return manifest.Open(session, file)
 	}
 	return diagnose.Refuse(finding.New(finding.BadInput, source.NewFile(name, "", source.Argument).Whole(),
-		"%s is not a chart, a kustomization or a file of manifests.", finding.Code(name)))
+		"There is no chart, kustomization, Application or manifest in %s.", finding.Code(name)))
 }
 
-// targets returns all that a session asks to check.
-func targets(session *diagnose.Session) []diagnose.Target {
-	names := session.Request.Targets
+// candidates returns all that a session asks to check.
+func candidates(session *diagnose.Session) []candidate {
+	files, names := session.Files, session.Request.Targets
 	if len(names) == 0 {
 		names = []string{"."}
 	}
-	opened := make([]diagnose.Target, len(names))
-	for i, name := range names {
-		opened[i] = open(session, name)
+	var all []candidate
+	for _, name := range names {
+		name = path.Clean(name)
+		isTarget := files.IsFile(name) || files.IsFile(path.Join(name, "Chart.yaml")) ||
+			len(session.Request.Targets) > 0 && kustomizationIn(files, name) != nil
+		var found []candidate
+		if !isTarget {
+			found = discover(session, name)
+		}
+		if len(found) == 0 {
+			found = []candidate{{name: name}}
+		}
+		all = append(all, found...)
 	}
-	return opened
+	return all
 }
 
 // one starts a request that is about a single target.
@@ -43,9 +77,16 @@ func (e *Engine) one(request Request) (*diagnose.Session, diagnose.Target, error
 	if err != nil {
 		return nil, nil, err
 	}
-	opened := targets(session)
-	if len(opened) != 1 {
+	found := candidates(session)
+	if len(request.Targets) == 0 && slices.ContainsFunc(found, func(one candidate) bool { return one.name == "." }) {
+		found = []candidate{{name: "."}}
+	}
+	if len(found) > 1 && len(request.Targets) < 2 {
+		names := each(found, func(one candidate) string { return one.name })
+		return nil, nil, fmt.Errorf("name exactly one target, such as %s", finding.Join(names, "or"))
+	}
+	if len(found) != 1 {
 		return nil, nil, errors.New("name exactly one target")
 	}
-	return session, opened[0], nil
+	return session, open(session, application.NewSurvey(session), found[0]), nil
 }

@@ -126,7 +126,9 @@ func (p *part) takesFilesOf(tool application.Type, dir string) bool {
 	})
 }
 
-func toolName(tool application.Type) string { return strings.ToUpper(string(tool[:1])) + string(tool[1:]) }
+func toolName(tool application.Type) string {
+	return strings.ToUpper(string(tool[:1])) + string(tool[1:])
+}
 
 // passedOver explains a file that was meant as a manifest, and is too broken for Argo CD to notice that.
 func passedOver(file *source.File) *finding.Finding {

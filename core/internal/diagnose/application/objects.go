@@ -20,14 +20,22 @@ type object struct {
 	document source.Span
 	output   diagnose.Output
 	target   diagnose.Target
+	// tracing guards the target, since the Applications among its objects are checked side by side.
+	tracing *sync.Mutex
 }
 
-func objectsOf(target diagnose.Target, output diagnose.Output) []object {
+func objectsOf(target diagnose.Target, outputs ...diagnose.Output) []object {
 	var objects []object
-	for _, document := range output.Documents {
-		data, _ := application.DecodeDocument(document) // the tool has reported what does not decode
-		for _, item := range application.Unpack(data) {
-			objects = append(objects, object{Item: item, document: document, output: output, target: target})
+	tracing := new(sync.Mutex)
+	for _, output := range outputs {
+		for _, document := range output.Documents {
+			if output.Broken {
+				break
+			}
+			data, _ := application.DecodeDocument(document) // the tool has reported what does not decode
+			for _, item := range application.Unpack(data) {
+				objects = append(objects, object{Item: item, document: document, output: output, target: target, tracing: tracing})
+			}
 		}
 	}
 	return objects
@@ -52,11 +60,10 @@ func (o object) root() *source.Node {
 }
 
 func (o object) embedded() *source.File {
-	var mutex sync.Mutex // a finding's place is asked for from any goroutine
 	places := map[[2]int]source.Span{}
 	locate := func(start, end int) source.Span {
-		mutex.Lock()
-		defer mutex.Unlock()
+		o.tracing.Lock()
+		defer o.tracing.Unlock()
 		if _, known := places[[2]int{start, end}]; !known {
 			places[[2]int{start, end}] = o.written(o.document.File.Span(o.document.Start+start, o.document.Start+end))
 		}
@@ -116,6 +123,8 @@ func (o object) origin() argo.Origin {
 
 // Node implements argo.Origin.
 func (o origin) Node(path source.Path) (*source.Node, source.Path) {
+	o.tracing.Lock()
+	defer o.tracing.Unlock()
 	if node, rest := o.target.(tracer).Origin(o.document.Trimmed().Start, path); node != nil {
 		return node, rest
 	}

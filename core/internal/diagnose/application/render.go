@@ -25,16 +25,19 @@ func (r *run) render() (diagnose.Rendering, []object) {
 		}
 		rendering := p.target.Render()
 		all.Merge(p.settle(rendering.List))
-		first := len(all.Outputs)
+		first, given := len(all.Outputs), objectsOf(p.target, rendering.Outputs...)
+		objects = append(objects, given...)
+		all.Add(untrackables(tracking, given)...)
 		for _, output := range rendering.Outputs {
 			if output.Broken {
 				all.Outputs = append(all.Outputs, output)
 				continue
 			}
-			own := objectsOf(p.target, output)
-			objects = append(objects, own...)
-			all.Add(untrackables(tracking, own)...)
-			all.Outputs = append(all.Outputs, marked(tracking, own, output.File.Name))
+			count := 0
+			for count < len(given) && given[count].output.File == output.File {
+				count++
+			}
+			all.Outputs, given = append(all.Outputs, marked(tracking, given[:count], output.File.Name)), given[count:]
 		}
 		// Helm prints in an order of its own.
 		ordered := all.Outputs[first:]
@@ -95,9 +98,7 @@ func (r *run) check() outcome {
 		var checked diagnose.Result
 		if p.target != nil {
 			checked = p.target.Check()
-			for _, output := range outputsOf(p.target, checked) {
-				bySource[i] = append(bySource[i], objectsOf(p.target, output)...)
-			}
+			bySource[i] = objectsOf(p.target, outputsOf(p.target, checked)...)
 		}
 		all.Merge(p.settle(checked.List))
 		if !checked.HasErrors() {

@@ -133,25 +133,24 @@ func (p *part) settle(list finding.List) finding.List {
 		if p.release != nil {
 			p.adviseOnParameter(found)
 		}
-		if cause := found.Cause.Outermost(); cause.IsZero() || cause.File.Role == source.Argument || cause.File.Text() == "" {
-			found.Cause = p.likeliestField().At()
+		if cause := found.Cause; cause.IsZero() || cause.File.Role == source.Argument || cause.File.Text() == "" {
+			found.Cause = p.fieldBehind(cause).At()
 		}
 	}
 	return list
 }
 
-// likeliestField is the release's name if Helm cannot take it, and else what names the source.
-func (p *part) likeliestField() argo.Field {
-	if p.release != nil && !helm.IsReleaseName(p.release.Job.ReleaseName) {
-		if name := p.Get("helm", "releaseName"); name.Exists() {
-			return name
-		}
-		return p.Plan.App.Get("metadata", "name")
+// fieldBehind is the field that gave a flag of Helm's, and else the one that names the source.
+func (p *part) fieldBehind(cause source.Span) argo.Field {
+	fields := []argo.Field{p.Get("chart"), p.Get("path")}
+	switch {
+	case cause.IsZero():
+	case cause.File.Name == "--name-template":
+		fields = []argo.Field{p.Get("helm", "releaseName"), p.Plan.App.Get("metadata", "name")}
+	case cause.File.Name == "--kube-version":
+		fields = slices.Insert(fields, 0, p.Get(string(p.Type), "kubeVersion"))
 	}
-	if p.Get("chart").Exists() {
-		return p.Get("chart")
-	}
-	return p.Get("path")
+	return fields[max(0, slices.IndexFunc(fields, argo.Field.Exists))]
 }
 
 var code = finding.Code

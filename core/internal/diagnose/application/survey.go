@@ -109,8 +109,8 @@ func (s *Survey) outcomeOf(app *argo.Object, id identity) outcome {
 // descent is one walk down from a target through Applications that make Applications.
 type descent struct {
 	*Survey
-	mutex sync.Mutex
-	seen  map[identity]bool
+	mutex   sync.Mutex
+	seen    map[identity]bool
 	stopped bool
 }
 

@@ -1,13 +1,16 @@
 package application
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"leadline/core/internal/argo"
 	"leadline/core/internal/diagnose"
 	"leadline/core/internal/diagnose/appset"
+	"leadline/core/internal/diagnose/chart"
 	"leadline/core/internal/diagnose/manifest"
+	"leadline/core/internal/diagnose/supply"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
@@ -139,8 +142,22 @@ type followed struct {
 	survey *Survey
 }
 
-// Follow returns a target that also checks the Applications and ApplicationSets in another's output.
-func (s *Survey) Follow(target diagnose.Target) diagnose.Target { return followed{target, s} }
+// OpenChart returns the target for a chart that was found in a repository. As there, its dependencies need not be in it.
+func (s *Survey) OpenChart(name string) diagnose.Target {
+	if s.session.Files.IsFile(name) {
+		return chart.Open(s.session, name)
+	}
+	root := argo.Home(s.session.Request.Repos)
+	if _, inside := source.Relative(root, name); !inside {
+		root = path.Dir(name)
+	}
+	charts := supply.New(s.session)
+	loaded := charts.Folder(root, name, source.NewFile(name, "", source.Argument).Whole())
+	if s.use(charts.Used); loaded == nil {
+		return diagnose.Refused(charts.List)
+	}
+	return followed{chart.ForRequest(s.session, loaded, charts.Version), s}
+}
 
 // OpenKustomization returns the target for a kustomization's folder.
 func (s *Survey) OpenKustomization(dir string) diagnose.Target {
@@ -149,17 +166,14 @@ func (s *Survey) OpenKustomization(dir string) diagnose.Target {
 	}
 	target, inputs := openKustomization(s.session, s.config, dir)
 	s.use(inputs)
-	return s.Follow(target)
+	return followed{target, s}
 }
 
 // Check adds the findings of the Applications to the target's own.
 func (f followed) Check() diagnose.Result {
 	result := f.Target.Check()
 	if strings.Contains(result.Output, argo.APIVersion) {
-		var objects []object
-		for _, output := range outputsOf(f.Target, result) {
-			objects = append(objects, objectsOf(f.Target, output)...)
-		}
+		objects := objectsOf(f.Target, outputsOf(f.Target, result)...)
 		result.Join(f.survey.descend().checkAll(childrenOf(objects, &result.List), 1))
 	}
 	return result

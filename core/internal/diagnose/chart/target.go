@@ -14,8 +14,7 @@ import (
 
 // Open returns the target for a chart's folder or archive, with the values and flags of the session's request.
 func Open(session *diagnose.Session, name string) diagnose.Target {
-	request := session.Request
-	version, err := helm.ParseVersion(request.HelmVersion)
+	version, err := helm.ParseVersion(session.Request.HelmVersion)
 	if err != nil {
 		version, _ = helm.ParseVersion("") // such a request is refused before it gets here
 	}
@@ -23,6 +22,12 @@ func Open(session *diagnose.Session, name string) diagnose.Target {
 	if failure != nil {
 		return diagnose.Refuse(Explain(failure))
 	}
+	return ForRequest(session, loaded, version)
+}
+
+// ForRequest is Open for a chart that is loaded already.
+func ForRequest(session *diagnose.Session, loaded *helm.Chart, version *helm.Version) *Target {
+	request := session.Request
 	job := helm.Job{
 		Chart: loaded, Version: version, ReadFile: session.Files.File,
 		ReleaseName: request.ReleaseName, Namespace: request.Namespace, IsUpgrade: request.IsUpgrade,

@@ -216,7 +216,9 @@ func mendPointer(found *finding.Finding, operation, written, node *source.Node, 
 	for _, entry := range node.Entries() {
 		keys = append(keys, entry.Name)
 	}
-	named := slices.IndexFunc(node.Items(), func(item *source.Node) bool { return text(item, "name") == strings.Trim(strings.TrimPrefix(rest[0], "name="), "[]") })
+	named := slices.IndexFunc(node.Items(), func(item *source.Node) bool {
+		return text(item, "name") == strings.Trim(strings.TrimPrefix(rest[0], "name="), "[]")
+	})
 	isFlat := slices.Contains([]string{"labels", "annotations", "matchLabels", "nodeSelector"}, node.Name)
 	switch nearest, verb := finding.Nearest(rest[0], keys), text(operation, "op"); {
 	case len(rest) > 1 && (isFlat || slices.Contains(keys, strings.Join(rest, "/"))):

@@ -119,7 +119,9 @@ func respell(found *finding.Finding, parent *source.Node, key string) *finding.F
 
 func sameObject(a, b *kustomize.Object, inNamespace bool) bool {
 	version, kind := text(a.Node, "apiVersion"), text(a.Node, "kind")
-	namespace := func(object *kustomize.Object) string { return cmp.Or(text(object.Node, "metadata", "namespace"), "default") }
+	namespace := func(object *kustomize.Object) string {
+		return cmp.Or(text(object.Node, "metadata", "namespace"), "default")
+	}
 	return version == text(b.Node, "apiVersion") && kind == text(b.Node, "kind") && currentName(a) == currentName(b) &&
 		(!inNamespace || namespace(a) == namespace(b) || !kube.IsNamespaced(version, kind, nil))
 }

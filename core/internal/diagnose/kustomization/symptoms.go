@@ -190,7 +190,10 @@ func (t *Target) secondContainers() []*finding.Finding {
 	}) {
 		return nil
 	}
-	repository := func(container *source.Node) string { name, _, _ := util.SplitImageName(text(container, "image")); return name }
+	repository := func(container *source.Node) string {
+		name, _, _ := util.SplitImageName(text(container, "image"))
+		return name
+	}
 	var findings []*finding.Finding
 	for _, node := range t.build.Objects() {
 		for container := range node.All() {

@@ -148,7 +148,9 @@ var (
 )
 
 // title names an object as "Deployment `web`".
-func title(object *kustomize.Object) string { return text(object.Node, "kind") + " " + code(object.Name()) }
+func title(object *kustomize.Object) string {
+	return text(object.Node, "kind") + " " + code(object.Name())
+}
 
 // place returns where an object came in.
 func place(object *kustomize.Object) source.Span {

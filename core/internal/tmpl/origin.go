@@ -54,11 +54,11 @@ func (t *Trace) passed() *Trace {
 	}
 	switch t.Function {
 	case "coalesce", "pluck":
-		if at := slices.IndexFunc(t.Args, func(arg *Trace) bool { return identical(arg.value(), t.Value) }); at >= 0 {
+		if at := slices.IndexFunc(t.Args, func(arg *Trace) bool { return identical(arg.Data(), t.Value) }); at >= 0 {
 			return t.Args[at]
 		}
 	case "ternary":
-		if IsTrue(t.Args[2].value()) {
+		if IsTrue(t.Args[2].Data()) {
 			return t.Args[0]
 		}
 		return t.Args[1]
@@ -67,7 +67,7 @@ func (t *Trace) passed() *Trace {
 	case "first", "mustFirst":
 		return t.Args[0].child(0, t.Value)
 	case "last", "mustLast":
-		return t.Args[0].child(itemsIn(t.Args[0].value())-1, t.Value)
+		return t.Args[0].child(itemsIn(t.Args[0].Data())-1, t.Value)
 	case "default", "required", "and", "or", "dig", "toString", "set", "unset", "merge", "mustMerge", "mergeOverwrite", "mustMergeOverwrite":
 		for _, arg := range slices.Backward(t.Args) {
 			if arg != nil && identical(arg.Value, t.Value) {
@@ -87,7 +87,7 @@ func (t *Trace) Origin() *Trace {
 }
 
 // Child returns the trace of a key or an item of the value.
-func (t *Trace) Child(step any) *Trace { return t.child(step, partOf(t.value(), step)) }
+func (t *Trace) Child(step any) *Trace { return t.child(step, partOf(t.Data(), step)) }
 
 func (t *Trace) child(step, data any) *Trace {
 	if t == nil {
@@ -139,14 +139,14 @@ func (t *Trace) locate(step, data any) *Trace {
 	switch {
 	case t.Function == "dict":
 		for at := len(t.Args) - len(t.Args)%2 - 2; at >= 0; at -= 2 {
-			if fmt.Sprint(t.Args[at].value()) == step {
+			if fmt.Sprint(t.Args[at].Data()) == step {
 				return t.Args[at+1]
 			}
 		}
 	case t.Function == "keys" && len(t.Args) == 1:
 		return t.tracer.key(data, t.Args[0].Child(data))
 	case t.Function == "pluck":
-		return t.search(t.Args[1:], t.Args[0].value(), data)
+		return t.search(t.Args[1:], t.Args[0].Data(), data)
 	case (t.Function == "list" || t.Function == "tuple") && isIndex && index < len(t.Args):
 		return t.Args[index]
 	case isIndex:
@@ -159,7 +159,7 @@ func (t *Trace) locate(step, data any) *Trace {
 
 func (t *Trace) search(sources []*Trace, step, data any) *Trace {
 	for _, from := range sources {
-		if part, found := lookUp(from.value(), step); found && alike(part, data) {
+		if part, found := lookUp(from.Data(), step); found && alike(part, data) {
 			return from.child(step, part)
 		}
 	}
@@ -176,7 +176,7 @@ func (t *Trace) searchItems(index int, data any) *Trace {
 		if from != nil && alike(from.Value, data) {
 			return from
 		}
-		for i := range min(itemsIn(from.value()), longest) {
+		for i := range min(itemsIn(from.Data()), longest) {
 			if found := t.search([]*Trace{from}, i, data); found != nil {
 				return found
 			}
@@ -244,4 +244,20 @@ func (t *Trace) inputs() []*Trace {
 		inputs = []*Trace{t.parent}
 	}
 	return inputs
+}
+
+// FieldsOf returns the keys of a map, or the fields of a struct.
+func FieldsOf(data any) (names []string) {
+	switch reflected := reflect.Indirect(reflect.ValueOf(data)); reflected.Kind() {
+	case reflect.Map:
+		for _, key := range reflected.MapKeys() {
+			names = append(names, fmt.Sprint(key))
+		}
+	case reflect.Struct:
+		for _, field := range reflect.VisibleFields(reflected.Type()) {
+			names = append(names, field.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

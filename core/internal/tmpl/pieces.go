@@ -37,14 +37,14 @@ func (t *Trace) Pieces(start, end int) []Piece {
 }
 
 // Whole returns the pieces of all the value's text.
-func (t *Trace) Whole() []Piece { return t.Pieces(0, len(as[string](t.value()))) }
+func (t *Trace) Whole() []Piece { return t.Pieces(0, len(as[string](t.Data()))) }
 
 type pieceWalk struct {
 	pieces []Piece
 	visits int
 }
 
-func (w *pieceWalk) whole(t *Trace, way Piece) { w.follow(t, 0, len(as[string](t.value())), way) }
+func (w *pieceWalk) whole(t *Trace, way Piece) { w.follow(t, 0, len(as[string](t.Data())), way) }
 
 func (w *pieceWalk) follow(t *Trace, start, end int, way Piece) {
 	if w.visits++; t == nil || w.visits > maxPieces {
@@ -143,9 +143,9 @@ func (w *pieceWalk) call(t *Trace, start, end int, way Piece) {
 		return
 	case "indent", "nindent", "trim":
 		inner := t.Args[len(t.Args)-1]
-		from, to := source.SameInk(text, start, as[string](inner.value())), 0
+		from, to := source.SameInk(text, start, as[string](inner.Data())), 0
 		if stretch := strings.TrimRight(text[start:end], " \t\r\n"); stretch != "" {
-			to = source.SameInk(text, start+len(stretch)-1, as[string](inner.value())) + 1
+			to = source.SameInk(text, start+len(stretch)-1, as[string](inner.Data())) + 1
 		}
 		w.follow(inner, from, max(from, to), way)
 		return

@@ -61,6 +61,7 @@ type Run struct {
 	}
 
 	includes map[string]int
+	callers  map[string][]string
 	draws    map[string]int
 	rendered string
 }
@@ -72,7 +73,8 @@ type variable struct {
 
 // NewRun returns a run with a full budget.
 func NewRun(set *Set, options Options) *Run {
-	run := &Run{set: set, library: set.library, options: options, includes: map[string]int{}, draws: map[string]int{}}
+	run := &Run{set: set, library: set.library, options: options}
+	run.includes, run.callers, run.draws = map[string]int{}, map[string][]string{}, map[string]int{}
 	if options.Trace {
 		run.tracer = newTracer()
 	}
@@ -122,6 +124,9 @@ func (r *Run) Execute(name string, data any) (output Output) {
 	return output
 }
 
+// Callers returns the rendered files for which a template has run.
+func (r *Run) Callers(name string) []string { return r.callers[name] }
+
 const noValue = "<no value>"
 
 // captured takes the output from an offset on, as a string.
@@ -140,6 +145,9 @@ func (r *Run) captured(dropNoValue bool, start int) value {
 func (r *Run) enter(frame *Frame, dot value, dropNoValue bool) value {
 	if r.depth >= maxCallDepth {
 		r.exhaust(frame.Caller.Expr, "templates call each other deeper than the limit of %d levels", maxCallDepth)
+	}
+	if callers := r.callers[frame.Name]; len(callers) == 0 || callers[len(callers)-1] != r.rendered {
+		r.callers[frame.Name] = append(callers, r.rendered)
 	}
 	if r.depth == 0 {
 		r.kept.size, r.kept.segments = len(r.output), r.segments

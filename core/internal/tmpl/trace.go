@@ -149,7 +149,7 @@ func (t *tracer) call(name string, args []value, result any, site Site) *Trace {
 	}
 	if from, steps := lookupOf(name, traces); from != nil {
 		for _, step := range steps {
-			from = t.read(from, step, partOf(from.value(), step), site)
+			from = t.read(from, step, partOf(from.Data(), step), site)
 		}
 		// Where a key is missing, get gives "" and dig its default: both still stand for the key.
 		if from != nil && (name != "dig" || identical(from.Value, result)) {
@@ -172,7 +172,7 @@ func lookupOf(name string, args []*Trace) (from *Trace, steps []any) {
 		from, keys = args[len(args)-1], args[:len(args)-2]
 	}
 	for _, key := range keys {
-		switch step := key.value().(type) {
+		switch step := key.Data().(type) {
 		case string, int:
 			steps = append(steps, step)
 		case int64:
@@ -232,10 +232,11 @@ func (t *tracer) write(target map[string]any, key string, trace *Trace) {
 
 // wrote reports whether an earlier source of the same merge has already filled a key.
 func (t *tracer) wrote(target map[string]any, key string) bool {
-	return IsTrue(t.writes[identity(target)][key].value())
+	return IsTrue(t.writes[identity(target)][key].Data())
 }
 
-func (t *Trace) value() any {
+// Data returns the value, or nil for a nil Trace.
+func (t *Trace) Data() any {
 	if t == nil {
 		return nil
 	}
@@ -267,4 +268,10 @@ func (t *Trace) Step() any {
 		return nil
 	}
 	return t.step
+}
+
+// Text returns the value if it is a string.
+func (t *Trace) Text() (string, bool) {
+	text, isText := t.Data().(string)
+	return text, isText
 }

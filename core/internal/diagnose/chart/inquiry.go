@@ -1,8 +1,14 @@
 package chart
 
 import (
+	"slices"
+	"strings"
+
 	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/chart/settings"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
 )
 
 // reach is how far an inquiry follows the output.
@@ -13,18 +19,126 @@ const (
 	withCluster reach = true
 )
 
-type inquiry struct{ *evidence.Case }
+// inquiry finds the causes of one job's symptoms.
+type inquiry struct {
+	*evidence.Case
+	reach reach
+	seen  *observation
 
-func newInquiry(c *evidence.Case, _ reach) *inquiry { return &inquiry{c} }
+	slips    []settings.Slip
+	verdicts []*verdict
+	// The runs that have been made, by what they changed.
+	mended  map[*finding.Finding]*observation
+	omitted map[source.Span]*observation
+}
 
+// verdict is the cause of one or more symptoms.
+type verdict struct {
+	*finding.Finding
+	// cured is a run without the cause, if there was one. What it lacks is a consequence.
+	cured        *observation
+	consequences []*symptom
+}
+
+// mostVerdicts bounds the report. More mistakes show once these are mended.
+const mostVerdicts = 40
+
+func newInquiry(c *evidence.Case, reach reach) *inquiry {
+	return &inquiry{Case: c, reach: reach, mended: map[*finding.Finding]*observation{}, omitted: map[source.Span]*observation{}}
+}
+
+// refusals returns the findings for which Helm itself fails.
 func (q *inquiry) refusals() []*finding.Finding {
-	var found []*finding.Finding
-	for _, failure := range q.Result.Failures {
-		found = append(found, Explain(failure))
-	}
-	return found
+	return slices.DeleteFunc(q.findings().Findings, func(found *finding.Finding) bool { return found.Severity != finding.Error })
 }
 
 func (q *inquiry) findings() finding.List {
-	return finding.List{Findings: q.refusals(), Unchecked: q.Result.Unchecked}
+	list := finding.List{Unchecked: slices.Clone(q.Result.Unchecked)}
+	runaway := slices.ContainsFunc(q.Result.Failures, func(failure *helm.Failure) bool { return failure.Reason == helm.OverLimit })
+	if len(q.Result.Scopes) == 0 || runaway {
+		for _, failure := range q.Result.Failures {
+			list.Add(Explain(failure))
+		}
+		return list
+	}
+	q.seen = q.observe(q.Result)
+	list.Merge(finding.List{Unchecked: q.seen.unchecked})
+	q.slips = append(settings.Find(q.Case), q.templateSlips()...)
+	for _, s := range q.seen.symptoms {
+		if len(q.verdicts) < mostVerdicts && !q.absorb(s) {
+			q.record(s, q.judge(s))
+		}
+	}
+	for _, v := range q.verdicts {
+		list.Add(v.finish())
+	}
+	for _, slip := range q.slips {
+		if !slices.ContainsFunc(q.verdicts, func(v *verdict) bool { return v.Severity != finding.Info && slip.Holds(v.Cause) }) {
+			list.Add(slip.Finding)
+		}
+	}
+	return list
+}
+
+// absorb counts a symptom as a consequence of a known cause, if it is gone from the run without that cause.
+func (q *inquiry) absorb(s *symptom) bool {
+	for _, v := range q.verdicts {
+		if v.cured != nil && v.cured.counts[s.key] == 0 && q.cures(v.cured, s) && (v.Severity == finding.Error || s.severity != finding.Error) {
+			v.consequences = append(v.consequences, s)
+			return true
+		}
+	}
+	return false
+}
+
+func (q *inquiry) record(s *symptom, v *verdict) {
+	if v == nil {
+		return
+	}
+	if v.Severity, v.Upstream = s.severity, s.upstream; v.Severity == finding.Warning && !isMine(v.Cause) {
+		v.Severity = finding.Info // the person can do nothing about it, and the chart works
+	}
+	for _, known := range q.verdicts {
+		if known.Cause.Outermost() == v.Cause.Outermost() && (known.Severity == finding.Error || v.Severity != finding.Error) {
+			known.consequences = append(known.consequences, s)
+			return
+		}
+	}
+	q.verdicts = append(q.verdicts, v)
+}
+
+func isMine(at source.Span) bool {
+	return !at.IsZero() && (at.Editable() || at.Outermost().File.Role == source.Argument)
+}
+
+// finish ends the trail with the other symptoms.
+func (v *verdict) finish() *finding.Finding {
+	const most = 3
+	shown := 0
+	for i, s := range v.consequences {
+		at := s.at
+		if s.failure != nil {
+			at = s.failure.At
+		}
+		if at == v.Cause || slices.ContainsFunc(v.Trail, func(step finding.Step) bool { return step.At.File == at.File && step.At.Line() == at.Line() }) {
+			continue
+		}
+		if shown++; shown == most && i+1 < len(v.consequences) {
+			v.Then(at, "it also breaks this, and %s", finding.Count(len(v.consequences)-i-1, "more place"))
+			break
+		}
+		v.Then(at, "it also breaks this")
+	}
+	v.Trail = slices.DeleteFunc(v.Trail, func(step finding.Step) bool { return step.At == v.Cause && strings.HasPrefix(step.Note, "prints") })
+	return v.Finding
+}
+
+// without runs the job as if a setting were not written.
+func (q *inquiry) without(setting *evidence.Setting) *observation {
+	after, done := q.omitted[setting.At]
+	if !done {
+		after = q.observe(q.Without(setting.Setting))
+		q.omitted[setting.At] = after
+	}
+	return after
 }

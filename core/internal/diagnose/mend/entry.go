@@ -190,7 +190,7 @@ func Move(entries []*source.Node, to source.Path) []source.Edit {
 	if len(missing) == 0 {
 		arrival = merge(entries, holder)
 	}
-	return withRemoval(arrival, remove(entries, holder))
+	return WithRemoval(arrival, remove(entries, holder))
 }
 
 // shift moves entries by indentation alone, where they already stand at the end of the map that should hold them.
@@ -246,8 +246,8 @@ func merge(entries []*source.Node, holder *source.Node) []source.Edit {
 	return edits
 }
 
-// withRemoval joins the two halves of a move. Text that arrives at the end of lines that leave takes their place.
-func withRemoval(arrival, removal []source.Edit) []source.Edit {
+// WithRemoval joins the two halves of a move. Text that arrives at the end of lines that leave takes their place.
+func WithRemoval(arrival, removal []source.Edit) []source.Edit {
 	if arrival == nil || removal == nil {
 		return nil
 	}
@@ -267,9 +267,9 @@ func MergeRepeated(first, second *source.Node) []source.Edit {
 		return nil
 	}
 	if first.Kind == source.Map {
-		return withRemoval(merge(second.Children, first), Remove(second))
+		return WithRemoval(merge(second.Children, first), Remove(second))
 	}
 	file := first.Span.File
 	items := source.Reindent("\n"+block(second.Children), first.Span.Indent())
-	return withRemoval([]source.Edit{file.Insert(file.Line(file.LineOf(first.Span.End)).End, items)}, Remove(second))
+	return WithRemoval([]source.Edit{file.Insert(file.Line(file.LineOf(first.Span.End)).End, items)}, Remove(second))
 }

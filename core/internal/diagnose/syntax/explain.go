@@ -27,9 +27,9 @@ func Explain(file *source.File) *finding.Finding {
 		}
 	}
 	var second *finding.Finding
-	for _, guess := range guesses(fault, whole) {
-		wholly, partly := fault.Passes(whole, guess.fix.Edits)
-		found := withFault(finding.New(finding.YAMLSyntax, guess.at, "%s", guess.message).Try(guess.fix), fault)
+	for _, guess := range Guesses(fault.Suspects(whole)) {
+		wholly, partly := fault.Passes(whole, guess.Fix.Edits)
+		found := withFault(finding.New(finding.YAMLSyntax, guess.At, "%s", guess.Message).Try(guess.Fix), fault)
 		if wholly {
 			return found
 		} else if partly && second == nil {
@@ -49,20 +49,21 @@ func withFault(found *finding.Finding, fault *Fault) *finding.Finding {
 	return found
 }
 
-// guess is a common slip that a line may have, with its repair.
-type guess struct {
-	at      source.Span
-	message string
-	fix     finding.Fix
+// Guess is a common slip that a line may have, with its repair.
+type Guess struct {
+	At            source.Span
+	Message       string
+	Fix           finding.Fix
+	IsIndentation bool
 }
 
-func guesses(fault *Fault, whole source.Span) []guess {
-	var all []guess
-	suspects := fault.Suspects(whole)
+// Guesses lists the slips that the suspects of a fault may have, the likeliest first.
+func Guesses(suspects []source.Span) []Guess {
+	var all []Guess
 	for _, line := range suspects {
 		all = append(all, punctuationGuesses(line)...)
 	}
-	if unclosed := unclosedAbove(fault.Line); unclosed != nil {
+	if unclosed := unclosedAbove(suspects[0]); unclosed != nil {
 		all = append(all, *unclosed)
 	}
 	for _, line := range suspects[:min(2, len(suspects))] {
@@ -85,27 +86,27 @@ func ValueOf(line source.Span) source.Span {
 	return line.File.Span(line.Start+start, line.Start+start+len(value)).Trimmed()
 }
 
-func punctuationGuesses(line source.Span) []guess {
+func punctuationGuesses(line source.Span) []Guess {
 	value := ValueOf(line)
 	text, file := value.Text(), line.File
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	var all []guess
+	var all []Guess
 	if bare := line.Trimmed().Start == value.Start; bare {
 		key, _, hasColon := strings.Cut(text, ":")
 		name, rest, _ := strings.Cut(strings.Replace(text, "=", " ", 1), " ")
 		switch {
 		case hasColon && !strings.Contains(key, " "):
-			all = append(all, guess{value, "A space is missing after the colon of " + finding.Code(key) + ", so YAML reads the line as one word.",
-				finding.Fix{Title: "Add a space after the colon", Edits: []source.Edit{file.Insert(value.Start+len(key)+1, " ")}}})
+			all = append(all, Guess{At: value, Message: "A space is missing after the colon of " + finding.Code(key) + ", so YAML reads the line as one word.",
+				Fix: finding.Fix{Title: "Add a space after the colon", Edits: []source.Edit{file.Insert(value.Start+len(key)+1, " ")}}})
 		case !hasColon && text[0] != '-':
-			all = append(all, guess{value, "A colon is missing after " + finding.Code(name) + ".",
-				finding.Replace("Add the colon", value, strings.TrimSpace(name+": "+strings.TrimLeft(rest, " =")))})
+			all = append(all, Guess{At: value, Message: "A colon is missing after " + finding.Code(name) + ".",
+				Fix: finding.Replace("Add the colon", value, strings.TrimSpace(name+": "+strings.TrimLeft(rest, " =")))})
 		}
 		if text[0] == '-' && !strings.HasPrefix(text, "--") {
-			all = append(all, guess{value, "A space is missing after the dash, so YAML does not read a list item here.",
-				finding.Fix{Title: "Add a space after the dash", Edits: []source.Edit{file.Insert(value.Start+1, " ")}}})
+			all = append(all, Guess{At: value, Message: "A space is missing after the dash, so YAML does not read a list item here.",
+				Fix: finding.Fix{Title: "Add a space after the dash", Edits: []source.Edit{file.Insert(value.Start+1, " ")}}})
 		}
 		return all
 	}
@@ -120,7 +121,7 @@ func punctuationGuesses(line source.Span) []guess {
 	if text[0] == '*' && !strings.ContainsAny(text, "./ ") && len(text) > 1 {
 		return nil // more likely an alias whose anchor is missing
 	}
-	return []guess{{value, message, finding.Replace("Quote the value", value, quoted)}}
+	return []Guess{{At: value, Message: message, Fix: finding.Replace("Quote the value", value, quoted)}}
 }
 
 // closerFor returns the quote or bracket that a value opens and does not close.
@@ -135,12 +136,12 @@ func closerFor(value string) string {
 }
 
 // unclosedAbove finds the nearest open quote or bracket, which may have swallowed many lines.
-func unclosedAbove(line source.Span) *guess {
+func unclosedAbove(line source.Span) *Guess {
 	for number := line.Line(); number >= 1; number-- {
 		value := ValueOf(line.File.Line(number))
 		if closer := closerFor(value.Text()); closer != "" {
-			return &guess{value, "The `" + value.Text()[:1] + "` that opens this value is never closed.",
-				finding.Fix{Title: "Close it", Edits: []source.Edit{line.File.Insert(value.End, closer)}}}
+			return &Guess{At: value, Message: "The `" + value.Text()[:1] + "` that opens this value is never closed.",
+				Fix: finding.Fix{Title: "Close it", Edits: []source.Edit{line.File.Insert(value.End, closer)}}}
 		}
 	}
 	return nil
@@ -166,8 +167,8 @@ func Margins(line source.Span) []int {
 	return margins
 }
 
-func indentationGuesses(line source.Span) []guess {
-	var all []guess
+func indentationGuesses(line source.Span) []Guess {
+	var all []Guess
 	own := source.LeadingSpaces(line.Text())
 	for _, margin := range Margins(line) {
 		direction := "deep"
@@ -176,7 +177,7 @@ func indentationGuesses(line source.Span) []guess {
 		}
 		message := finding.Code(line.Text()) + " is indented " + finding.Count(max(margin-own, own-margin), "space") + " too " + direction + "."
 		edits := mend.Indent(line.File, line.Line(), line.Line(), margin-own)
-		all = append(all, guess{line.Trimmed(), message, finding.Fix{Title: "Line it up with its neighbours", Edits: edits}})
+		all = append(all, Guess{line.Trimmed(), message, finding.Fix{Title: "Line it up with its neighbours", Edits: edits}, true})
 	}
 	return all
 }

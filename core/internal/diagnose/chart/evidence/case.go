@@ -149,3 +149,8 @@ func (e editor) chart(original *helm.Chart) *helm.Chart {
 	}
 	return &chart
 }
+
+// SameOutput reports whether two runs print the same, in their notes too.
+func SameOutput(a, b *helm.Result) bool {
+	return slices.EqualFunc(a.Outputs, b.Outputs, func(a, b *helm.Output) bool { return a.File.Text() == b.File.Text() })
+}

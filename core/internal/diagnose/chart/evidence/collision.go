@@ -82,3 +82,8 @@ func (c *Case) WithOwn(collision *Collision) *helm.Result {
 	}
 	return c.Edited(edits)
 }
+
+// Calls reports whether a chart's files called a template in this run.
+func (c *Case) Calls(scope *helm.Scope, name string) bool {
+	return slices.ContainsFunc(c.Result.Run.Callers(name), func(file string) bool { return c.ScopeOfTemplate(file) == scope })
+}

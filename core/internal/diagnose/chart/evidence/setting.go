@@ -213,3 +213,12 @@ func (c *Case) Flags() []*Setting {
 	}
 	return settings
 }
+
+// Plain returns settings as package helm knows them.
+func Plain(settings []*Setting) []helm.Setting {
+	plain := make([]helm.Setting, len(settings))
+	for i, setting := range settings {
+		plain[i] = setting.Setting
+	}
+	return plain
+}

@@ -1,0 +1,306 @@
+package chart
+
+import (
+	"slices"
+	"sort"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/chart/settings"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// lead is what tracing one symptom turned up. Runs then decide which part of it is the cause.
+type lead struct {
+	// rule and effect name the symptom and say, in whole sentences, what happens.
+	rule   *finding.Rule
+	effect string
+	// place is the template's line, where the symptom is reported if nothing else explains it.
+	place source.Span
+	// way is the calls that led there, and trail the steps from the first of them to the symptom.
+	way   []tmpl.Site
+	trail []finding.Step
+	// suspects are the person's settings that went into the symptom, the nearest first.
+	suspects []suspect
+	// theories are edits that would show a template to be at fault. They are listed only if they are needed.
+	theories func() []theory
+	// fixes are candidates that mend the place itself.
+	fixes func() []finding.Fix
+	// byDesign is set where the template does what it should, as `required` does.
+	byDesign bool
+
+	collision      *evidence.Collision
+	collisionKnown bool
+}
+
+// suspect is a setting that has a part in a symptom.
+type suspect struct {
+	*evidence.Setting
+	// at is where in the setting, if that is narrower than all of it.
+	at source.Span
+	// wants lists the JSON types that would do, where the symptom says so.
+	wants []string
+	// verbatim is set where the symptom is the setting itself, handed on unchanged.
+	verbatim bool
+	// piece is how the setting got into the output, if it did.
+	piece *tmpl.Piece
+	// describe replaces the usual finding.
+	describe func() *finding.Finding
+}
+
+// theory is a mistake that a template may have, with the edit that would mend it.
+type theory struct {
+	rule    *finding.Rule
+	at      source.Span
+	message string
+	fix     finding.Fix
+	// certain is set for a mistake that is one whatever the values are.
+	certain bool
+}
+
+const (
+	mostSuspects = 6
+	mostTheories = 14
+)
+
+// judge finds the cause of a symptom. It returns nil for one that turns out to be harmless.
+func (q *inquiry) judge(s *symptom) *verdict {
+	l := q.trace(s)
+	if l == nil {
+		return nil
+	}
+	l.suspects = l.suspects[:min(len(l.suspects), mostSuspects)]
+	if s.severity == finding.Info {
+		return q.blameTemplate(s, l)
+	}
+	for _, blame := range []func(*symptom, *lead) *verdict{
+		q.blameSlip, q.blameMisfit, q.blameCollision, q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
+	} {
+		if v := blame(s, l); v != nil {
+			return v
+		}
+	}
+	return q.blameTemplate(s, l)
+}
+
+func (q *inquiry) trace(s *symptom) *lead {
+	switch {
+	case s.refusal != nil:
+		return q.traceRefusal(s)
+	case s.raw != "":
+		return q.traceRaw(s)
+	}
+	switch s.failure.Stage {
+	case helm.StageSchema, helm.StageCoalesce:
+		return q.traceSchema(s)
+	case helm.StageParse:
+		return q.traceParse(s)
+	case helm.StageExecute:
+		return q.traceStop(s)
+	case helm.StageYAML:
+		return q.traceBrokenOutput(s)
+	}
+	plain := Explain(s.failure)
+	return &lead{rule: plain.Rule, effect: plain.Message, place: plain.Cause}
+}
+
+// blameSlip looks for a mistake that is known already, and whose mending ends the symptom.
+func (q *inquiry) blameSlip(s *symptom, l *lead) *verdict {
+	const mostSlips = 8
+	tried := 0
+	for _, slip := range q.slips {
+		if slip.Candidates == nil || len(slip.Candidates()) == 0 {
+			continue
+		}
+		after, done := q.mended[slip.Finding]
+		if !done {
+			if tried++; tried > mostSlips {
+				break
+			}
+			after = q.observe(q.Edited(slip.Candidates()[0].Edits))
+			q.mended[slip.Finding] = after
+		}
+		if q.cures(after, s) {
+			return &verdict{Finding: q.escalate(slip, l), cured: after}
+		}
+	}
+	return nil
+}
+
+// escalate adds a symptom to the slip that causes it. Where the slip is a whole block, the cause is the setting in it
+// that does the harm.
+func (q *inquiry) escalate(slip settings.Slip, l *lead) *finding.Finding {
+	found := *slip.Finding
+	found.Message += " " + l.effect
+	found.Trail = slices.Concat(found.Trail, l.trail)
+	for _, suspect := range l.suspects {
+		if !slip.Holds(suspect.At) || suspect.At.Line() == found.Cause.Line() {
+			continue
+		}
+		if misfit, wanted := q.misfit(suspect); misfit != nil && q.Default(misfit) != nil {
+			found.Message = finding.Sentence("this "+finding.Code(misfit.Path.Key())+" is "+finding.Shape(q.ValueOf(misfit))+
+				", and replaces "+wanted+" of that name") + " " + slip.Message
+			found.Cause = misfit.At
+			found.Trail = slices.Concat([]finding.Step{
+				{At: slip.Cause, Note: "the misplaced values start here"}, {At: q.Default(misfit).At, Note: "what it replaces"},
+			}, l.trail)
+			break
+		}
+	}
+	return &found
+}
+
+// blameMisfit looks for a setting that is not what the chart asks for.
+func (q *inquiry) blameMisfit(s *symptom, l *lead) *verdict {
+	for _, suspect := range l.suspects {
+		if q.IsOwnDefault(suspect.Setting) {
+			continue
+		}
+		if misfit, _ := q.misfit(suspect); misfit != nil {
+			if after := q.without(misfit); q.cures(after, s) || suspect.verbatim && len(l.suspects) == 1 && l.theories == nil {
+				return q.blameSetting(suspect, l, s, after)
+			}
+		}
+	}
+	return nil
+}
+
+// blameTheory tries edits of the templates that the person can edit.
+func (q *inquiry) blameTheory(s *symptom, l *lead) *verdict {
+	if l.theories == nil {
+		return nil
+	}
+	var best *verdict
+	least, tried := 0, 0
+	for _, t := range l.theories() {
+		if len(t.fix.Edits) == 0 || !isMine(t.at) {
+			continue
+		}
+		if tried++; tried > mostTheories {
+			break
+		}
+		after := q.observe(q.Edited(t.fix.Edits))
+		if !q.cures(after, s) && (!t.certain || best != nil) {
+			continue
+		}
+		harm := 1 << 20
+		if q.cures(after, s) {
+			harm = q.harm(after, s)
+		} else {
+			after = nil
+		}
+		if best == nil || harm < least {
+			best, least = &verdict{Finding: finding.New(t.rule, t.at, "%s", t.message).Try(t.fix), cured: after}, harm
+		}
+		if harm == 0 {
+			break
+		}
+	}
+	if best != nil {
+		best.Trail = append(q.suspectSteps(l, best.Cause), l.trail...)
+	}
+	return best
+}
+
+func (q *inquiry) suspectSteps(l *lead, cause source.Span) (steps []finding.Step) {
+	for _, suspect := range l.suspects[:min(1, len(l.suspects))] {
+		if !suspect.At.Contains(cause.Outermost()) {
+			steps = append(steps, finding.Step{At: suspect.At, Note: "sets " + finding.Code(suspect.Name())})
+		}
+	}
+	return steps
+}
+
+// blameSuspect takes a setting that went into the symptom, once no template is shown to mishandle it.
+func (q *inquiry) blameSuspect(s *symptom, l *lead) *verdict {
+	// The person's own choice comes before a default that they have left alone.
+	suspects := slices.Clone(l.suspects)
+	sort.SliceStable(suspects, func(i, j int) bool {
+		return !q.IsOwnDefault(suspects[i].Setting) && q.IsOwnDefault(suspects[j].Setting)
+	})
+	for _, suspect := range suspects {
+		if q.IsOwnDefault(suspect.Setting) && !suspect.verbatim && l.place.Editable() {
+			continue
+		}
+		if after := q.without(suspect.Setting); q.cures(after, s) || suspect.verbatim && len(suspects) == 1 {
+			return q.blameSetting(suspect, l, s, after)
+		}
+	}
+	for _, suspect := range suspects {
+		if suspect.verbatim {
+			return q.blameSetting(suspect, l, s, nil)
+		}
+	}
+	return nil
+}
+
+func (q *inquiry) blameSetting(suspect suspect, l *lead, s *symptom, after *observation) *verdict {
+	found := q.describeSetting(suspect, l)
+	trail := l.trail
+	if suspect.piece != nil {
+		trail = q.trailOf(*suspect.piece, s.at, lastNote(l.trail))
+	}
+	if s.output != nil {
+		found.Trail = append(found.Trail, q.HandOver(suspect.Setting, s.output.Scope)...)
+	}
+	if found.Trail = append(found.Trail, trail...); !q.cures(after, s) {
+		after = nil
+	}
+	if collision := q.collisionOn(s, l); collision != nil {
+		found.Message += " The subchart " + collision.String() + ", which takes this value."
+		found.Then(collision.Own.Span(), "%s's own %s, which is not used", collision.Caller.Name, finding.Code(collision.Name))
+	}
+	return &verdict{Finding: found, cured: after}
+}
+
+func lastNote(trail []finding.Step) string {
+	if len(trail) == 0 {
+		return ""
+	}
+	return trail[len(trail)-1].Note
+}
+
+// blameTrigger looks for the setting that brings a symptom about, where the person cannot edit the template or the
+// template is right. It keeps more and more of their settings until the symptom appears.
+func (q *inquiry) blameTrigger(s *symptom, l *lead) *verdict {
+	overrides := q.Overrides()
+	if len(overrides) == 0 || l.place.Editable() && !l.byDesign {
+		return nil
+	}
+	appears := func(kept int) (shows, known bool) {
+		after := q.observe(q.Without(evidence.Plain(overrides[kept:])...))
+		return after != nil && after.counts[s.key] >= q.seen.counts[s.key], after != nil
+	}
+	if shows, known := appears(0); shows || !known {
+		return nil
+	}
+	sure := true
+	index := sort.Search(len(overrides)-1, func(last int) bool {
+		shows, known := appears(last + 1)
+		sure = sure && known
+		return shows
+	})
+	trigger := overrides[index]
+	// Settings that a chart cannot run without hide every symptom until they are there, and cause none.
+	if after := q.without(trigger); !sure || !q.cures(after, s) || !l.byDesign && q.harm(after, s) > 0 && s.blocks() {
+		return nil
+	}
+	v := q.blameSetting(suspect{Setting: trigger}, l, s, nil)
+	if misfit, _ := q.misfit(suspect{Setting: trigger}); misfit != nil || q.ValueOf(trigger) == nil {
+		v.cured = q.without(trigger)
+	}
+	return v
+}
+
+func (q *inquiry) blameTemplate(_ *symptom, l *lead) *verdict {
+	found := finding.New(l.rule, l.place, "%s", l.effect)
+	found.Trail, found.Candidates = append(q.suspectSteps(l, l.place), l.trail...), l.fixes
+	return &verdict{Finding: found}
+}
+
+// trailOf leads from the file that was rendered to a piece of output.
+func (q *inquiry) trailOf(piece tmpl.Piece, at source.Span, note string) []finding.Step {
+	return append(q.Steps(evidence.Way(piece), piece.Literal, "prints it"), finding.Step{At: at, Note: note})
+}

@@ -1,0 +1,137 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/chart/settings"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// collisionOn returns the collision on a symptom's way without which there would be no symptom, or nil.
+func (q *inquiry) collisionOn(s *symptom, l *lead) *evidence.Collision {
+	if !l.collisionKnown {
+		l.collisionKnown = true
+		var tried []string
+		for _, site := range l.way {
+			collision := q.Collision(site.Frame)
+			if collision == nil || slices.Contains(tried, collision.Name) {
+				continue
+			}
+			if tried = append(tried, collision.Name); q.cures(q.observe(q.WithOwn(collision)), s) {
+				l.collision = collision
+				break
+			}
+		}
+	}
+	return l.collision
+}
+
+// blameCollision takes a definition that the person can edit.
+func (q *inquiry) blameCollision(s *symptom, l *lead) *verdict {
+	editable := slices.ContainsFunc(l.way, func(site tmpl.Site) bool {
+		collision := q.Collision(site.Frame)
+		return collision != nil && (collision.Winner.File.Editable() || collision.Own.File.Editable())
+	})
+	if !editable {
+		return nil
+	}
+	return q.blamePackedCollision(s, l)
+}
+
+// blamePackedCollision takes any definition. For packed ones, the cause is the dependency that brings the winner.
+func (q *inquiry) blamePackedCollision(s *symptom, l *lead) *verdict {
+	collision := q.collisionOn(s, l)
+	if collision == nil {
+		return nil
+	}
+	found := describeCollision(collision)
+	found.Message += " " + l.effect
+	found.Trail = append(found.Trail, l.trail...)
+	return &verdict{Finding: found}
+}
+
+func describeCollision(collision *evidence.Collision) *finding.Finding {
+	winner, own := collision.Winner.Span(), collision.Own.Span()
+	advice := "Give each a name of its own."
+	if collision.Library != "" {
+		advice = "Use one version of " + finding.Code(collision.Library) + " in both."
+	}
+	cause := winner
+	if !winner.Editable() && own.Editable() {
+		cause = own
+	} else if !winner.Editable() && collision.Rival.Parent != nil && evidence.DependencyOf(collision.Rival).Editable() {
+		cause = evidence.DependencyOf(collision.Rival)
+	}
+	found := finding.New(finding.TemplateCollision, cause, "Two charts define %s differently, and Helm keeps only one: %s. %s",
+		finding.Code(collision.Name), collision, advice)
+	if cause != winner {
+		found.Then(winner, "%s's definition, which wins", collision.Rival.Name)
+	}
+	if cause != own {
+		found.Then(own, "%s's own, which is not used", collision.Caller.Name)
+	}
+	return found
+}
+
+// silentCollisions finds those that change what a chart prints. Where the whole chart is packed, they are its
+// author's concern.
+func (q *inquiry) silentCollisions() (slips []settings.Slip) {
+	const mostRuns = 6
+	if len(q.Result.Scopes) < 2 || !q.Result.Job.Chart.ChartFile.Editable() {
+		return nil
+	}
+	runs, reported := 0, map[[2]*helm.Scope]bool{}
+	for _, name := range q.Result.Set.Names() {
+		for _, scope := range q.Result.Scopes {
+			if len(q.Result.Set.Replaced(name)) == 0 {
+				break
+			}
+			collision := q.CollisionFor(scope, name)
+			if collision == nil || isOverride(collision) || reported[[2]*helm.Scope{scope, collision.Rival}] || !q.Calls(scope, name) {
+				continue
+			}
+			if runs++; runs > mostRuns {
+				return slips
+			}
+			if at := changedLine(q.Result, q.WithOwn(collision), scope); !at.IsZero() {
+				reported[[2]*helm.Scope{scope, collision.Rival}] = true
+				found := describeCollision(collision).Then(at, "this line would be different")
+				slips = append(slips, settings.Slip{Finding: found, Covers: []source.Span{found.Cause}})
+			}
+		}
+	}
+	return slips
+}
+
+// isOverride recognises a parent that redefines a subchart's template on purpose, under the subchart's own prefix.
+func isOverride(collision *evidence.Collision) bool {
+	prefix, _, _ := strings.Cut(collision.Name, ".")
+	named := prefix == collision.Caller.Chart.Metadata.Name || prefix == collision.Library
+	inParent := strings.HasPrefix(collision.Winner.FileName, collision.Rival.Dir+"/templates/")
+	return named && inParent && collision.Caller.Prefix.HasPrefix(collision.Rival.Prefix)
+}
+
+// changedLine returns the first line of a chart's output that another run prints differently, or zero.
+func changedLine(result, other *helm.Result, scope *helm.Scope) source.Span {
+	if other == nil {
+		return source.Span{}
+	}
+	for _, output := range result.Outputs {
+		counterpart := other.Output(output.Name)
+		if output.Scope != scope || len(output.Documents) == 0 || counterpart == nil || counterpart.Err != nil {
+			continue
+		}
+		before, after := strings.Fields(output.File.Text()), strings.Fields(counterpart.File.Text())
+		for number := 1; !slices.Equal(before, after) && number <= output.File.Lines(); number++ {
+			if line := output.File.Line(number); line.Text() != counterpart.File.Line(number).Text() {
+				return line.Trimmed()
+			}
+		}
+	}
+	return source.Span{}
+}

@@ -1,0 +1,170 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/chart/settings"
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl/static"
+)
+
+// misfit returns the setting, or the one around it, that has another shape than the chart asks for, with that shape.
+func (q *inquiry) misfit(s suspect) (outermost *evidence.Setting, wanted string) {
+	for setting := s.Setting; setting != nil; setting = setting.Parent() {
+		value := q.ValueOf(setting)
+		asked := q.askedFor(setting)
+		if value == nil && q.Default(setting) != nil || asked != "" && asked != finding.Shape(value) {
+			outermost, wanted = setting, asked
+		}
+	}
+	return outermost, wanted
+}
+
+// askedFor returns the shape that a chart asks for by its default, or else by how its templates use the value.
+func (q *inquiry) askedFor(setting *evidence.Setting) string {
+	uses := q.Uses().At(setting.Merged...)
+	_, isMap := q.ValueOf(setting).(map[string]any)
+	_, isList := q.ValueOf(setting).([]any)
+	standard := q.Default(setting)
+	switch {
+	case standard != nil && q.ValueOf(standard) != nil:
+		return finding.Shape(q.ValueOf(standard))
+	case uses.Is(static.Typed):
+		return ""
+	case len(uses.Keys()) > 0 && !isMap:
+		return finding.Shape(map[string]any{})
+	case uses.Is(static.Ranged) && !isMap && !isList:
+		return finding.Shape([]any{})
+	}
+	return ""
+}
+
+// shapes gives the words for JSON's types.
+var shapes = map[string]string{
+	"object": "a map", "array": "a list", "string": "a string", "number": "a number", "integer": "a number", "boolean": "a boolean",
+}
+
+func shapesOf(types []string) (words []string) {
+	for _, name := range types {
+		if word := shapes[name]; word != "" && !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// describeSetting returns the finding for a symptom whose cause is a setting.
+func (q *inquiry) describeSetting(s suspect, l *lead) *finding.Finding {
+	if s.describe != nil {
+		if found := s.describe(); found != nil {
+			return found
+		}
+	}
+	setting, wanted := s.Setting, shapesOf(s.wants)
+	misfit, asked := q.misfit(s)
+	if misfit != nil && (misfit.At != setting.At || len(wanted) == 0 || slices.Contains(wanted, asked)) {
+		setting, wanted = misfit, []string{asked}
+	}
+	value := q.ValueOf(setting)
+	switch {
+	case value == nil && (setting.Node == nil || setting.Node.Key != nil):
+		found := settings.Null(q.Case, setting)
+		found.Message += " " + l.effect
+		return found
+	case len(wanted) > 0 && wanted[0] != "" && !slices.Contains(wanted, finding.Shape(value)):
+		found := finding.New(finding.ValuesType, setting.At, "%s is %s, but the chart needs %s here. %s",
+			finding.Code(setting.Name()), finding.Shape(value), finding.Join(wanted, "or"), l.effect)
+		if standard := q.Default(setting); standard != nil && setting == misfit {
+			found.Then(standard.At, "the chart's default is %s", asked)
+		}
+		return found.Try(q.reshape(setting, wanted)...)
+	}
+	at := setting.At
+	if !s.at.IsZero() {
+		at = s.at
+	}
+	lead := "This comes from %s."
+	if !s.verbatim && s.piece == nil {
+		lead = "It happens because %s is set this way."
+	}
+	return finding.New(l.rule, at, "%s %s", l.effect, fmt.Sprintf(lead, finding.Code(setting.Name())))
+}
+
+// reshape lists the ways to give a value one of some shapes that keep what it says.
+func (q *inquiry) reshape(setting *evidence.Setting, wanted []string) (fixes []finding.Fix) {
+	node := setting.Node
+	if node == nil {
+		return nil
+	}
+	add := func(title string, edits []source.Edit) {
+		if len(edits) > 0 {
+			fixes = append(fixes, finding.Fix{Title: title, Edits: edits})
+		}
+	}
+	holds, _ := source.Decode(node.Text)
+	if node.Kind == source.Scalar && slices.Contains(wanted, finding.Shape(holds)) {
+		add("Remove the `|`, so that it is YAML and not text", mend.FromBlockString(node))
+		add("Remove the quotes", mend.Unquote(node))
+		if strings.HasPrefix(node.Text, "[") || strings.HasPrefix(node.Text, "{") {
+			add("Remove the quotes", mend.SetValue(node, node.Text))
+		}
+	}
+	for _, shape := range wanted {
+		switch {
+		case shape == "a string":
+			add("Put it in quotes", mend.Quote(node))
+			add("Use its only item", mend.Unwrap(only(node, source.List)))
+			if entry := only(node, source.Map); entry != nil && node.Key == nil && entry.Children[0].Kind == source.Scalar {
+				add("Write the value alone", mend.SetValue(node, entry.Children[0].Span.Text()))
+			}
+			if node.Key != nil {
+				add("Make it text with `|`", mend.ToBlockString(node))
+			}
+		case shape == "a list" && node.Kind == source.Scalar && strings.ContainsAny(node.Text, ", \n"):
+			// Whether it is one item or several is the person's to say.
+		case shape == "a list":
+			add("Make it a list", mend.WrapInList(node))
+			add("Make it a list of names and values", mend.ToNamedItems(node))
+		case shape == "a map" && node.Kind == source.List:
+			add("Make it a map of names and values", mend.FromNamedItems(node))
+			add("Make it a map", mend.RemoveDashes(node))
+		case shape == "a map" && node.Kind == source.Scalar:
+			if key := q.mainKey(setting); key != "" {
+				add("Write it as "+finding.Code(key+": "+node.Span.Text()), mend.WrapInMap(node, key))
+			}
+		}
+	}
+	return fixes
+}
+
+// only returns a node if it is of a kind and holds one scalar, and otherwise nil.
+func only(node *source.Node, kind source.Kind) *source.Node {
+	if node.Kind == kind && len(node.Children) == 1 && node.Children[0].Kind == source.Scalar {
+		return node
+	}
+	return nil
+}
+
+// mainKey returns the key of a map that a lone scalar most likely stands for, or "".
+func (q *inquiry) mainKey(setting *evidence.Setting) string {
+	keys := q.Uses().At(setting.Merged...).Keys()
+	_, isSwitch := setting.Node.Value().(bool)
+	switch {
+	case isSwitch:
+		for _, key := range []string{"enabled", "create"} {
+			if slices.Contains(keys, key) {
+				return key
+			}
+		}
+	case setting.Node.Key == nil && len(keys) == 1:
+		return keys[0]
+	case setting.Node.Key == nil && (len(keys) == 0 || slices.Contains(keys, "name")):
+		return "name"
+	}
+	return ""
+}

@@ -1,0 +1,142 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/syntax"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// printer returns the statement that printed a piece.
+func printer(piece tmpl.Piece) tmpl.Site { return piece.Sites[len(piece.Sites)-1] }
+
+func isText(piece tmpl.Piece) bool { return printer(piece).Statement.Kind == tmpl.Text }
+
+// placeOf returns the template's line for a piece: its own text, or the action that printed it.
+func (q *inquiry) placeOf(piece tmpl.Piece) source.Span {
+	if isText(piece) && !piece.Literal.IsZero() {
+		return piece.Literal.Trimmed()
+	}
+	for _, site := range slices.Backward(piece.Sites) {
+		if place := q.Place(site.Frame, site.Statement.Span()); !place.IsZero() && !site.Frame.IsTpl() {
+			return place
+		}
+	}
+	return source.Span{}
+}
+
+// leadFrom starts a lead at a stretch of output. The first pieces are the likeliest to matter.
+func (q *inquiry) leadFrom(s *symptom, pieces []tmpl.Piece, note string) *lead {
+	l := &lead{place: s.at}
+	if len(pieces) == 0 {
+		return l
+	}
+	main := pieces[0]
+	if action := slices.IndexFunc(pieces, func(piece tmpl.Piece) bool { return !isText(piece) }); action >= 0 {
+		main = pieces[action]
+	}
+	l.place, l.trail = q.placeOf(main), q.trailOf(main, s.at, note)
+	// Where the line is a helper's and the person cannot edit that, their own call of it is nearer to them.
+	for _, site := range slices.Backward(evidence.Way(main)) {
+		if !l.place.Editable() && site.Statement.Span().Editable() {
+			l.place = site.Statement.Span()
+		}
+	}
+	for _, piece := range pieces {
+		l.way = append(l.way, evidence.Way(piece)...)
+	}
+	return l
+}
+
+// suspectPieces adds the person's settings that were printed in some pieces.
+func (q *inquiry) suspectPieces(l *lead, pieces []tmpl.Piece, like suspect) {
+	for i, piece := range pieces {
+		found := like
+		found.piece = &pieces[i]
+		if setting := q.SettingOf(piece.Value); setting != nil {
+			if text, _ := piece.Value.Value.(string); strings.Contains(strings.TrimSpace(text), "\n") {
+				found.at = evidence.Within(setting, piece, "").Trimmed()
+			}
+		}
+		q.suspectSources(l, piece.Value, found)
+	}
+}
+
+// traceBrokenOutput follows output that Helm cannot read.
+func (q *inquiry) traceBrokenOutput(s *symptom) *lead {
+	document := s.failure.Document.Span
+	lines, note := []source.Span{s.failure.At}, s.failure.Message
+	if fault := syntax.Locate(document); fault != nil && s.failure.Reason != helm.WrongShape {
+		lines, note = fault.Suspects(document), "not valid YAML: "+fault.Complaint
+	}
+	s.at = lines[0].Trimmed()
+	// The parser may give up one line late, so the line above is suspect too.
+	var pieces []tmpl.Piece
+	for _, line := range lines[:min(2, len(lines))] {
+		pieces = append(pieces, q.Pieces(line.Trimmed())...)
+	}
+	l := q.leadFrom(s, q.Pieces(s.at), finding.Code(s.at.Text())+" is "+note)
+	l.rule, l.effect = finding.BrokenOutput, "The template prints "+finding.Code(s.at.Text())+", which is "+note+"."
+	if s.failure.Reason == helm.WrongShape {
+		l = q.leadFrom(s, q.Pieces(s.at), note)
+		l.rule, l.effect = finding.BrokenOutput, "The template prints "+finding.Code(s.at.Text())+", but "+note+"."
+	}
+	q.suspectPieces(l, pieces, suspect{})
+	for i, found := range l.suspects {
+		// Text of the person's that is spliced in as YAML is wrong by itself.
+		l.suspects[i].verbatim = !found.at.IsZero()
+		if _, isMap := found.piece.Value.Value.(map[string]any); isMap && len(found.piece.Calls) == 0 {
+			l.suspects[i].wants = []string{"string"}
+		}
+	}
+	l.theories = func() []theory { return q.layoutTheories(lines, true) }
+	return l
+}
+
+// traceRaw follows Go's own notation in the output. It returns nil where the text was written that way.
+func (q *inquiry) traceRaw(s *symptom) *lead {
+	pieces := q.Pieces(s.at)
+	at := slices.IndexFunc(pieces, func(piece tmpl.Piece) bool { return isRaw(piece, s.raw) })
+	if at < 0 {
+		return nil
+	}
+	line := s.at.File.Line(s.at.Line()).Trimmed()
+	l := q.leadFrom(s, pieces[at:], "the output")
+	l.rule, l.effect = finding.RawOutput, rawEffect(s.raw, line)
+	q.suspectPieces(l, pieces[at:], suspect{})
+	l.theories = func() []theory {
+		return slices.Concat(q.encodingTheories(pieces[at], line), q.emptinessTheories(pieces))
+	}
+	return l
+}
+
+func rawEffect(mark string, line source.Span) string {
+	what := map[string]string{
+		"map[": "a map is printed in Go's notation, not as YAML", "<nil>": "a value that is not set is printed as `<nil>`",
+		"%!": "`printf` is given a value that does not suit its format, or none",
+	}[mark]
+	return "The output has " + finding.Code(line.Text()) + ": " + what + "."
+}
+
+// isRaw reports whether a piece is data that was turned into text, and not text that happens to look like it.
+func isRaw(piece tmpl.Piece, mark string) bool {
+	if piece.Value == nil {
+		return false
+	}
+	text, isString := piece.Value.Value.(string)
+	formats := slices.ContainsFunc(piece.Calls, func(call *tmpl.Trace) bool { return call.Function == "printf" })
+	switch {
+	case mark == "%!":
+		return formats && (!isString || !strings.Contains(text, mark) || piece.Value.Function == "printf")
+	case isString:
+		return false
+	}
+	return !slices.ContainsFunc(piece.Calls, func(call *tmpl.Trace) bool {
+		return strings.HasPrefix(call.Function, "to") && call.Function != "toString"
+	})
+}

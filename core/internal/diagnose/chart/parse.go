@@ -1,0 +1,132 @@
+package chart
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"leadline/core/internal/diagnose/syntax"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// traceParse follows a template file that does not parse.
+func (q *inquiry) traceParse(s *symptom) *lead {
+	err := s.output.Err
+	if err.Kind == tmpl.Limit {
+		return &lead{rule: finding.Limit, effect: finding.Sentence(err.Message), place: err.Span()}
+	}
+	found := q.syntaxFault(err)
+	return &lead{rule: finding.TemplateSyntax, effect: found.message, place: found.at, fixes: func() []finding.Fix { return []finding.Fix{found.fix} }}
+}
+
+// syntaxFault says why a text does not parse, and where in that text. The parser's words are all there is to go by.
+func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
+	line := err.Span()
+	found := theory{rule: finding.TemplateSyntax, at: line, message: "This does not parse as a template: " + err.Message + "."}
+	name := ""
+	if quoted := regexp.MustCompile(`"[^"]*"`).FindString(err.Message); quoted != "" {
+		name, _ = strconv.Unquote(quoted)
+	}
+	word := wordIn(line, name)
+	switch {
+	case strings.HasPrefix(err.Message, "function ") && !word.IsZero():
+		found.at, found.message = word, "There is no function "+finding.Code(name)+"."
+		if slices.Contains(contextKeys, name) {
+			found.message += " A field starts with a dot."
+			found.fix = finding.Replace("Add the dot", word, "."+name)
+		} else if nearest := finding.Nearest(name, q.Result.Set.Library().FunctionNames()); nearest != "" {
+			found.message += " Did you mean " + finding.Code(nearest) + "?"
+			found.fix = finding.Replace("Change it to "+finding.Code(nearest), word, nearest)
+		} else {
+			found.message += " If these braces are meant for another program, write them as `{{ \"{{\" }}`."
+		}
+	case strings.HasPrefix(err.Message, "undefined variable") && !word.IsZero():
+		found.at, found.message = word, "The variable "+finding.Code(name)+" is not declared here. One that is declared in a block ends with that block."
+		declared := regexp.MustCompile(`\$\w+`).FindAllString(line.File.Text()[:word.Start], -1)
+		if nearest := finding.Nearest(name, declared); nearest != "" {
+			found.fix = finding.Replace("Change it to "+finding.Code(nearest), word, nearest)
+		}
+	case strings.Contains(err.Message, "unexpected EOF"):
+		if opening := unclosedBlock(line.File); !opening.IsZero() {
+			found.at, found.message = opening, "This block is never closed with `{{ end }}`."
+		}
+	case strings.Contains(err.Message, "unexpected {{end}}"):
+		found.message = "This `end` has no block to close."
+	case strings.Contains(err.Message, "U+002D"):
+		hyphenatedKey(&found)
+	default:
+		invisibleInAction(&found)
+	}
+	return found
+}
+
+// wordIn returns the first place in a line's actions where a name stands alone, or zero.
+func wordIn(line source.Span, name string) source.Span {
+	from := max(0, strings.Index(line.Text(), "{{"))
+	match := regexp.MustCompile(`(?:^|[\s({|])(` + regexp.QuoteMeta(name) + `)\b`).FindStringSubmatchIndex(line.Text()[from:])
+	if match == nil || name == "" {
+		return source.Span{}
+	}
+	return line.File.Span(line.Start+from+match[2], line.Start+from+match[3])
+}
+
+func hyphenatedKey(found *theory) {
+	line := found.at
+	match := regexp.MustCompile(`([$\w]*(?:\.\w+)*)\.(\w+(?:-\w+)+)((?:\.[\w-]+)*)`).FindStringSubmatchIndex(line.Text()[max(0, strings.Index(line.Text(), "{{")):])
+	if match == nil {
+		return
+	}
+	part := func(i int) source.Span {
+		from := line.Start + max(0, strings.Index(line.Text(), "{{"))
+		return line.File.Span(from+match[2*i], from+match[2*i+1])
+	}
+	call := "(index " + part(1).Text()
+	if part(1).Text() == "" {
+		call += "."
+	}
+	for key := range strings.SplitSeq(part(2).Text()+part(3).Text(), ".") {
+		call += " " + strconv.Quote(key)
+	}
+	found.at, found.message = part(0), "A key with a hyphen, such as "+finding.Code(part(2).Text())+", cannot follow a dot. Look it up with `index`."
+	found.fix = finding.Replace("Use `index`", part(0), call+")")
+}
+
+func invisibleInAction(found *theory) {
+	line := found.at
+	var characters []source.Span
+	for offset, char := range line.Text() {
+		if char != '\t' && syntax.IsInvisible(char) {
+			if characters = append(characters, line.File.Span(line.Start+offset, line.Start+offset+len(string(char)))); len(characters) == 1 {
+				found.at, found.message = characters[0], "This action holds "+syntax.CharacterName(char)+", which a template does not read as a space."
+			}
+		}
+	}
+	found.fix = finding.Fix{Title: "Use plain spaces", Edits: syntax.Respace(characters, 0)}
+}
+
+// unclosedBlock finds the block that lacks its end. Each end closes the innermost block, so what is left open is the
+// outermost; but an end that is indented like an outer block, and unlike the innermost, shows that one to be open.
+func unclosedBlock(file *source.File) source.Span {
+	var open []source.Span
+	margin := func(action source.Span) int { return source.LeadingSpaces(file.Line(action.Line()).Text()) }
+	for _, match := range regexp.MustCompile(`\{\{-?\s*(if|with|range|define|block|end)\b`).FindAllStringSubmatchIndex(file.Text(), -1) {
+		action, last := tmpl.ActionAt(file, match[2]), len(open)-1
+		switch word := file.Text()[match[2]:match[3]]; {
+		case word == "define" && last >= 0:
+			return open[last]
+		case word != "end":
+			open = append(open, action)
+		case last > 0 && margin(action) != margin(open[last]) && margin(action) == margin(open[last-1]):
+			return open[last]
+		case last >= 0:
+			open = open[:last]
+		}
+	}
+	if len(open) == 0 {
+		return source.Span{}
+	}
+	return open[len(open)-1]
+}

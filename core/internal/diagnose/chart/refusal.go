@@ -1,0 +1,228 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/manifest"
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/kube"
+	"leadline/core/internal/kube/object"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// traceRefusal follows what the API server would refuse.
+func (q *inquiry) traceRefusal(s *symptom) *lead {
+	refusal, node := s.refusal, s.refusal.Node
+	aboutKey := refusal.Kind == object.UnknownField || refusal.Kind == object.InvalidKey || refusal.Kind == object.DuplicateKey
+	pieces := q.piecesOf(node, aboutKey)
+	l := q.leadFrom(s, pieces, "the API server refuses this")
+	if refusal.Severity != finding.Error && len(l.trail) > 0 {
+		l.trail[len(l.trail)-1].Note = "the output"
+	}
+	l.rule, l.effect = refusal.Rule, refusal.Message
+	l.fixes = func() []finding.Fix { return q.literalFixes(refusal) }
+	l.theories = func() []theory { return q.refusalTheories(refusal, pieces) }
+
+	like := suspect{}
+	if refusal.Kind == object.WrongType {
+		like.wants = refusal.Want
+	}
+	q.suspectPieces(l, pieces, like)
+	if handed := q.handedOn(node); handed != nil {
+		l.suspects = slices.Insert(slices.DeleteFunc(l.suspects, func(other suspect) bool { return other.At == handed.At }), 0, *handed)
+		l.suspects[0].wants = like.wants
+		l.suspects[0].describe = func() *finding.Finding { return q.describeHandedOn(refusal, l.suspects[0], l) }
+	}
+	for _, related := range refusal.Related {
+		others := q.piecesOf(related, refusal.Kind == object.DuplicateKey)
+		if handed := q.handedOn(related); handed != nil {
+			handed.verbatim = false
+			handed.describe = func() *finding.Finding { return q.describeMerge(handed.Setting, node, l) }
+			l.suspects = append(l.suspects, *handed)
+		}
+		q.suspectPieces(l, others, suspect{})
+		if len(others) > 0 && len(l.trail) > 0 {
+			l.trail = slices.Insert(l.trail, len(l.trail)-1, finding.Step{At: q.placeOf(others[0]), Note: manifest.RelatedNote(refusal)})
+		}
+	}
+	return l
+}
+
+// piecesOf returns where a rendered node comes from: its key, or its scalar, or how its block begins.
+func (q *inquiry) piecesOf(node *source.Node, keyOnly bool) []tmpl.Piece {
+	file := node.Span.File
+	switch {
+	case node.Key != nil && keyOnly:
+		return q.Pieces(node.Key.Span)
+	case node.IsEmpty():
+		// What printed nothing stands somewhere between the colon and the next key.
+		rest := strings.TrimLeft(file.Text()[node.Span.Start:], " \r\n")
+		pieces := q.Pieces(file.Span(node.Entry().Start, len(file.Text())-len(rest)))
+		slices.SortStableFunc(pieces, func(a, b tmpl.Piece) int { return len(b.Sites[0].Statement.Text) - len(a.Sites[0].Statement.Text) })
+		return pieces
+	case node.Kind == source.Scalar || node.Style == source.Flow:
+		return q.Pieces(node.Span)
+	}
+	first := q.Pieces(node.Span.Through(file.Line(node.Span.Line())))
+	if node.Key == nil {
+		return first
+	}
+	// A block that the template spells out is about its key, and one that an action prints is about that action.
+	if len(first) > 0 && isText(first[0]) && len(first[0].Sites) == 1 {
+		first = nil
+	}
+	return append(q.Pieces(node.Key.Span), first...)
+}
+
+// handedOn returns the person's setting that a rendered node is an unchanged copy of, or nil.
+func (q *inquiry) handedOn(node *source.Node) *suspect {
+	// An entry that toYaml printed has its key from the data. Else the value alone may be the data.
+	spans := []source.Span{node.Entry(), node.Span}
+	for _, span := range slices.Compact(spans) {
+		pieces := q.Pieces(span)
+		if len(pieces) != 1 || pieces[0].Value == nil {
+			continue
+		}
+		piece := pieces[0]
+		setting := q.SettingOf(piece.Value)
+		if !setting.IsMine() {
+			return nil
+		}
+		found := &suspect{Setting: setting, piece: &piece, verbatim: true}
+		text, isString := piece.Value.Value.(string)
+		switch {
+		case isString && strings.Contains(strings.TrimSpace(text), "\n") && node.Text != text:
+			found.at = evidence.Within(setting, piece, "").Trimmed()
+			found.at = found.at.Through(found.at.File.Line(found.at.Line()))
+		case node.Kind == source.List && finding.Shape(piece.Value.Value) != "a list" && setting.Parent() != nil:
+			found.Setting = setting.Parent() // the piece is the only item
+		case node.Kind == source.Map && span == node.Span && len(node.Children) == 1 && setting.Merged.Key() == node.Children[0].Name && setting.Parent() != nil:
+			found.Setting = setting.Parent() // the piece is the only entry
+		}
+		return found
+	}
+	return nil
+}
+
+// describeHandedOn treats a setting that reaches the manifest unchanged as the manifest itself.
+func (q *inquiry) describeHandedOn(refusal *kube.Symptom, handed suspect, l *lead) *finding.Finding {
+	if len(refusal.Related) > 0 && refusal.Kind == object.Conflict {
+		if merged := q.describeMerge(handed.Setting, refusal.Related[0], l); merged != nil {
+			return merged
+		}
+	}
+	node := handed.Node
+	if misfit, _ := q.misfit(handed); node == nil || misfit != nil || !handed.at.IsZero() || node.Resolved().Kind != refusal.Node.Kind {
+		return nil
+	}
+	same := *refusal
+	same.Node, same.Related = node, nil
+	rendered, written := refusal.Node.Path(), node.Path()
+	same.Path = written.With(refusal.Path[min(len(rendered), len(refusal.Path)):]...)
+	// A move stays within what was handed on if it goes up no further than the two paths agree.
+	if same.MoveTo = nil; refusal.MoveTo != nil {
+		shared := 0
+		for shared < min(len(rendered), len(refusal.MoveTo)) && rendered[shared] == refusal.MoveTo[shared] {
+			shared++
+		}
+		if up := len(rendered) - shared; up <= len(written) {
+			same.MoveTo = written[:len(written)-up].With(refusal.MoveTo[shared:]...)
+		}
+	}
+	found := manifest.Blame(&same)
+	if refusal.Kind == object.WrongType {
+		found.Try(q.reshape(handed.Setting, shapesOf(refusal.Want))...)
+	}
+	return found
+}
+
+// describeMerge explains a conflict between a setting and a default in the same map. It returns nil for any other.
+func (q *inquiry) describeMerge(setting *evidence.Setting, other *source.Node, l *lead) *finding.Finding {
+	kept := setting.Merged.Parent().With(other.Name)
+	standard := q.Setting(kept)
+	if standard == nil || standard.File == setting.File || other.Key == nil || other.Name == setting.Merged.Key() {
+		return nil
+	}
+	found := finding.New(finding.ValuesMerge, setting.At, "%s is merged with %s from %s, because Helm merges maps. Set %s to `null` to drop it. %s",
+		finding.Code(setting.Name()), finding.Code(other.Name), finding.Code(standard.File.Name), finding.Code(other.Name), l.effect)
+	found.Then(standard.At, "this stays in the map")
+	if setting.Node != nil {
+		found.Try(finding.Fix{Title: "Add " + finding.Code(other.Name+": null"), Edits: mend.Add(setting.Node.Parent, source.Path{other.Name}, "null")})
+	}
+	return found
+}
+
+// literalFixes moves the fixes of a manifest to the template, where all that they change is the template's own text.
+func (q *inquiry) literalFixes(refusal *kube.Symptom) (fixes []finding.Fix) {
+	for _, fix := range manifest.Blame(refusal).Candidates() {
+		if fix.Edits = q.inTemplate(fix.Edits); fix.Edits != nil {
+			fixes = append(fixes, fix)
+		}
+	}
+	return fixes
+}
+
+// inTemplate returns the edits of a template's text that have the effect of some edits of its output, or nil.
+func (q *inquiry) inTemplate(edits []source.Edit) (moved []source.Edit) {
+	for _, edit := range edits {
+		// An insertion is placed by the character after it, or at the end of a line by the one before.
+		probe, atEnd := edit.At, false
+		if probe.Start == probe.End {
+			if atEnd = probe.File.Line(probe.Line()).End == probe.Start && probe.Indent() > 0; atEnd {
+				probe.Start--
+			} else {
+				probe = probe.File.Span(probe.Start, probe.End+1)
+			}
+		}
+		pieces := q.Pieces(probe)
+		if len(pieces) != 1 || pieces[0].Literal.Text() != probe.Text() || !isText(pieces[0]) {
+			return nil
+		}
+		at := pieces[0].Literal
+		if atEnd {
+			at.Start = at.End
+		} else if edit.At.Start == edit.At.End {
+			at.End = at.Start
+		}
+		if translated := (source.Edit{At: at, Text: edit.Text}); !slices.Contains(moved, translated) {
+			moved = append(moved, translated)
+		}
+	}
+	return moved
+}
+
+func (q *inquiry) refusalTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (theories []theory) {
+	node := refusal.Node
+	line := node.Span.File.Line(node.Entry().Line())
+	if refusal.Kind == object.DuplicateKey && node.Parent.Parent == nil {
+		theories = q.separatorTheories(node)
+	}
+	for _, piece := range pieces {
+		if refusal.Kind == object.WrongType || refusal.Kind == object.InvalidValue {
+			theories = append(theories, q.encodingTheories(piece, line)...)
+		}
+		if refusal.Kind == object.WrongType && node.Kind == source.Scalar {
+			theories = append(theories, q.typeTheories(piece, refusal)...)
+		}
+	}
+	if refusal.Kind == object.WrongType && node.Style == source.Flow && slices.Contains(refusal.Want, "string") {
+		theories = append(theories, q.quotingTheories(line)...)
+	}
+	theories = append(theories, q.emptinessTheories(pieces)...)
+	switch refusal.Kind {
+	case object.UnknownField, object.WrongType, object.Missing, object.DuplicateKey:
+		lines := []source.Span{line}
+		// A key that has lost its block is followed by that block.
+		for number := line.Line() + 1; node.IsEmpty() && len(lines) < 2 && number <= line.File.Lines(); number++ {
+			if next := line.File.Line(number); strings.TrimSpace(next.Text()) != "" {
+				lines = append(lines, next)
+			}
+		}
+		theories = append(theories, q.layoutTheories(lines, false)...)
+	}
+	return theories
+}

@@ -1,0 +1,65 @@
+package chart
+
+import (
+	"fmt"
+
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm/schema"
+	"leadline/core/internal/source"
+)
+
+// traceSchema follows a value that a schema refuses, or a subchart's key that is not a map.
+func (q *inquiry) traceSchema(s *symptom) *lead {
+	failure, violation := s.failure, s.failure.Violation
+	l := &lead{rule: finding.ValuesSchema, effect: finding.Sentence(failure.Message), place: failure.At, byDesign: true}
+	wants := []string{"object"}
+	if violation != nil {
+		wants, l.trail = violation.Types, []finding.Step{{At: violation.At(), Note: "the schema says so here"}}
+	} else if len(failure.Path) > 0 {
+		l.rule = finding.ValuesType
+	}
+	setting := q.Behind(failure.Path)
+	if setting == nil {
+		// A key that is missing belongs in the nearest map that the person wrote.
+		if holder := q.Setting(failure.Path.Parent()); holder.IsMine() && violation != nil && violation.Keyword == "required" {
+			l.place = holder.At
+		}
+		return l
+	}
+	found := suspect{Setting: setting, verbatim: true}
+	if setting.Merged.Equal(failure.Path) && (q.ValueOf(setting) != nil || q.Default(setting) == nil) {
+		found.describe = func() *finding.Finding {
+			described := finding.New(l.rule, setting.At, "%s", l.effect).Try(q.reshape(setting, shapesOf(wants))...)
+			if violation != nil {
+				suggest(described, setting.Node, violation)
+			}
+			return described
+		}
+	}
+	l.suspects = []suspect{found}
+	return l
+}
+
+// suggest adds the allowed key or value that a refused one is nearest to.
+func suggest(found *finding.Finding, node *source.Node, violation *schema.Violation) {
+	var nearest string
+	var edits []source.Edit
+	switch choices, _ := violation.Want.([]any); violation.Keyword {
+	case "additionalProperties":
+		nearest = finding.Nearest(violation.Path.Key(), violation.Known)
+		edits = mend.RenameKey(node, nearest)
+	case "enum":
+		var names []string
+		for _, choice := range choices {
+			names = append(names, fmt.Sprint(choice))
+		}
+		nearest = finding.Nearest(fmt.Sprint(violation.Got), names)
+		edits = mend.SetValue(node, source.QuoteIfNeeded(nearest))
+		found.Try(finding.Fix{Title: "Put it in quotes", Edits: mend.Quote(node)})
+	}
+	if nearest != "" {
+		found.Message += " Did you mean " + finding.Code(nearest) + "?"
+		found.Try(finding.Fix{Title: "Change it to " + finding.Code(nearest), Edits: edits})
+	}
+}

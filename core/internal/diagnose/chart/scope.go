@@ -1,0 +1,136 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// contextKeys are what Helm puts in the context that a file is rendered with.
+var contextKeys = []string{"Values", "Release", "Chart", "Capabilities", "Files", "Template", "Subcharts"}
+
+// lostContext reports whether a field failed because something else stood where the chart's context should.
+func lostContext(err *tmpl.Error) bool {
+	if slices.Contains(contextKeys, err.Name) {
+		return true
+	}
+	for _, operand := range err.Operands {
+		for value := operand.Trace; value.Parent() != nil && value.Origin().Value == nil; value = value.Parent() {
+			if key, _ := value.Step().(string); slices.Contains(contextKeys, key) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// rebinder returns the innermost with or range that gives the dot another meaning at a statement, or nil.
+func rebinder(statement *tmpl.Statement) *tmpl.Statement {
+	for ; statement.Parent != nil; statement = statement.Parent {
+		if statement.Parent.Kind != tmpl.If && !statement.InElse {
+			return statement.Parent
+		}
+	}
+	return nil
+}
+
+func keyword(block *tmpl.Statement) string {
+	if block.Kind == tmpl.Range {
+		return "Inside `range`, the dot is the current item"
+	}
+	return "Inside `with`, the dot is " + finding.Code(block.Value.Span().Text())
+}
+
+// scopeTheories proposes the context for what was used in its place, from the failing action outward.
+func (q *inquiry) scopeTheories(err *tmpl.Error) (theories []theory) {
+	_, isData := err.Operands[0].Trace.Path()
+	if !lostContext(err) && isData {
+		return nil
+	}
+	theories = q.dotTheories(err.Site)
+	stack := err.Site.Stack()
+	for i := len(stack) - 2; i >= 0; i-- {
+		theories = append(theories, q.argumentTheories(stack[i], stack[i+1].Frame, err)...)
+	}
+	return theories
+}
+
+// dotTheories proposes `$.Values` for `.Values`, throughout one action.
+func (q *inquiry) dotTheories(site tmpl.Site) []theory {
+	block := rebinder(site.Statement)
+	if block == nil {
+		return nil
+	}
+	var edits []source.Edit
+	site.Statement.Value.Walk(func(expr *tmpl.Expr) {
+		if expr.Op == tmpl.Select && expr.Base.Op == tmpl.Dot && slices.Contains(contextKeys, expr.Fields[0]) {
+			edits = append(edits, source.Edit{At: expr.Head(), Text: "$" + expr.Head().Text()})
+		}
+	})
+	if len(edits) == 0 {
+		return nil
+	}
+	first := edits[0]
+	message := fmt.Sprintf("%s, so %s is looked up there. Write %s, which starts from the top.", keyword(block), finding.Code(first.At.Text()), finding.Code(first.Text))
+	return []theory{q.theoryAt(site, finding.TemplateScope, first.At, message, "Start from `$`", edits)}
+}
+
+// argumentTheories proposes other things to hand to an included template.
+func (q *inquiry) argumentTheories(site tmpl.Site, callee *tmpl.Frame, err *tmpl.Error) (theories []theory) {
+	name, block := finding.Code(callee.Name), rebinder(site.Statement)
+	if callee.IsTpl() {
+		name = "The string that `tpl` runs"
+	}
+	context := "."
+	if block != nil {
+		context = "$"
+	}
+	argument := site.Statement.Value
+	if site.Expr != nil {
+		argument = site.Expr.Operands()[1]
+	}
+	if argument == nil {
+		action := site.Statement.Span()
+		end := action.File.Span(action.Start, action.End-len("}}")).Trimmed()
+		if end.Text()[len(end.Text())-1] == '-' {
+			end = action.File.Span(action.Start, end.End-1).Trimmed()
+		}
+		return []theory{q.theoryAt(site, finding.TemplateScope, action, name+" is given nothing, and needs the chart's context.",
+			"Pass "+finding.Code(context), []source.Edit{action.File.Insert(end.End, " "+context)})}
+	}
+	argument.Walk(func(expr *tmpl.Expr) {
+		if block != nil && expr.Op == tmpl.Dot && expr.Span().Text() == "." {
+			message := fmt.Sprintf("%s, and %s needs the chart's context. Pass `$`.", keyword(block), name)
+			theories = append(theories, q.theoryAt(site, finding.TemplateScope, expr.Span(), message, "Pass `$`", []source.Edit{{At: expr.Span(), Text: "$"}}))
+		}
+	})
+	if bare := argument.Bare(); bare.Op == tmpl.Select && lostContext(err) {
+		message := fmt.Sprintf("%s needs the chart's context, and is given %s. Pass %s.", name, finding.Code(bare.Span().Text()), finding.Code(context))
+		theories = append(theories, q.theoryAt(site, finding.TemplateScope, bare.Span(), message, "Pass "+finding.Code(context), []source.Edit{{At: bare.Span(), Text: context}}))
+	}
+	return append(theories, q.missingArgument(site, callee, argument, context, err)...)
+}
+
+// missingArgument blames a call whose dict lacks a key that the callee goes on to read from.
+func (q *inquiry) missingArgument(site tmpl.Site, callee *tmpl.Frame, argument *tmpl.Expr, context string, err *tmpl.Error) []theory {
+	value, dict := err.Operands[0].Trace, argument.Bare()
+	key, _ := value.Step().(string)
+	if dict.Name != "dict" || dict.Input != nil || err.Operands[0].Value != nil || value.Parent() == nil || value.Parent() != callee.Data.Origin() {
+		return nil
+	}
+	message := fmt.Sprintf("%s reads %s of what it is given, and this call does not pass that.", finding.Code(callee.Name), finding.Code(key))
+	added := fmt.Sprintf(" %q %s", key, context)
+	if slices.Contains(contextKeys, key) {
+		added = fmt.Sprintf(" %q $.%[1]s", key)
+	}
+	edits := []source.Edit{dict.Span().File.Insert(dict.Span().End, added)}
+	for i := 0; i < len(dict.Args); i += 2 {
+		if given, _ := dict.Args[i].Value.(string); finding.Nearest(given, []string{key}) != "" {
+			edits = []source.Edit{{At: dict.Args[i].Span(), Text: fmt.Sprintf("%q", key)}}
+		}
+	}
+	return []theory{q.theoryAt(site, finding.TemplateScope, dict.Span(), message, "Pass "+finding.Code(key), edits)}
+}

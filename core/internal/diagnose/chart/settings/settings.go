@@ -1,0 +1,159 @@
+// Package settings finds the mistakes in values that can be seen without a symptom. Each is a warning until it is
+// shown to cause one.
+package settings
+
+import (
+	"slices"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/syntax"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// Slip is a mistake, with the text that it is about.
+type Slip struct {
+	*finding.Finding
+	// Covers may reach beyond the cause, as when a whole block stands at the wrong level.
+	Covers []source.Span
+}
+
+// Holds reports whether a place lies in the text that the slip is about.
+func (s Slip) Holds(at source.Span) bool {
+	return slices.ContainsFunc(s.Covers, func(covered source.Span) bool { return covered.Contains(at) })
+}
+
+type finder struct {
+	*evidence.Case
+	documents []evidence.Document
+	slips     []Slip
+	// places lists, for a key's name, the paths at which the chart reads it.
+	places map[string][]source.Path
+}
+
+// Find returns the slips in all values that the person can edit, the likeliest to matter first.
+func Find(c *evidence.Case) []Slip {
+	f := &finder{Case: c, documents: c.Documents()}
+	f.text()
+	f.strays()
+	f.misspeltReads()
+	for _, document := range f.documents {
+		eachEntry(document, f.entry)
+	}
+	f.appVersion()
+	f.replacedLists()
+	// A key that the chart declares and then ignores is less surely the person's mistake than any other.
+	slices.SortStableFunc(f.slips, func(a, b Slip) int { return rank(a) - rank(b) })
+	return f.slips
+}
+
+func rank(slip Slip) int {
+	if slip.Rule == finding.UnreadKey {
+		return 1 + min(1, len(slip.Trail))
+	}
+	return 0
+}
+
+// add records a slip, unless one is known for that text already.
+func (f *finder) add(found *finding.Finding, covers ...source.Span) {
+	if !f.known(found.Cause) {
+		f.slips = append(f.slips, Slip{found, append(covers, found.Cause)})
+	}
+}
+
+func (f *finder) known(at source.Span) bool {
+	return slices.ContainsFunc(f.slips, func(slip Slip) bool { return slip.Severity != finding.Info && slip.Holds(at) })
+}
+
+// text finds what is wrong with the files whatever the chart is.
+func (f *finder) text() {
+	var previous *source.File
+	for _, document := range f.documents {
+		if file := document.Root.Span.File; file != previous {
+			if previous = file; syntax.Hidden(file) != nil {
+				f.hidden(syntax.Hidden(file))
+			}
+			f.unreadDocuments(file)
+		}
+		for _, found := range syntax.Repeated(document.Root) {
+			f.add(found)
+		}
+	}
+}
+
+// hidden covers the lines with invisible characters and the key above them, which has lost what it should hold.
+func (f *finder) hidden(found *finding.Finding) {
+	var lines []source.Span
+	for _, edit := range found.Candidates()[0].Edits {
+		file, number := edit.At.File, edit.At.Line()
+		lines = append(lines, file.Line(number-1).Through(file.Line(number)))
+	}
+	f.add(found, lines...)
+}
+
+func (f *finder) unreadDocuments(file *source.File) {
+	for _, ignored := range file.YAML().Documents[len(f.Result.Job.Version.ValuesDocuments(file)):] {
+		if ignored.Kind != source.Map || len(ignored.Children) == 0 {
+			continue
+		}
+		found := finding.New(finding.UnreadDocument, ignored.Children[0].Headline(),
+			"Helm 3 reads only the first document of a values file, so all that follows the `---` is ignored. Make it one document.")
+		for number := ignored.Span.Line() - 1; number >= 1; number-- {
+			if line := file.Line(number); line.Trimmed().Text() == "---" {
+				found.Then(line, "the file's first document ends here")
+				found.Try(finding.Replace("Remove the `---`", file.Span(line.Start, file.Line(number+1).Start), ""))
+				break
+			}
+		}
+		f.add(found)
+	}
+}
+
+// eachEntry visits each entry and item that is written in a document and takes effect there.
+func eachEntry(document evidence.Document, visit func(evidence.Document, *source.Node)) {
+	var walk func(*source.Node)
+	walk = func(node *source.Node) {
+		for _, child := range written(node) {
+			visit(document, child)
+			walk(child)
+		}
+	}
+	walk(document.Root)
+}
+
+// written returns the items of a list, or the entries of a map less those that are repeated or come from an anchor.
+func written(node *source.Node) []*source.Node {
+	if node.Kind != source.Map {
+		return node.Children
+	}
+	return slices.DeleteFunc(node.Entries(), func(entry *source.Node) bool { return entry.Parent != node })
+}
+
+func (f *finder) entry(document evidence.Document, node *source.Node) {
+	if node.Key != nil && node.Key.Style == source.Plain && node.Name != node.Key.Text {
+		f.changedKey(document.Setting(node, node.Path()))
+	}
+	switch {
+	case node.Kind != source.Scalar:
+	case node.IsEmpty():
+		f.emptyKey(document.Setting(node, node.Path()))
+	case node.Style == source.Literal || node.Style == source.Folded:
+		f.swallowedKeys(document.Setting(node, node.Path()))
+	case node.Style == source.Plain && printedAs(node.Value()) != node.Text && node.Value() != nil:
+		f.changedScalar(document.Setting(node, node.Path()))
+	case node.Style != source.Plain && source.PlainValue(node.Text) == false:
+		f.quotedFalse(document.Setting(node, node.Path()))
+	}
+}
+
+// changesOutput reports whether the job prints something else without some settings. Where it cannot be run again,
+// the answer is the one that is given.
+func (f *finder) changesOutput(unknown bool, settings ...*evidence.Setting) bool {
+	without := f.Without(evidence.Plain(settings)...)
+	if without == nil {
+		return unknown
+	}
+	return !evidence.SameOutput(without, f.Result)
+}
+
+var code = finding.Code

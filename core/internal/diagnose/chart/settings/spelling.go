@@ -1,0 +1,212 @@
+package settings
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/mend"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+	"leadline/core/internal/tmpl/static"
+)
+
+// keysAt returns the keys that the chart names in a map, and those that it declares there and hands on.
+func (f *finder) keysAt(path source.Path) []string {
+	cursor := f.Uses().At(path...)
+	keys := cursor.Keys()
+	for _, declared := range f.Uses().Declared(path, nil) {
+		entries, _ := declared.(map[string]any)
+		for key := range maps.Keys(entries) {
+			if inner := cursor.At(key); inner.IsRead() || inner.IsCovered() {
+				keys = append(keys, key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// respell explains a stray by its own spelling: a slip of the hand, or a path written as one key.
+func (f *finder) respell(setting *evidence.Setting) *finding.Finding {
+	name, parent := setting.Path.Key(), setting.Merged.Parent()
+	if steps, _ := source.ParsePath(name); len(steps) > 1 && f.Uses().At(parent.With(steps...)...).IsRead() {
+		found := finding.New(finding.MisplacedKey, keyOf(setting),
+			"%s is one key with dots in its name, which nothing reads. In a values file, each part of a path is a level of its own.", code(name))
+		f.showRead(found, parent.With(steps...))
+		return found.Try(finding.Fix{Title: "Write it as nested keys", Edits: undotted(setting.Node, steps)})
+	}
+	nearest := finding.Nearest(name, f.keysAt(parent))
+	if nearest == "" {
+		return nil
+	}
+	found := finding.New(finding.MisspeltKey, keyOf(setting), "Nothing reads %s, so it has no effect. Did you mean %s?", code(setting.Name()), code(nearest))
+	f.showRead(found, parent.With(nearest))
+	return found.Try(renamed(setting.Node, nearest))
+}
+
+// renamed gives an entry another key, or its content to the entry that has that key already.
+func renamed(node *source.Node, name string) finding.Fix {
+	fix := finding.Fix{Title: "Rename it to " + code(name)}
+	switch {
+	case node == nil:
+	case node.Parent.Get(name) == nil:
+		fix.Edits = mend.RenameKey(node, name)
+	case node.Kind == source.Map:
+		fix.Title, fix.Edits = "Move its keys under "+code(name), mend.Move(node.Children, node.Parent.Path().With(name))
+	}
+	return fix
+}
+
+func undotted(node *source.Node, steps source.Path) []source.Edit {
+	var keys []string
+	for i := range steps {
+		keys = append(keys, steps[:i+1].Key())
+	}
+	switch last := len(keys) - 1; {
+	case node == nil || slices.Contains(keys, ""):
+		return nil
+	case node.Parent.Get(keys[0]) == nil:
+		if nest := mend.Nest([]*source.Node{node}, keys[:last]...); nest != nil {
+			return append(nest, mend.RenameKey(node, keys[last])...)
+		}
+	case !strings.Contains(node.Entry().Text(), "\n"):
+		if added := mend.Add(node.Parent, steps, node.Span.Text()); added != nil {
+			return mend.WithRemoval(added, mend.Remove(node))
+		}
+	}
+	return nil
+}
+
+// showRead adds to the trail a place where the chart reads or declares a path.
+func (f *finder) showRead(found *finding.Finding, path source.Path) {
+	if read, exists := firstWritten(f.Uses().At(path...).Reads()); exists {
+		found.Then(read.Span(), "the chart reads %s here", code(path.String()))
+	} else if declared := f.Setting(path); declared != nil && !declared.User {
+		found.Then(declared.At, "the chart declares %s here", code(path.String()))
+	}
+}
+
+// firstWritten passes over the reads in strings that tpl runs, whose place is not known without a trace.
+func firstWritten(reads []static.Read) (static.Read, bool) {
+	for _, read := range reads {
+		if read.Expr.Template.File.Role != source.Argument {
+			return read, true
+		}
+	}
+	return static.Read{}, false
+}
+
+// hint names keys that are like a stray, though not enough for a fix.
+func (f *finder) hint(setting *evidence.Setting) string {
+	stem := func(key string) string { return strings.TrimSuffix(strings.ToLower(key), "s") }
+	name := stem(setting.Path.Key())
+	var similar []string
+	for _, key := range f.keysAt(setting.Merged.Parent()) {
+		if other := stem(key); min(len(name), len(other)) >= 4 && (strings.Contains(name, other) || strings.Contains(other, name)) {
+			similar = append(similar, code(key))
+		}
+	}
+	if len(similar) == 0 {
+		for _, place := range f.placesOf(setting.Path.Key()) {
+			similar = append(similar, code(place.String()))
+		}
+	}
+	if len(similar) == 0 || len(similar) > 4 {
+		return " Remove it, or look for the chart's name for this setting in its `values.yaml`."
+	}
+	return " The chart does read " + finding.Join(similar, "and") + "."
+}
+
+// misreadAs returns the key, set nowhere, that a template reads in place of a setting's. The chart must declare the
+// setting's own key, or else it is the setting that is misspelt.
+func (f *finder) misreadAs(setting *evidence.Setting) string {
+	parent := setting.Merged.Parent()
+	if len(f.Uses().Declared(setting.Merged, nil)) == 0 || f.IsOwnDefault(setting) && setting.Scope.Parent != nil {
+		return ""
+	}
+	unset := slices.DeleteFunc(f.Uses().At(parent...).Keys(), func(key string) bool {
+		_, isSet := parent.With(key).In(f.Result.Values)
+		return isSet
+	})
+	nearest := finding.Nearest(setting.Path.Key(), unset)
+	if _, exists := firstWritten(f.Uses().At(parent.With(nearest)...).Reads()); !exists || len(f.Uses().Declared(parent.With(nearest), nil)) > 0 {
+		return ""
+	}
+	return nearest
+}
+
+func (f *finder) isMisread(setting *evidence.Setting) bool { return f.misreadAs(setting) != "" }
+
+func (f *finder) misspeltReads() {
+	settings := f.Flags()
+	for _, document := range slices.Backward(f.documents) {
+		if document.Scope != nil && document.Scope.Parent != nil {
+			continue
+		}
+		eachEntry(document, func(document evidence.Document, node *source.Node) {
+			if node.Key != nil {
+				settings = append(settings, document.Setting(node, node.Path()))
+			}
+		})
+	}
+	for _, setting := range settings {
+		if misspelt := f.misreadAs(setting); misspelt != "" {
+			f.misspeltRead(setting, misspelt)
+		}
+	}
+}
+
+func (f *finder) misspeltRead(setting *evidence.Setting, misspelt string) {
+	name, path := setting.Path.Key(), setting.Merged.Parent().With(misspelt)
+	reads := f.Uses().At(path...).Reads()
+	read, _ := firstWritten(reads)
+	own := f.IsOwnDefault(setting)
+	// Where the right key is read too, the other may well be a second option, or an older name.
+	if f.Uses().At(setting.Merged...).IsRead() {
+		variant := strings.Trim(name, "s0123456789") == strings.Trim(misspelt, "s0123456789")
+		if variant || !read.Span().Editable() || f.readBeside(reads, setting.Merged) || !own && !f.wasRead(path) {
+			return
+		}
+	}
+	if !read.Span().Editable() {
+		if !own {
+			found := finding.New(finding.MisspeltRead, keyOf(setting), "%s has no effect: the chart declares it, but its template reads %s.",
+				code(setting.Name()), code(misspelt))
+			f.add(found.Then(read.Span(), "the misspelt read").Try(renamed(setting.Node, misspelt)))
+		}
+		return
+	}
+	found := finding.New(finding.MisspeltRead, read.Span(), "This reads %s, which is set nowhere. Did you mean %s?", code(path.String()), code(name))
+	if found.Then(setting.At, "sets %s", code(setting.Name())); own {
+		found.Severity = finding.Info
+	}
+	fix := finding.Fix{Title: "Read " + code(name) + " instead"}
+	for _, read := range reads {
+		if read.Span().Editable() {
+			fix.Edits = append(fix.Edits, source.Edit{At: read.Span(), Text: strings.Replace(read.Span().Text(), misspelt, name, 1)})
+		}
+	}
+	if !slices.ContainsFunc(f.slips, func(slip Slip) bool { return slip.Cause == found.Cause }) {
+		f.add(found.Try(fix))
+	}
+}
+
+// readBeside reports whether one line reads both keys, as a fallback does.
+func (f *finder) readBeside(reads []static.Read, path source.Path) bool {
+	return slices.ContainsFunc(f.Uses().At(path...).Reads(), func(right static.Read) bool {
+		return slices.ContainsFunc(reads, func(wrong static.Read) bool {
+			return tmpl.ActionAt(wrong.Span().File, wrong.Span().Start).Contains(right.Span())
+		})
+	})
+}
+
+// wasRead reports whether the run itself asked for a path.
+func (f *finder) wasRead(path source.Path) bool {
+	return slices.ContainsFunc(f.Traced().Run.Reads(), func(read *tmpl.Trace) bool {
+		asked, _ := read.Path()
+		return asked.Equal(path)
+	})
+}

@@ -1,0 +1,157 @@
+package settings
+
+import (
+	"reflect"
+	"slices"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl/static"
+)
+
+// stray is a key that no template names.
+type stray struct {
+	*evidence.Setting
+	// covered is set if a template that can read any key at all may read this one.
+	covered bool
+}
+
+// mostStrays bounds the report on a file that was written for another chart.
+const mostStrays = 50
+
+func (f *finder) strays() {
+	for _, document := range f.documents {
+		var found []stray
+		f.collect(document, document.Root, nil, f.Uses().At(document.Setting(document.Root, nil).Merged...), &found)
+		found = slices.DeleteFunc(found, func(s stray) bool { return holdsAnchor(document.Root, s.Node) || f.known(s.Node.Key.Span) })
+		f.explain(f.wholeFile(document, found))
+	}
+	var found []stray
+	for _, flag := range f.Flags() {
+		for length := 1; length <= len(flag.Path) && namesKeys(f.Uses().At(flag.Path[:length-1]...), length == 1); length++ {
+			if cursor := f.Uses().At(flag.Path[:length]...); !cursor.IsRead() {
+				cut := *flag
+				cut.Path, cut.Merged = flag.Path[:length], flag.Path[:length]
+				found = append(found, stray{&cut, cursor.IsCovered()})
+				break
+			}
+		}
+	}
+	f.explain(found)
+}
+
+// namesKeys reports whether templates look inside the data here. Where they do not, they take it as one value.
+func namesKeys(cursor static.Cursor, isTop bool) bool {
+	return !cursor.IsWhole() && (isTop || cursor.TakesAnyKey() || len(cursor.Keys()) > 0)
+}
+
+func (f *finder) collect(document evidence.Document, node *source.Node, path source.Path, cursor static.Cursor, found *[]stray) {
+	if len(node.Children) == 0 || !namesKeys(cursor, len(path) == 0) || node.Kind == source.List && !cursor.TakesAnyKey() {
+		return
+	}
+	for index, child := range written(node) {
+		var step any = index
+		if child.Key != nil {
+			step = child.Name
+		}
+		if inner := cursor.At(step); inner.IsRead() {
+			f.collect(document, child, path.With(step), inner, found)
+		} else if child.Key != nil {
+			*found = append(*found, stray{document.Setting(child, path.With(step)), inner.IsCovered()})
+		}
+	}
+}
+
+// holdsAnchor reports whether an alias elsewhere uses the node, or a part of it.
+func holdsAnchor(root, node *source.Node) bool {
+	for other := range root.All() {
+		if other.Target != nil && node.Span.Contains(other.Target.Span) {
+			return true
+		}
+	}
+	return false
+}
+
+// explain reports strays. Those that nothing explains are reported only once a run shows that they do nothing.
+func (f *finder) explain(strays []stray) {
+	strays = strays[:min(len(strays), mostStrays)]
+	var unexplained []*evidence.Setting
+	moves := map[*evidence.Setting]source.Path{}
+	for _, s := range strays {
+		if f.known(s.At) || f.isMisread(s.Setting) {
+			continue
+		}
+		var found *finding.Finding
+		var destination source.Path
+		declared := len(f.Uses().Declared(s.Merged, s.File)) > 0
+		own := f.IsOwnDefault(s.Setting)
+		if !declared && !own {
+			found = f.respell(s.Setting)
+		}
+		if found == nil && !declared {
+			found = f.unwrap(s.Setting, own)
+		}
+		if found == nil && (!declared || !f.equalsDefault(s.Setting)) {
+			destination = f.destination(s.Setting, own || declared)
+		}
+		switch explained := found != nil || destination != nil; {
+		case s.covered && (!explained || f.changesOutput(true, s.Setting)):
+		case found != nil:
+			f.add(found, entryOf(s.Setting))
+		case destination != nil:
+			moves[s.Setting] = destination
+		default:
+			unexplained = append(unexplained, s.Setting)
+		}
+	}
+	f.reportMoves(strays, moves)
+	f.reportUnread(unexplained)
+}
+
+func entryOf(setting *evidence.Setting) source.Span {
+	if setting.Node == nil {
+		return setting.At
+	}
+	return setting.Node.Entry()
+}
+
+func keyOf(setting *evidence.Setting) source.Span {
+	if setting.Node == nil || setting.Node.Key == nil {
+		return setting.At
+	}
+	return setting.Node.Key.Span
+}
+
+func (f *finder) equalsDefault(setting *evidence.Setting) bool {
+	merged, _ := setting.Merged.In(f.Result.Values)
+	return slices.ContainsFunc(f.Uses().Declared(setting.Merged, setting.File), func(value any) bool { return reflect.DeepEqual(value, merged) })
+}
+
+func (f *finder) reportUnread(settings []*evidence.Setting) {
+	overrides := slices.DeleteFunc(slices.Clone(settings), f.IsOwnDefault)
+	someMatter := len(overrides) > 0 && f.changesOutput(true, overrides...)
+	for _, setting := range settings {
+		found := finding.New(finding.UnreadKey, keyOf(setting), "Nothing in the chart reads %s, so it has no effect.", code(setting.Name()))
+		switch declared := f.Default(setting); {
+		case f.IsOwnDefault(setting):
+			if found.Severity = finding.Info; setting.Scope.Parent != nil {
+				continue // a subchart's dead keys are its author's concern
+			}
+		case someMatter && (len(overrides) == 1 || f.changesOutput(true, setting)):
+			continue
+		case declared != nil:
+			found.Then(declared.At, "the chart declares it, but no template uses it")
+			if f.equalsDefault(setting) {
+				found.Severity = finding.Info
+			}
+		default:
+			found.Message += f.hint(setting)
+			// One file of globals often serves many charts.
+			if setting.Merged[0] == "global" && setting.User {
+				found.Severity = finding.Info
+			}
+		}
+		f.add(found, entryOf(setting))
+	}
+}

@@ -1,0 +1,340 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/chart/retouch"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+// traceStop follows a template that stopped with an error.
+func (q *inquiry) traceStop(s *symptom) *lead {
+	err := s.output.Err
+	if traced := q.Traced().Output(s.output.Name); traced != nil && traced.Err != nil {
+		err = traced.Err
+	}
+	l := &lead{rule: finding.TemplateError, way: err.Site.Stack(), place: s.failure.At, effect: "The template stops: " + inPlainWords(err.Message) + "."}
+	if place := q.Place(err.Site.Frame, err.Site.Span()); !place.IsZero() {
+		l.place = place
+	}
+	switch {
+	case err.Kind == tmpl.Syntax:
+		q.traceUnparsedString(l, err)
+	case err.Kind == tmpl.NilAccess || err.Kind == tmpl.NoField:
+		q.traceField(l, err)
+	case err.Kind == tmpl.NoTemplate:
+		q.traceUnknownTemplate(l, err)
+	case err.Kind == tmpl.CallFailed && (err.Name == "required" || err.Name == "fail"):
+		q.traceDemand(l, err)
+	case len(err.Operands) > 0:
+		q.traceOperands(l, err)
+	}
+	l.trail = q.Steps(l.way, source.Span{}, "the template stops here")
+	// A string of the person's that fails by itself is their line, wherever tpl runs it.
+	if len(l.suspects) == 0 && err.Site.Frame.IsTpl() {
+		q.suspectSources(l, err.Site.Frame.Source, suspect{at: l.place, verbatim: true})
+	}
+	return l
+}
+
+// inPlainWords replaces Go's names of types.
+func inPlainWords(message string) string {
+	return strings.NewReplacer(
+		"map[string]interface {}", "a map", "[]interface {}", "a list", "interface {}", "a value", "[]string", "a list",
+		"float64", "a number", "int64", "a whole number", "error calling ", "", "runtime error: ", "",
+		"reflect: call of reflect.Value.Type on zero Value", "the value is not set", "untyped nil", "a value that is not set",
+	).Replace(message)
+}
+
+// suspectSources adds the person's settings that a value was made from.
+func (q *inquiry) suspectSources(l *lead, value *tmpl.Trace, like suspect) {
+	direct, isData := value.Path()
+	for _, origin := range value.Sources() {
+		path, _ := origin.Path()
+		found := like
+		if found.Setting = q.Behind(path); found.Setting == nil {
+			continue
+		}
+		if !isData || !direct.Equal(found.Merged) {
+			found.wants, found.verbatim = nil, false
+		}
+		if !slices.ContainsFunc(l.suspects, func(known suspect) bool { return known.At == found.At }) {
+			l.suspects = append(l.suspects, found)
+		}
+	}
+}
+
+// nameOf returns what the person knows an operand as: its key in the values, or else its text in the template.
+func nameOf(operand tmpl.Operand) string {
+	if path, isData := operand.Trace.Path(); isData && len(path) > 0 {
+		return finding.Code(path.String())
+	}
+	return finding.Code(operand.Expr.Span().Text())
+}
+
+func (q *inquiry) traceUnparsedString(l *lead, err *tmpl.Error) {
+	text := err.Operands[0].Trace
+	fault := q.syntaxFault(err)
+	l.rule, l.effect = finding.TemplateSyntax, "The chart runs "+nameOf(err.Operands[0])+" as a template. "+fault.message
+	at := q.PlaceInText(text, fault.at)
+	describe := func() *finding.Finding {
+		return finding.New(l.rule, at, "%s", l.effect).Try(q.inString(text, fault.fix))
+	}
+	if !at.IsZero() {
+		l.place = at
+		for _, piece := range text.Pieces(fault.at.Start, fault.at.End) {
+			q.suspectSources(l, piece.Value, suspect{verbatim: true, describe: describe})
+		}
+	}
+}
+
+// inString moves the edits of a string that tpl runs to where that string is written.
+func (q *inquiry) inString(text *tmpl.Trace, fix finding.Fix) finding.Fix {
+	fix.Edits = slices.Clone(fix.Edits)
+	for i, edit := range fix.Edits {
+		// An insertion has no text by which to be found, so it takes the character before it along.
+		if edit.At.Start == edit.At.End && edit.At.Start > 0 {
+			edit.At.Start--
+			edit.Text = edit.At.Text() + edit.Text
+		}
+		at := q.PlaceInText(text, edit.At)
+		if at.Text() != edit.At.Text() {
+			return finding.Fix{}
+		}
+		fix.Edits[i] = source.Edit{At: at, Text: edit.Text}
+	}
+	return fix
+}
+
+// theoryAt returns a theory about a site, which may be in a string that tpl runs.
+func (q *inquiry) theoryAt(site tmpl.Site, rule *finding.Rule, at source.Span, message, title string, edits []source.Edit) theory {
+	found := theory{rule: rule, at: q.Place(site.Frame, at), message: message, fix: finding.Fix{Title: title, Edits: edits}}
+	if site.Frame.IsTpl() {
+		found.fix = q.inString(site.Frame.Source, found.fix)
+	}
+	return found
+}
+
+func (q *inquiry) traceField(l *lead, err *tmpl.Error) {
+	holder, expr := err.Operands[0], err.Site.Expr
+	index := max(0, slices.Index(expr.Fields, err.Name))
+	name := finding.Code(strings.TrimSuffix(expr.Head().Through(expr.FieldSpan(index)).Text(), "."+err.Name))
+	if path, isData := holder.Trace.Path(); isData && len(path) > 0 {
+		name = finding.Code(path.String())
+	} else if name == "``" {
+		name = "the dot"
+	}
+	l.effect = fmt.Sprintf("The template asks for %s of %s, which is %s.", finding.Code(err.Name), name, finding.Shape(holder.Value))
+	if err.Kind == tmpl.NilAccess {
+		l.rule = finding.NilAccess
+		l.effect = fmt.Sprintf("The template asks for %s of %s, which is not set.", finding.Code(err.Name), name)
+		l.fixes = func() []finding.Fix { return []finding.Fix{q.tolerant(err.Site, index)} }
+	}
+	l.theories = func() []theory {
+		return append(q.scopeTheories(err), q.spellingTheories(err.Site, holder.Trace, err.Name)...)
+	}
+	if !lostContext(err) {
+		q.suspectSources(l, holder.Trace, suspect{wants: []string{"object"}, verbatim: holder.Value != nil})
+	}
+}
+
+// tolerant puts a missing map in parentheses, where the action is ready for a value that is not set.
+func (q *inquiry) tolerant(site tmpl.Site, index int) finding.Fix {
+	ready := site.Statement.Kind != tmpl.Print
+	site.Statement.Value.Walk(func(expr *tmpl.Expr) { ready = ready || expr.Name == "default" || expr.Name == "coalesce" })
+	if !ready || index == 0 {
+		return finding.Fix{}
+	}
+	head := site.Expr.Head()
+	text := head.Through(site.Expr.FieldSpan(index - 1)).Text()
+	for _, field := range site.Expr.Fields[index:] {
+		text = "(" + text + ")." + field
+	}
+	return q.theoryAt(site, nil, head, "", "Write "+finding.Code(text)+", which allows for that", []source.Edit{{At: head, Text: text}}).fix
+}
+
+// spellingTheories proposes the key that is there for each that a read did not find.
+func (q *inquiry) spellingTheories(site tmpl.Site, value *tmpl.Trace, failed string) (theories []theory) {
+	propose := func(site tmpl.Site, key string, holder any) {
+		if site.Expr == nil || !slices.Contains(site.Expr.Fields, key) {
+			return
+		}
+		if nearest := finding.Nearest(key, tmpl.FieldsOf(holder)); nearest != "" {
+			at := site.Expr.FieldSpan(slices.Index(site.Expr.Fields, key))
+			message := fmt.Sprintf("%s reads %s, which is not there. Did you mean %s?", finding.Code(site.Expr.Head().Text()), finding.Code(key), finding.Code(nearest))
+			theories = append(theories, q.theoryAt(site, finding.MisspeltRead, at, message, "Read "+finding.Code(nearest)+" instead", []source.Edit{{At: at, Text: nearest}}))
+		}
+	}
+	if value == nil {
+		return nil
+	}
+	propose(site, failed, value.Value)
+	for value = value.Origin(); value.Parent() != nil && value.Value == nil; value = value.Parent() {
+		key, _ := value.Step().(string)
+		propose(value.Site, key, value.Parent().Value)
+	}
+	return theories
+}
+
+func (q *inquiry) traceUnknownTemplate(l *lead, err *tmpl.Error) {
+	l.effect = "No template is named " + finding.Code(err.Name) + "."
+	if len(err.Operands) > 0 {
+		q.suspectSources(l, err.Operands[0].Trace, suspect{})
+	}
+	names := q.Result.Set.Names()
+	nearest := finding.Nearest(err.Name, names)
+	// A chart that was renamed or copied has the same helpers under another prefix.
+	if _, helper, prefixed := strings.Cut(err.Name, "."); nearest == "" && prefixed {
+		alike := slices.DeleteFunc(names, func(name string) bool { _, other, _ := strings.Cut(name, "."); return other != helper })
+		if len(alike) == 1 {
+			nearest = alike[0]
+		}
+	}
+	action := err.Site.Statement.Span()
+	if at := strings.Index(action.Text(), strconv.Quote(err.Name)); at >= 0 && nearest != "" {
+		l.effect += " Did you mean " + finding.Code(nearest) + "?"
+		edits := []source.Edit{{At: action.File.Span(action.Start+at+1, action.Start+at+1+len(err.Name)), Text: nearest}}
+		l.fixes = func() []finding.Fix {
+			return []finding.Fix{q.theoryAt(err.Site, nil, action, "", "Change it to "+finding.Code(nearest), edits).fix}
+		}
+	}
+}
+
+// traceDemand follows required and fail, with which a chart says what it needs.
+func (q *inquiry) traceDemand(l *lead, err *tmpl.Error) {
+	said := finding.Sentence(strings.Join(strings.Fields(err.Cause.Error()), " "))
+	if len(said) > 400 {
+		said = strings.ToValidUTF8(said[:400], "") + "…"
+	}
+	l.rule, l.byDesign, l.effect = finding.ValuesRefused, true, "The chart refuses these values: "+said
+	if err.Name == "required" {
+		needed := err.Operands[1]
+		l.rule, l.effect = finding.ValuesMissing, "The chart requires "+nameOf(needed)+", which is not set: "+said
+		q.suspectSources(l, needed.Trace, suspect{verbatim: true})
+		l.suspects = slices.DeleteFunc(l.suspects, func(s suspect) bool { return q.IsOwnDefault(s.Setting) })
+		l.theories = func() []theory { return q.spellingTheories(err.Site, needed.Trace, "") }
+	}
+	// The conditions that led here, the innermost first. What they test last is what they are about.
+	for _, site := range slices.Backward(guardsOf(err.Site)) {
+		tested := &lead{}
+		q.suspectSources(tested, site.Value, suspect{})
+		slices.Reverse(tested.suspects)
+		l.suspects = append(l.suspects, slices.DeleteFunc(tested.suspects, func(s suspect) bool { return q.isContainer(s.Setting) })...)
+	}
+}
+
+func (q *inquiry) isContainer(setting *evidence.Setting) bool {
+	entries, _ := q.ValueOf(setting).(map[string]any)
+	return len(entries) > 0 && q.Default(setting) != nil && len(entries) > len(setting.Node.Entries())
+}
+
+// guardsOf returns the branches that led to a site, the outermost first.
+func guardsOf(site tmpl.Site) (guards []*tmpl.Guard) {
+	for guard := site.Guard; guard != nil; guard = guard.Site.Guard {
+		guards = append(guards, guard)
+	}
+	slices.Reverse(guards)
+	return guards
+}
+
+var jsonTypes = map[string]string{
+	"string": "string", "bool": "boolean", "int": "integer", "float64": "number", "map[string]interface {}": "object", "[]interface {}": "array",
+}
+
+// traceOperands follows a function, or a range, that cannot take what it is given.
+func (q *inquiry) traceOperands(l *lead, err *tmpl.Error) {
+	first := err.Operands[0]
+	like := suspect{verbatim: true}
+	shape := "is " + finding.Shape(first.Value)
+	if first.Value == nil {
+		shape = "is not set"
+	}
+	switch err.Kind {
+	case tmpl.NotIterable:
+		like.wants, l.effect = []string{"array"}, "`range` cannot go through "+nameOf(first)+", which "+shape+"."
+	case tmpl.WrongType:
+		like.wants = []string{jsonTypes[err.Want]}
+		needs := shapes[jsonTypes[err.Want]]
+		if needs == "" || err.Want == "int" {
+			needs = map[bool]string{true: "a whole number", false: "another kind of value"}[err.Want == "int"]
+		}
+		l.effect = fmt.Sprintf("%s needs %s, and %s %s.", finding.Code(err.Name), needs, nameOf(first), shape)
+	default:
+		like.verbatim = false
+		// A comparison with a constant shows the type that is expected.
+		if constant := slices.IndexFunc(err.Operands, func(o tmpl.Operand) bool { return o.Expr.Op == tmpl.Literal }); constant >= 0 && isComparison(err.Name) {
+			like.wants = []string{jsonTypes[fmt.Sprintf("%T", err.Operands[constant].Value)]}
+			l.effect = fmt.Sprintf("%s cannot compare %s with %s.", finding.Code(err.Name), describeOperand(first), describeOperand(err.Operands[len(err.Operands)-1]))
+		}
+	}
+	for _, operand := range slices.Backward(err.Operands) {
+		q.suspectSources(l, operand.Trace, like)
+	}
+	l.theories = func() (theories []theory) {
+		for _, operand := range err.Operands {
+			theories = append(theories, q.spellingTheories(err.Site, operand.Trace, "")...)
+			theories = append(theories, q.conversionTheories(l, err, operand)...)
+		}
+		return append(theories, q.scopeTheories(err)...)
+	}
+}
+
+func isComparison(name string) bool {
+	return slices.Contains([]string{"eq", "ne", "lt", "le", "gt", "ge"}, name)
+}
+
+func describeOperand(operand tmpl.Operand) string {
+	shape := finding.Shape(operand.Value)
+	if _, isFloat := operand.Value.(float64); isFloat && operand.Expr.Op != tmpl.Literal {
+		shape = "a number from YAML, which is never a whole number to a template"
+	}
+	if operand.Expr.Op == tmpl.Literal {
+		return finding.Code(operand.Expr.Span().Text())
+	}
+	return nameOf(operand) + " (" + shape + ")"
+}
+
+// conversionTheories proposes converting an operand, where no value that the chart suggests would do as it is.
+func (q *inquiry) conversionTheories(l *lead, err *tmpl.Error, operand tmpl.Operand) []theory {
+	_, isFloat := operand.Value.(float64)
+	reasonable := operand.Value != nil
+	if setting := q.SettingOf(operand.Trace); setting != nil && !q.IsOwnDefault(setting) {
+		reasonable = q.Default(setting) != nil && q.askedFor(setting) == finding.Shape(operand.Value)
+	}
+	conversion := ""
+	switch {
+	case operand.Expr.Op == tmpl.Literal:
+	case isFloat && (err.Want == "int" || isComparison(err.Name) && slices.ContainsFunc(err.Operands, isWhole)):
+		conversion = "int"
+	case !reasonable || err.Want != "string":
+	case len(tmpl.FieldsOf(operand.Value)) > 0 || finding.Shape(operand.Value) == "a list":
+		conversion = "toYaml"
+	default:
+		conversion = "toString"
+	}
+	if conversion == "" {
+		return nil
+	}
+	var call *tmpl.Expr
+	err.Site.Statement.Value.Walk(func(expr *tmpl.Expr) {
+		if slices.Contains(expr.Operands(), operand.Expr) {
+			call = expr
+		}
+	})
+	edits := retouch.Apply(conversion, call, operand.Expr)
+	return []theory{q.theoryAt(err.Site, finding.TemplateError, operand.Expr.Span(), l.effect+" Convert it with "+finding.Code(conversion)+".", "Apply "+finding.Code(conversion), edits)}
+}
+
+func isWhole(operand tmpl.Operand) bool {
+	switch operand.Value.(type) {
+	case int, int64:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,153 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"leadline/core/internal/diagnose/manifest"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/kube"
+	"leadline/core/internal/kube/object"
+	"leadline/core/internal/source"
+)
+
+// symptom is something wrong that a run shows. One of failure, refusal and raw is set.
+type symptom struct {
+	// key is the same for the same symptom in another run. It leaves out what an edit may shift.
+	key      string
+	severity finding.Severity
+	upstream string
+	output   *helm.Output
+	// at is the place in the output, if it has one.
+	at source.Span
+
+	failure *helm.Failure
+	refusal *kube.Symptom
+	raw     string
+}
+
+// blocks reports whether the symptom hides whatever else is wrong with its output.
+func (s *symptom) blocks() bool { return s.failure != nil }
+
+// observation is the symptoms of one run.
+type observation struct {
+	symptoms  []*symptom
+	counts    map[string]int
+	unchecked []finding.Unchecked
+}
+
+func (o *observation) add(found *symptom) {
+	o.symptoms = append(o.symptoms, found)
+	o.counts[found.key]++
+}
+
+// observe returns nil for a run that did not happen, or that ended before any template.
+func (q *inquiry) observe(result *helm.Result) *observation {
+	if result == nil || len(result.Scopes) == 0 {
+		return nil
+	}
+	seen := &observation{counts: map[string]int{}}
+	for _, failure := range result.Failures {
+		seen.add(&symptom{key: failureKey(failure), severity: finding.Error, upstream: upstreamOf(failure), output: failure.Output, failure: failure})
+	}
+	if q.reach == helmOnly {
+		return seen
+	}
+	documents := slices.DeleteFunc(result.Documents(), func(document *helm.Document) bool { return document.Err != nil })
+	q.observeCluster(result, documents, seen)
+	for _, document := range documents {
+		for _, mark := range rawMarks(document) {
+			seen.add(&symptom{key: "raw " + document.Output.Name, severity: finding.Warning, output: document.Output, at: mark, raw: mark.Text()})
+		}
+	}
+	return seen
+}
+
+func failureKey(failure *helm.Failure) string {
+	key := string(failure.Stage) + " " + withoutIndexes(failure.Path)
+	if failure.Violation != nil {
+		key += " " + failure.Violation.Keyword
+	}
+	if output := failure.Output; output != nil {
+		if key += " " + output.Name; output.Err != nil {
+			key += fmt.Sprint(" ", output.Err.Kind, output.Err.Name, output.Err.Span().Line())
+		}
+	}
+	return key
+}
+
+func withoutIndexes(path source.Path) string {
+	return slices.DeleteFunc(slices.Clone(path), func(step any) bool { _, isIndex := step.(int); return isIndex }).String()
+}
+
+func (q *inquiry) observeCluster(result *helm.Result, documents []*helm.Document, seen *observation) {
+	var options kube.Options
+	options.Version, _ = kube.ParseVersion(result.Job.KubeVersion)
+	for _, crd := range result.CRDs {
+		options.CRDs = append(options.CRDs, crd.File)
+	}
+	objects := make([]kube.Document, len(documents))
+	for i, document := range documents {
+		objects[i] = kube.Document{At: document.Span, Namespace: result.Job.Namespace}
+	}
+	var refusals []*kube.Symptom
+	refusals, seen.unchecked = manifest.Inspect(q.Session, objects, options)
+	for _, refusal := range refusals {
+		document := documents[refusal.Document]
+		// A hook comes and goes, so it may share a name with an object that stays.
+		if refusal.Kind == object.DuplicateObject && slices.ContainsFunc(documents, func(other *helm.Document) bool {
+			return other.Hook && other.Kind == document.Kind && other.Name == document.Name
+		}) {
+			continue
+		}
+		key := fmt.Sprint("kube ", document.Output.Name, refusal.Kind, withoutIndexes(refusal.Path))
+		seen.add(&symptom{
+			key: key, severity: refusal.Severity, upstream: refusal.Upstream, output: document.Output,
+			at: manifest.Place(refusal), refusal: refusal,
+		})
+	}
+}
+
+// rawMarks finds what Go prints for a map, a nil and a wrong argument of printf, once for each kind. It passes over
+// lines that the template holds as they are.
+func rawMarks(document *helm.Document) (marks []source.Span) {
+	text, file := document.Span.Text(), document.Span.File
+	for _, mark := range []string{"%!", "map[", "<nil>"} {
+		for at := 0; ; at += len(mark) {
+			next := strings.Index(text[at:], mark)
+			if next < 0 {
+				break
+			}
+			at += next
+			span := file.Span(document.Span.Start+at, document.Span.Start+at+len(mark))
+			if line := file.Line(span.Line()).Trimmed(); !strings.HasPrefix(line.Text(), "#") && !strings.Contains(document.Output.Template.Text(), line.Text()) {
+				marks = append(marks, span)
+				break
+			}
+		}
+	}
+	return marks
+}
+
+// cures reports whether a run has less of a symptom, and not because something earlier now hides it.
+func (q *inquiry) cures(after *observation, s *symptom) bool {
+	if after == nil || after.counts[s.key] >= q.seen.counts[s.key] {
+		return false
+	}
+	return s.blocks() && s.failure.Stage != helm.StageYAML || !slices.ContainsFunc(after.symptoms, func(other *symptom) bool {
+		return other.blocks() && other.output != nil && other.output.Name == s.output.Name && other.key != s.key
+	})
+}
+
+// harm counts the errors that a run has in a symptom's output, and the first run did not.
+func (q *inquiry) harm(after *observation, s *symptom) (count int) {
+	for _, other := range after.symptoms {
+		sameOutput := other.output == nil || s.output == nil || other.output.Name == s.output.Name
+		if sameOutput && other.severity != finding.Info && q.seen.counts[other.key] == 0 {
+			count++
+		}
+	}
+	return count
+}

@@ -124,6 +124,7 @@ func (v *Value) Get(keys ...string) *Value {
 func (v *Value) child(key string) *Value {
 	for _, child := range v.children {
 		if name, _ := child.step.(string); name == key {
+			child.doubtful = child.doubtful || v.doubtful
 			return child
 		}
 	}

@@ -21,14 +21,12 @@ func claimRules() table {
 			accessModes, volumeMode, className,
 			need("resources.requests.storage", positive),
 			when(isNot("volumeAttributesClassName", ""), at("volumeAttributesClassName", valid(subdomain))),
-			// The server drops a dataSource that is not a claim or a snapshot, so only its successor is held to this.
 			field("dataSourceRef", origin),
-			field("dataSource", when(is("kind", "PersistentVolumeClaim"), when(is("apiGroup", ""), origin)),
-				when(is("kind", "VolumeSnapshot"), when(is("apiGroup", "snapshot.storage.k8s.io"), origin))),
+			field("dataSource", onlyIf(keepsDataSource, origin, sameAsReference)),
 		},
 		"core/v1.PersistentVolumeClaimTemplate": {
 			at("metadata", labelsAndAnnotations,
-				field("name generateName namespace finalizers ownerReferences", never("in the template of an ephemeral volume"))),
+				field("name generateName namespace uid generation finalizers ownerReferences", never("in the template of an ephemeral volume"))),
 		},
 		"core/v1.PersistentVolumeSpec": {
 			accessModes, volumeMode, className,
@@ -56,6 +54,22 @@ func claimRules() table {
 			unique("tokenRequests", "audience"),
 		},
 		"storage/v1.VolumeAttributesClass": {need("driverName parameters")},
+	}
+}
+
+// keepsDataSource is false for a claim whose only source is neither a claim nor a snapshot, which the server drops.
+func keepsDataSource(origin *value) bool {
+	sort := origin.Get("apiGroup").Text() + "/" + origin.Get("kind").Text()
+	return origin.Object().Kind != "PersistentVolumeClaim" || origin.Parent().Get("dataSourceRef").IsSet() ||
+		sort == "/PersistentVolumeClaim" || sort == "snapshot.storage.k8s.io/VolumeSnapshot"
+}
+
+func sameAsReference(origin *value) {
+	reference := origin.Parent().Get("dataSourceRef")
+	for _, part := range []string{"apiGroup", "kind", "name"} {
+		if reference.IsSet() && reference.Get("namespace").Text() == "" && reference.Get(part).Text() != origin.Get(part).Text() {
+			origin.Report(object.Conflict, "must be the same as `dataSourceRef`. Keep one of them.").Against(reference)
+		}
 	}
 }
 

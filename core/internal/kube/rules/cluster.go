@@ -20,6 +20,7 @@ func clusterRules() table {
 			need("handler", valid(dnsLabel)),
 			each("overhead.podFixed", containerAmount),
 			at("scheduling.nodeSelector", labels),
+			unique("scheduling.tolerations", "key operator value effect"),
 		},
 		"coordination/v1.LeaseSpec":     {field("leaseDurationSeconds", positive), field("leaseTransitions", notNegative)},
 		"apiregistration/v1.APIService": {isNamedAfter("spec.version", "spec.group")},

@@ -51,7 +51,7 @@ func containerRules() table {
 }
 
 // containersRestartAlone is the version from which any container may have a restart policy of its own.
-// The version before it drops the field.
+// The version before it drops what it does not take.
 const containersRestartAlone = 35
 
 func regularContainer() rule {
@@ -62,7 +62,9 @@ func regularContainer() rule {
 
 func initContainer() rule {
 	return all(
-		field("restartPolicy", before(containersRestartAlone, oneOf("Always")), oneOf("Always OnFailure Never")),
+		field("restartPolicy",
+			before(containersRestartAlone-1, oneOf("Always")),
+			since(containersRestartAlone, oneOf("Always OnFailure Never"))),
 		isNot("restartPolicy", "Always").forbids("lifecycle livenessProbe readinessProbe startupProbe"),
 	)
 }

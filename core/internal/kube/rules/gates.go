@@ -41,6 +41,7 @@ var gatedUntil = sync.OnceValue(func() map[[2]string]schema.Version {
 		{"core/v1.ResourceRequirements", "claims"}:                          34,
 		{"core/v1.SecurityContext", "procMount"}:                            33,
 		{"core/v1.ServiceSpec", "trafficDistribution"}:                      31,
+		{"core/v1.TopologySpreadConstraint", "labelSelector"}:               27, // not gated, but not looked at either
 		{"core/v1.TopologySpreadConstraint", "matchLabelKeys"}:              27,
 		{"core/v1.TopologySpreadConstraint", "minDomains"}:                  27,
 		{"core/v1.TopologySpreadConstraint", "nodeAffinityPolicy"}:          26,

@@ -14,8 +14,6 @@ func nameFormat(v *value, typeName string) format {
 		return serviceName(v)
 	case typeName == "core/v1.Namespace", typeName == "apps/v1.StatefulSet" && version >= 27:
 		return dnsLabel
-	case typeName == "storage/v1.CSIDriver":
-		return driverName
 	case typeName == "", slices.Contains(subdomainGroups, typeName[:strings.IndexByte(typeName, '/')]) &&
 		!slices.Contains([]string{"Event", "IPAddress", "LeaseCandidate"}, v.Object().Kind):
 		return subdomain
@@ -33,13 +31,6 @@ func serviceName(v *value) format {
 		return dnsLabel
 	}
 	return letterLabel
-}
-
-func driverName(text string) string {
-	if problem := longest(63)(text); problem != "" {
-		return problem
-	}
-	return caseless(subdomain)(text)
 }
 
 func metadata(typeName string, namespaced bool) []rule {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -53,6 +54,8 @@ func sourcesOf(v *value) []string {
 	}
 	return names
 }
+
+func driverName(text string) string { return cmp.Or(longest(63)(text), caseless(subdomain)(text)) }
 
 // filePath is the form of a file's place in a volume. The kubelet keeps names that start with two dots for itself.
 func filePath(text string) string {

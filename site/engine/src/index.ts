@@ -30,6 +30,8 @@ export interface Engine {
   trace(request: core.Request, source: string, line: number): Promise<core.Explanation>;
   /** Lists the rendered lines that a line of values, or of a template, goes into. */
   uses(request: core.Request, file: string, line: number): Promise<core.Location[]>;
+  /** Rewrites one file of ApplicationSets for `goTemplate`, if their Applications stay the same. Write the changes to keep them. */
+  migrate(request: core.Request): Promise<core.Migration>;
   /** Compares two renderings by object and field. Keep the older files in a folder, and name it as `before.root`. */
   diff(before: core.Request, after: core.Request): Promise<core.Difference>;
 
@@ -67,6 +69,7 @@ export async function createEngine(options: Options = {}): Promise<Engine> {
     trace: (request, name, line) => call("trace", { request, name, line }),
     uses: (request, name, line) => call("uses", { request, name, line }),
     identify: (text) => call("identify", { text }),
+    migrate: async (request) => withBytes(await call<core.Migration>("migrate", { request })),
     diff: (before, request) => call("diff", { before, request }),
     describe: (request, subject) => call("describe", { request, subject }),
     secrets: async (request) => withBytes(await call<core.Secrets>("secrets", { request })),

@@ -68,6 +68,10 @@ export interface Edit extends Range {
 export interface Fix {
   title: string;
   edits: Edit[];
+  /** The lines that change, as a unified diff. */
+  diff: string;
+  /** Set when `maskSecrets` hid a part of an edit, which is then for reading only. */
+  masked?: boolean;
 }
 
 export type Severity = "error" | "warning" | "info";
@@ -177,6 +181,11 @@ export interface Repair {
   changes: Change[];
   /** The check of the changed files. */
   report: Report;
+}
+
+export interface Migration extends Report {
+  /** Empty if there is an error, or nothing to migrate. */
+  changes: Change[];
 }
 
 export type FileKind =

@@ -21,6 +21,11 @@ export interface FindingsProps {
 
 const batch = 50;
 
+/** Whether the person could supply what keeps this from being checked. */
+export function isLacking({ needs, chart }: Finding | Unchecked): boolean {
+  return !!(needs ?? chart);
+}
+
 /** Sums a report up, as in "1 error, 2 warnings". */
 export function verdictOf({ findings, unchecked }: Report): {
   text: string;
@@ -31,7 +36,7 @@ export function verdictOf({ findings, unchecked }: Report): {
   const parts = [
     errors && counted(errors, "error"),
     warnings && counted(warnings, "warning"),
-    !errors && !warnings && "No problems found",
+    !errors && !warnings && (unchecked.some(isLacking) ? "Something is missing" : "No problems found"),
     notes && counted(notes, "note"),
     unchecked.length && `${unchecked.length} unchecked`,
   ];

@@ -45,7 +45,7 @@ function rowsOf(parts: Pick<Part, "output" | "line" | "endLine">[], findings: Fi
     for (const at of [cause, ...trail]) if (at.rendered) marks.set(`${at.line} ${at.file}`, severity);
   }
   return parts.flatMap(({ output: { source, text, broken }, line: first, endLine }) => {
-    const heading = { source, line: 0, text: `# Source: ${source.replace(/\s/g, " ")}${broken ? " (broken)" : ""}` };
+    const heading = { source, line: 0, text: `# ${broken ? "Broken" : "Source"}: ${source.replace(/\s/g, " ")}` };
     const lines = text
       .trimEnd()
       .split(/\r?\n/)

@@ -1,6 +1,7 @@
 import { Compartment, EditorState, Prec, Text } from "@codemirror/state";
-import { Decoration, EditorView, highlightActiveLineGutter, highlightWhitespace, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, highlightActiveLineGutter, lineNumbers } from "@codemirror/view";
 import { base, light, onLineChosen } from "./base";
+import { visibleWhitespace } from "./whitespace";
 
 /** A line of the view: one of an output, or, with the number 0, the heading before them. */
 export interface Row {
@@ -63,7 +64,7 @@ export class OutputView {
         // The gutter asks about a line past the end to find its width.
         lineNumbers({ formatNumber: (number) => String((rows[number - 1]?.line ?? widest) || "") }),
         EditorView.decorations.of(Decoration.set(marks)),
-        whitespace ? highlightWhitespace() : [],
+        whitespace ? visibleWhitespace : [],
       ]),
     });
   }

@@ -2,13 +2,14 @@ import { history, historyKeymap, indentWithTab, isolateHistory } from "@codemirr
 import { indentUnit } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Annotation, Compartment, EditorState, type Extension, Prec } from "@codemirror/state";
-import { EditorView, highlightActiveLineGutter, highlightWhitespace, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import type { Finding } from "leadline";
 import { render } from "preact";
 import { prose } from "../components/Prose";
 import { type Assistant, assist } from "./assist";
 import { base, light, onLineChosen } from "./base";
 import { extentOf } from "./positions";
+import { visibleWhitespace } from "./whitespace";
 
 export interface SourceEvents {
   edit(name: string, text: string): void;
@@ -54,7 +55,7 @@ export class SourceView {
       view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
     }
     this.#replaceText(source.text);
-    view.dispatch({ effects: this.#whitespace.reconfigure(whitespace ? highlightWhitespace() : []) });
+    view.dispatch({ effects: this.#whitespace.reconfigure(whitespace ? visibleWhitespace : []) });
   }
 
   mark(findings: Finding[]) {
@@ -125,6 +126,12 @@ export class SourceView {
       EditorView.contentAttributes.of({ "aria-describedby": "editor-keys" }),
       assist(name, events.assistant),
       EditorView.domEventHandlers({
+        // Left to replace highlighted text itself, Chromium writes inline styles, against the Content-Security-Policy.
+        beforeinput({ inputType, data }, view) {
+          if (inputType !== "insertText" || !data || readOnly || view.state.selection.main.empty) return false;
+          view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+          return true;
+        },
         // Dropped files are the page's to open, and must not be typed into this one.
         drop: (event) => event.dataTransfer?.types.includes("Files"),
         paste(event, { state }) {

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { Icon, IconButton } from "../components/Icon";
 import { useView } from "../components/useView";
 import { decode } from "../formats/text";
-import { analysis } from "../state/analysis";
+import { analysis, isBusy, survey } from "../state/analysis";
 import { assistant } from "../state/assistant";
 import { engine, mirror } from "../state/engine";
 import { applyFix } from "../state/fixes";
@@ -35,7 +35,8 @@ export function Editors() {
 }
 
 function Invitation() {
-  if (files.value.size > 0) return <p class="empty">Pick a file on the left to see it here.</p>;
+  if (!survey.value && isBusy.value) return <div class="skeleton" />;
+  if (files.value.size > 0) return <p class="empty">Pick one of the files to see it here.</p>;
   return (
     <div class="empty invitation">
       <Icon name="upload" />

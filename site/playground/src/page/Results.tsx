@@ -5,7 +5,7 @@ import { Output } from "../components/Output";
 import { counted, Place, prose } from "../components/Prose";
 import { Tabs } from "../components/Tabs";
 import { Values } from "../components/Values";
-import { type Analysis, analysis, status, valuesOf } from "../state/analysis";
+import { type Analysis, analysis, isBusy, valuesOf } from "../state/analysis";
 import { difference, pin } from "../state/diff";
 import { copyOutput } from "../state/export";
 import { canReveal, open, reveal, showUses, spotlight, tab, trace } from "../state/navigation";
@@ -18,11 +18,10 @@ const tabs = { output: "Output", values: "Merged values", parameters: "Parameter
 
 export function Results() {
   const shown = analysis.value;
-  const isComing = ["starting", "checking", "slow"].includes(status.value.is);
   return (
     <section class="results" aria-label="Results">
       <Tabs label="Results" tabs={tabs} current={tab.value} onChange={(id) => (tab.value = id)}>
-        {!shown && (isComing ? <div class="skeleton" /> : <p class="empty">There is nothing to show yet.</p>)}
+        {!shown && (isBusy.value ? <div class="skeleton" /> : <p class="empty">There is nothing to show yet.</p>)}
         {shown && tab.value === "output" && <OutputTab of={shown} />}
         {shown && tab.value === "values" && <ValuesTab key="values" of={shown} kind="values" />}
         {shown && tab.value === "parameters" && <ValuesTab key="parameters" of={shown} kind="parameters" />}
@@ -33,7 +32,7 @@ export function Results() {
 }
 
 function OutputTab({ of: { rendering, report } }: { of: Analysis }) {
-  const { rendered, written, explanation } = spotlight.value;
+  const { rendered, used, explanation } = spotlight.value;
   return (
     <>
       <Output
@@ -48,9 +47,9 @@ function OutputTab({ of: { rendering, report } }: { of: Analysis }) {
       </Output>
       <div class="origins" aria-live="polite">
         {explanation && <Origins of={explanation} />}
-        {!explanation && written[0] && rendered.length > 0 && (
+        {used && (
           <p>
-            <Place at={written[0]} /> goes into {counted(rendered.length, "rendered line")}.
+            <Place at={used} /> goes into {counted(rendered.length, "rendered line")}.
           </p>
         )}
       </div>

@@ -1,11 +1,13 @@
 import type { Target } from "leadline";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
-import { IconButton } from "../components/Icon";
+import { Icon, IconButton } from "../components/Icon";
+import { decode } from "../formats/text";
 import type { Flags } from "../formats/work";
 import { survey } from "../state/analysis";
+import { migrate } from "../state/fixes";
 import { targetOf, valueFilesOf } from "../state/request";
-import { configure, settings } from "../state/workspace";
+import { configure, files, settings } from "../state/workspace";
 
 const helmVersions = ["4.3.2", "4.2.0", "3.19.0"];
 
@@ -41,6 +43,7 @@ export function Settings() {
             )}
           </Field>
         )}
+        {target?.kind === "applicationset" && <Migration file={target.name} />}
         {target && target.valueFiles.length > 0 && <ValueFiles target={target} />}
         <TextField label="Release" flag="releaseName" placeholder="release-name" />
         <TextField label="Namespace" flag="namespace" placeholder="default" />
@@ -78,6 +81,16 @@ export function Settings() {
         </details>
       </div>
     </section>
+  );
+}
+
+function Migration({ file }: { file: string }) {
+  if (/^\s*goTemplate: *true/m.test(decode(files.value.get(file) ?? "")?.text ?? "")) return null;
+  return (
+    <button type="button" class="button wide" onClick={migrate}>
+      <Icon name="wrench" />
+      Migrate to goTemplate
+    </button>
   );
 }
 

@@ -2,9 +2,9 @@ import type { ComponentChildren } from "preact";
 import { Findings, verdictOf } from "../components/Findings";
 import { Icon } from "../components/Icon";
 import { prose } from "../components/Prose";
-import { analysis, recheck, status, stop, survey } from "../state/analysis";
+import { analysis, isBusy, recheck, status, stop, survey } from "../state/analysis";
 import { download } from "../state/engine";
-import { applyFix, preview } from "../state/fixes";
+import { applyFix, fixAll, preview } from "../state/fixes";
 import { canReveal, reveal } from "../state/navigation";
 import { files } from "../state/workspace";
 import { ChartOffer, Offers } from "./Offers";
@@ -13,10 +13,9 @@ import { ChartOffer, Offers } from "./Offers";
 export function Verdict() {
   const report = analysis.value?.report;
   const now = status.value;
-  const isBusy = now.is === "starting" || now.is === "checking" || now.is === "slow";
   const lacksTarget = !report && survey.value?.targets.length === 0 && files.value.size > 0;
   return (
-    <section class="verdict" aria-label="Findings" aria-busy={isBusy}>
+    <section class="verdict" aria-label="Findings" aria-busy={isBusy.value}>
       <Headline />
       <div class="scroll">
         {now.is === "failed" && <p class="explanation">{prose(now.message)}</p>}
@@ -44,7 +43,7 @@ function Headline() {
       Check again
     </button>
   );
-  if (is === "starting" || download.value) {
+  if (is === "starting" || (is === "slow" && download.value)) {
     const { what = "the engine", done } = download.value ?? {};
     return (
       <Bar text={`Loading ${what}…`}>
@@ -78,7 +77,17 @@ function Headline() {
         {again}
       </Bar>
     );
-  if (report) return <Bar {...verdictOf(report)} />;
+  if (report) {
+    return (
+      <Bar {...verdictOf(report)}>
+        {report.findings.filter(({ fix, severity }) => fix && severity !== "info").length > 1 && (
+          <button type="button" class="button" onClick={fixAll}>
+            Apply all fixes
+          </button>
+        )}
+      </Bar>
+    );
+  }
   return is === "done" ? <Bar tone="unchecked" text="Nothing to check yet" /> : <Bar text="Checking…" />;
 }
 

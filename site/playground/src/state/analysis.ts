@@ -26,6 +26,7 @@ export const survey = computed(() =>
   latestSurvey.value?.id === workspaceId.value ? latestSurvey.value.survey : undefined,
 );
 export const status = signal<Status>({ is: "starting" });
+export const isBusy = computed(() => ["starting", "checking", "slow"].includes(status.value.is));
 
 /** How long a check runs before the page says so, and offers to stop it. */
 const patience = 500;

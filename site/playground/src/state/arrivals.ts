@@ -2,6 +2,7 @@
 // them, they are put in their places.
 import { signal } from "@preact/signals";
 import type { Report, Survey } from "leadline";
+import { isLacking } from "../components/Findings";
 import type { Files } from "../formats/work";
 import { targetOf } from "./request";
 import { configure, files, isWithin, move, settings, withFiles, workspace } from "./workspace";
@@ -35,7 +36,7 @@ export function freeName(wanted: string, mayReplace: (name: string) => boolean):
 }
 
 export function lacksSomething(report: Report | undefined): boolean {
-  return [...(report?.findings ?? []), ...(report?.unchecked ?? [])].some((item) => item.needs || item.chart);
+  return [...(report?.findings ?? []), ...(report?.unchecked ?? [])].some(isLacking);
 }
 
 /** Takes the next step for the files that have arrived. It returns true if that made the survey out of date. */

@@ -1,8 +1,10 @@
-import type { Finding, Fix } from "leadline";
-import { decode, edited, encode } from "../formats/text";
-import { analysis } from "./analysis";
+import type { Change, Engine, Finding, Fix } from "leadline";
+import { counted } from "../components/Prose";
+import { contentOf, decode, edited, encode } from "../formats/text";
+import { type Analysis, analysis } from "./analysis";
+import { engine } from "./engine";
 import { open, spotlight } from "./navigation";
-import { tell } from "./notice";
+import { complain, tell } from "./notice";
 import { files, undoably, update, withFiles } from "./workspace";
 
 function outcomeOf({ edits }: Fix) {
@@ -33,4 +35,33 @@ export function applyFix(finding: Finding) {
   );
   open(outcome[0].file);
   spotlight.value = { written: fix.edits.slice(0, 1).map((edit) => ({ ...edit, endLine: edit.line })), rendered: [] };
+}
+
+/** Has the engine rewrite files, and keeps its changes unless there was typing in the meantime. */
+async function rewrite(work: (core: Engine, of: Analysis) => Promise<{ changes: Change[]; summary: string }>) {
+  const of = analysis.value;
+  if (!of) return;
+  try {
+    const { changes, summary } = await work(await engine(), of);
+    if (files.value !== of.files) throw new Error("The files have changed since the last check. Try again.");
+    if (changes.length === 0) throw new Error(summary);
+    undoably(summary, () => update({ files: withFiles(changes.map(({ file, after }) => [file, contentOf(after)])) }));
+  } catch (reason) {
+    complain("Nothing was changed.", reason);
+  }
+}
+
+export function fixAll() {
+  return rewrite(async (core, { requests }) => {
+    const { changes, fixed } = await core.fix(requests.checked);
+    return { changes, summary: `Fixed ${counted(fixed.length, "finding")}.` };
+  });
+}
+
+export function migrate() {
+  return rewrite(async (core, { requests }) => {
+    const { changes, findings } = await core.migrate(requests.shown);
+    const done = changes.length > 0 ? ["Moved to `goTemplate`, with the same Applications."] : [];
+    return { changes, summary: [...done, ...findings.map(({ message }) => message)].join(" ") };
+  });
 }

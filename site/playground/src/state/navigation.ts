@@ -1,7 +1,7 @@
 // Which files are open, and which lines are lit.
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Explanation, Location, Range } from "leadline";
-import { type Analysis, analysis, status, survey } from "./analysis";
+import { type Analysis, analysis, isBusy, survey } from "./analysis";
 import { settled } from "./arrivals";
 import { engine } from "./engine";
 import { files, isWithin, update, workspace } from "./workspace";
@@ -16,6 +16,8 @@ export interface Spotlight {
   rendered: Location[];
   /** Set after a click on the output. */
   explanation?: Explanation;
+  /** Set after a click on a written line. */
+  used?: Range;
   /** The written line to put the cursor on. */
   focus?: Range;
 }
@@ -90,7 +92,8 @@ export async function trace(source: string, line: number) {
 export async function showUses(file: string, line: number) {
   await illuminate(async ({ requests }) => {
     const rendered = await (await engine()).uses(requests.shown, file, line);
-    return rendered.length > 0 ? { rendered, written: [{ file, line, column: 1, endLine: line, endColumn: 1 }] } : dark;
+    const used = { file, line, column: 1, endLine: line, endColumn: 1 };
+    return rendered.length > 0 ? { rendered, written: [used], used } : dark;
   });
 }
 
@@ -99,7 +102,8 @@ function present(arrived: string[]) {
   const { kinds = {}, targets = [] } = survey.value ?? {};
   const { report, requests } = analysis.value ?? {};
   const [finding] = report?.findings ?? [];
-  const blamed = (finding ? [finding.cause, ...finding.trail] : []).filter((at) => !at.rendered && exists(at.file));
+  const places = (finding ? [finding.cause, ...finding.trail] : []).filter(canReveal);
+  const blamed = places.filter((at) => !at.rendered);
   const target = requests?.shown.targets?.[0] ?? targets[0]?.name ?? ".";
   const inTarget = Object.keys(kinds).filter((name) => isWithin(name, target) && !name.includes("/charts/"));
   const texts = (names: string[]) => names.filter((name) => name.includes("!/") || !/\.(tgz|gz)$/.test(name));
@@ -115,7 +119,7 @@ function present(arrived: string[]) {
     ...arrived,
   ]).filter(exists);
   update({ panes: [candidates.find((name) => !isValues(name)), candidates.find(isValues)] });
-  spotlight.value = { ...dark, written: blamed };
+  spotlight.value = { written: blamed, rendered: places.filter((at) => at.rendered) };
   if (finding && arrived.length > 1) screen.value = "findings";
 }
 
@@ -127,7 +131,7 @@ export function followChanges() {
   });
   effect(() => {
     const arrived = settled.value;
-    if (!arrived || ["checking", "slow"].includes(status.value.is)) return;
+    if (!arrived || isBusy.value) return;
     settled.value = undefined;
     untracked(() => present(arrived));
   });

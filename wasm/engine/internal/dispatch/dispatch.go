@@ -22,7 +22,7 @@ type arguments struct {
 	Line    int          `json:"line"`
 }
 
-// failure's codes are those of EngineError in site/engine.
+// failure's codes are those of Answer in site/engine/src/protocol.ts.
 type failure struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
@@ -43,6 +43,9 @@ func Call(engine *core.Engine, method string, input []byte) (answer []byte) {
 		return fail("request", malformed(err))
 	}
 	result, err := run(engine, method, given)
+	if errors.Is(err, core.ErrNeedsKustomize) {
+		return fail("kustomize", err.Error())
+	}
 	if err != nil {
 		return fail("request", err.Error())
 	}
@@ -72,6 +75,8 @@ func run(engine *core.Engine, method string, given arguments) (any, error) {
 		return engine.Members(given.Name)
 	case "identify":
 		return core.Identify(given.Text), nil
+	case "migrate":
+		return engine.Migrate(given.Request)
 	case "describe":
 		return engine.Describe(given.Request, given.Subject)
 	case "secrets":

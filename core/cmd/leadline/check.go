@@ -16,7 +16,7 @@ each mistake to the line that causes it. For a folder that is no target itself, 
 argument, it finds the targets in it.`,
 		Example: `  leadline check ./chart -f prod.yaml --kube-version 1.34
   leadline check appset.yaml --clusters clusters.yaml
-  kustomize build overlays/prod | leadline check -
+  cat deploy.yaml | leadline check -
   leadline check --strict -o github`,
 	}
 	format := addOutput(command, "text", "json", "sarif", "github")

@@ -125,3 +125,27 @@ func runSample(t *testing.T, dir string, s sample) {
 		assert.Equal(t, strings.TrimSpace(s.output), strings.TrimSpace(string(said)), s.command)
 	}
 }
+
+// TestGoPrograms builds and runs the programs of the Go manual. Each says what it prints, as an example does.
+func TestGoPrograms(t *testing.T) {
+	page, err := os.ReadFile(top + "/docs/go.md")
+	require.NoError(t, err)
+	dir, programs := t.TempDir(), 0
+	require.NoError(t, extract(workspace(t), dir))
+	for _, block := range fence.FindAllStringSubmatch(string(page), -1) {
+		if block[1] != "go" {
+			continue
+		}
+		programs++
+		source, binary := filepath.Join(dir, "main.go"), filepath.Join(dir, "program")
+		require.NoError(t, os.WriteFile(source, []byte(block[2]), 0o644))
+		said, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, source).CombinedOutput()
+		require.NoError(t, err, "%s", said)
+		program := exec.Command(binary)
+		program.Dir = dir
+		said, err = program.CombinedOutput()
+		require.NoError(t, err, "%s", said)
+		assert.Contains(t, block[2], "// Output: "+string(said)+"}")
+	}
+	assert.NotZero(t, programs)
+}

@@ -28,13 +28,16 @@ func fileName(name string) string {
 	return Harmless(name)
 }
 
+// gutterWidth is the column at which quoted text starts.
+const gutterWidth = 9
+
 // gutter writes a line of quoted text behind its label, which is usually a line number.
-func (p *Printer) gutter(indent int, label, text string) {
-	p.line(strings.Repeat(" ", indent), p.paint(faint, fmt.Sprintf("%4s │", label)), " ", text)
+func (p *Printer) gutter(label, text string) {
+	p.line(p.paint(faint, fmt.Sprintf("%6s │", label)), " ", text)
 }
 
 // excerpt shows the lines of a location, with a mark under what it covers.
-func (p *Printer) excerpt(indent int, at core.Location, mark style) {
+func (p *Printer) excerpt(at core.Location, mark style) {
 	if at.Excerpt == "" {
 		return
 	}
@@ -43,13 +46,13 @@ func (p *Printer) excerpt(indent int, at core.Location, mark style) {
 		number, chars := at.Line+i, []rune(strings.TrimSuffix(text, "\r"))
 		from, to := marked(at.Range, number, chars)
 		before, inside, after := window(chars, from, to)
-		p.gutter(indent, strconv.Itoa(number), before+p.paint(mark, inside)+after)
+		p.gutter(strconv.Itoa(number), before+p.paint(mark, inside)+after)
 		if inside != "" || i == 0 {
-			p.gutter(indent, "", strings.Repeat(" ", columns(before))+p.paint(mark.bold(), strings.Repeat("^", max(1, columns(inside)))))
+			p.gutter("", strings.Repeat(" ", columns(before))+p.paint(mark.bold(), strings.Repeat("^", max(1, columns(inside)))))
 		}
 	}
 	if last := at.Line + len(lines) - 1; at.EndLine > last+1 || at.EndLine > last && at.EndColumn > 1 {
-		p.gutter(indent, "…", "")
+		p.gutter("…", "")
 	}
 }
 

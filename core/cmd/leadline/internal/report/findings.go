@@ -68,7 +68,7 @@ func (p *Printer) headline(found core.Finding) {
 func (p *Printer) details(found core.Finding) {
 	if found.Cause.Excerpt != "" {
 		p.line()
-		p.excerpt(2, found.Cause, severityStyle(found.Severity))
+		p.excerpt(found.Cause, severityStyle(found.Severity))
 	}
 	if len(found.Trail) > 0 {
 		p.line()
@@ -79,10 +79,12 @@ func (p *Printer) details(found core.Finding) {
 		p.line("  ", p.paint(bold, "The real tool says:"))
 		lines := strings.Split(strings.TrimSpace(found.Upstream), "\n")
 		for _, text := range lines[:min(len(lines), longestUpstream)] {
-			p.gutter(2, "", p.paint(faint, Harmless(strings.TrimSuffix(text, "\r"))))
+			for _, row := range p.wrap(Harmless(strings.TrimSuffix(text, "\r")), gutterWidth, gutterWidth) {
+				p.gutter("", row)
+			}
 		}
 		if len(lines) > longestUpstream {
-			p.gutter(2, "…", "")
+			p.gutter("…", "")
 		}
 	}
 	if found.Fix != nil {
@@ -97,7 +99,7 @@ func (p *Printer) steps(steps []core.Step) {
 		number := fmt.Sprintf("%3d.", i+1)
 		p.sentence(p.paint(blue.bold(), number)+" ", len(number)+1, "     ", step.Note)
 		p.line("     ", p.paint(faint, place(step.Location)))
-		p.excerpt(2, step.Location, blue)
+		p.excerpt(step.Location, blue)
 	}
 }
 
@@ -123,7 +125,7 @@ func (p *Printer) Unchecked(unchecked []core.Unchecked) {
 		prose, sample, _ := strings.Cut(strings.TrimRight(why, "\n"), "\n")
 		p.sentence("    "+p.paint(faint, "↳")+" ", 6, "      ", prose)
 		for text := range strings.Lines(sample) {
-			p.gutter(2, "", Harmless(strings.TrimRight(text, "\r\n")))
+			p.gutter("", Harmless(strings.TrimRight(text, "\r\n")))
 		}
 	}
 	p.line()

@@ -31,7 +31,9 @@ func readPatch(patch string) []patchLine {
 		case inHunk && line.kind == ' ':
 			line.number, oldLine, newLine, oldLeft, newLeft = oldLine, oldLine+1, newLine+1, oldLeft-1, newLeft-1
 		case line.kind == '@':
-			_, _ = fmt.Sscanf(text, "@@ -%d,%d +%d,%d @@", &oldLine, &oldLeft, &newLine, &newLeft)
+			ranges := strings.Fields(text)
+			oldLine, oldLeft = readRange(ranges[1])
+			newLine, newLeft = readRange(ranges[2])
 		default:
 			line.kind = 'f'
 			if name, isName := strings.CutPrefix(line.text, "+++ b/"); isName {
@@ -41,6 +43,13 @@ func readPatch(patch string) []patchLine {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// readRange reads "-12,3" or "+12" of a hunk's header.
+func readRange(text string) (first, count int) {
+	count = 1
+	_, _ = fmt.Sscanf(text[1:], "%d,%d", &first, &count)
+	return first, count
 }
 
 func (l patchLine) style() style {
@@ -66,7 +75,7 @@ func (p *Printer) smallDiff(patch, file string) {
 	for _, line := range changed {
 		if shown[line.kind]++; len(changed) > longestFix && shown[line.kind] > longestFix/2 {
 			if !skipping {
-				p.gutter(2, "…", "")
+				p.gutter("…", "")
 			}
 			skipping = true
 			continue

@@ -49,34 +49,32 @@ func (p *Printer) line(parts ...string) {
 
 // sentence writes prose after lead, which is already painted and takes leadWidth columns.
 func (p *Printer) sentence(lead string, leadWidth int, indent, prose string) {
-	var out strings.Builder
-	out.WriteString(lead)
-	column, inCode := leadWidth, false
-	for i, word := range strings.Split(Harmless(strings.ReplaceAll(prose, "\n", " ")), " ") {
-		size := columns(word)
-		switch {
-		case p.Width > 0 && column+1+size > p.Width && column > len(indent):
-			p.line(out.String())
-			out.Reset()
-			out.WriteString(indent)
-			column = len(indent)
-		case i > 0:
-			out.WriteByte(' ')
-			column++
-		}
-		column += size
-		for j, piece := range strings.Split(word, "`") {
-			if j > 0 {
-				out.WriteString(p.paint(cyan, "`"))
-				inCode = !inCode
+	inCode := false
+	for _, row := range p.wrap(Harmless(strings.ReplaceAll(prose, "\n", " ")), leadWidth, len(indent)) {
+		pieces := strings.Split(row, "`")
+		for i := range pieces {
+			if inCode = inCode != (i > 0); inCode {
+				pieces[i] = p.paint(cyan, pieces[i])
 			}
-			if inCode {
-				piece = p.paint(cyan, piece)
-			}
-			out.WriteString(piece)
 		}
+		p.line(lead, strings.Join(pieces, "`"))
+		lead = indent
 	}
-	p.line(out.String())
+}
+
+// wrap breaks harmless text at spaces, for a first row that starts at one column and others that start at another.
+func (p *Printer) wrap(text string, column, laterColumn int) []string {
+	if p.Width == 0 {
+		return []string{text}
+	}
+	var rows, row []string
+	for word := range strings.SplitSeq(text, " ") {
+		if column+columns(word) > p.Width && len(row) > 0 {
+			rows, row, column = append(rows, strings.Join(row, " ")), nil, laterColumn
+		}
+		row, column = append(row, word), column+columns(word)+1
+	}
+	return append(rows, strings.Join(row, " "))
 }
 
 // Harmless spells out each character that a terminal would obey or hide, line breaks included.

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"leadline/core"
 )
@@ -84,11 +85,11 @@ func sarifLocation(at core.Location) object {
 	physical := object{"artifactLocation": sarifArtifact(file.File)}
 	if exact {
 		physical["region"] = sarifRegion(at.Range)
-		if at.Excerpt != "" {
-			last := at.Line + strings.Count(strings.TrimSuffix(at.Excerpt, "\n"), "\n")
-			if last >= at.EndLine {
-				physical["contextRegion"] = object{"startLine": at.Line, "endLine": last, "snippet": object{"text": at.Excerpt}}
-			}
+		// A context must hold all of the region, and more.
+		lines := strings.Split(at.Excerpt, "\n")
+		hasMore := at.Column > 1 || at.EndColumn <= utf8.RuneCountInString(lines[len(lines)-1])
+		if at.Excerpt != "" && at.Line+len(lines)-1 == at.EndLine && hasMore {
+			physical["contextRegion"] = object{"startLine": at.Line, "endLine": at.EndLine, "snippet": object{"text": at.Excerpt}}
 		}
 	}
 	return object{"physicalLocation": physical}
@@ -126,9 +127,9 @@ func sarifRegion(at core.Range) object {
 
 func sarifLevel(severity string) string { return strings.Replace(severity, "info", "note", 1) }
 
-// sarifMessage escapes what SARIF would take for a link: [text](target). Braces are doubled only in messages with
-// arguments, and these have none.
+// sarifMessage escapes what SARIF would take for a placeholder, {0}, or for a link, [text](target).
 func sarifMessage(text string) object {
+	text = strings.NewReplacer("{", "{{", "}", "}}").Replace(text)
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}

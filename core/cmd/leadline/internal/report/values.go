@@ -58,7 +58,7 @@ func fileLine(at core.Range) string { return fmt.Sprintf("%s:%d", fileName(at.Fi
 // Explanation writes where a piece of output comes from.
 func (p *Printer) Explanation(explanation *core.Explanation) {
 	p.line(p.paint(bold, place(explanation.Output)))
-	p.excerpt(2, explanation.Output, green)
+	p.excerpt(explanation.Output, green)
 	if len(explanation.Templates) > 0 {
 		p.line()
 		p.line(p.paint(bold, "Printed by:"))

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"sigs.k8s.io/yaml"
+
+	"leadline/core"
+)
+
+func changeMark(change string) (string, style) {
+	switch change {
+	case "added":
+		return "+", green
+	case "removed":
+		return "-", red
+	}
+	return "~", yellow
+}
+
+// Difference writes the objects that differ, with their fields, and a summary.
+func (p *Printer) Difference(difference *core.Difference) {
+	totals := map[string]int{}
+	for i, object := range difference.Objects {
+		totals[object.Change]++
+		mark, colour := changeMark(object.Change)
+		var where []string
+		if object.Namespace != "" {
+			where = append(where, "in "+object.Namespace)
+		}
+		if object.Application != "" {
+			where = append(where, "of Application "+object.Application)
+		}
+		name := p.paint(colour.bold(), mark+" "+Harmless(object.Kind+"/"+object.Name))
+		p.line(name, "  ", p.paint(faint, Harmless(strings.Join(where, ", "))))
+		for _, field := range object.Fields {
+			p.field(field)
+		}
+		if len(object.Fields) > 0 || i == len(difference.Objects)-1 {
+			p.line()
+		}
+	}
+	p.Findings(difference.Findings)
+	p.Unchecked(difference.Unchecked)
+	switch {
+	case len(difference.Objects) > 0:
+		p.line(count(totals["changed"], "object", "objects"), fmt.Sprintf(" changed, %d added, %d removed.", totals["added"], totals["removed"]))
+	case len(difference.Findings) > 0:
+		p.line("No differences in what could be rendered.")
+	default:
+		p.line("No differences.")
+	}
+}
+
+func (p *Printer) field(field core.FieldChange) {
+	mark, colour := changeMark(field.Change)
+	lead := "    " + p.paint(colour, mark) + " " + p.paint(cyan, Harmless(field.Path)) + ":"
+	before, beforeIsLong := spelt(field.Before)
+	after, afterIsLong := spelt(field.After)
+	switch {
+	case beforeIsLong || afterIsLong:
+		p.line(lead)
+		switch field.Change {
+		case "added":
+			before = ""
+		case "removed":
+			after = ""
+		}
+		p.changedLines(before, after)
+	case field.Change == "added":
+		p.line(lead, " ", p.paint(green, literal(field.After)))
+	case field.Change == "removed":
+		p.line(lead, " ", p.paint(red, literal(field.Before)))
+	default:
+		p.line(lead, " ", p.paint(red, literal(field.Before)), " → ", p.paint(green, literal(field.After)))
+	}
+}
+
+// spelt returns a value as lines of text, and whether it needs more than one.
+func spelt(value any) (string, bool) {
+	text, isText := value.(string)
+	if !isText {
+		encoded, _ := yaml.Marshal(value) // It was decoded from YAML.
+		text = string(encoded)
+	}
+	text = strings.TrimSuffix(text, "\n")
+	return text + "\n", strings.Contains(text, "\n")
+}
+
+func (p *Printer) changedLines(before, after string) {
+	for i, line := range readPatch(udiff.Unified("before", "after", before, after)) {
+		const firstHunk = 2
+		switch {
+		case line.kind == '@' && i > firstHunk:
+			p.line("        ", p.paint(faint, "…"))
+		case line.kind != '@' && line.kind != 'f':
+			p.line("        ", p.paint(line.style(), string(line.kind)+" "+shortened(line.text[1:])))
+		}
+	}
+}

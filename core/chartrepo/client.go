@@ -28,8 +28,10 @@ const (
 var (
 	ErrInvalid  = errors.New("not a valid repository, name or version")
 	ErrNotFound = errors.New("no such chart")
-	ErrRefused  = errors.New("the address is not allowed")
-	ErrTooLarge = errors.New("over a limit on size")
+	// ErrNotListed is the ErrNotFound that leaves no doubt: the repository's list was read, and lacks the chart or version.
+	ErrNotListed = fmt.Errorf("%w in the list", ErrNotFound)
+	ErrRefused   = errors.New("the address is not allowed")
+	ErrTooLarge  = errors.New("over a limit on size")
 )
 
 // failure is a sentence for the person. It never quotes a server's answer, which a relay must not pass on.

@@ -76,7 +76,7 @@ func (c *Client) releases(ctx context.Context, repository *url.URL, name string)
 	case err != nil:
 		return nil, err
 	case len(releases) == 0:
-		return nil, fail(ErrNotFound, "The repository at `%s` has no chart `%s`.", repository.Host, name)
+		return nil, fail(ErrNotListed, "The repository at `%s` has no chart `%s`.", repository.Host, name)
 	}
 	return releases, nil
 }
@@ -131,6 +131,9 @@ func parseReleases(text []byte, name string) ([]release, error) {
 	}
 	if err := yaml.Unmarshal(text, &index); err != nil {
 		return nil, err
+	}
+	if index.Entries == nil {
+		return nil, errors.New("not an index")
 	}
 	var releases []release
 	if entry, found := index.Entries[name]; found {

@@ -88,7 +88,7 @@ func (r Ref) Choose(versions []string) string {
 
 func (r Ref) noSuchVersion(versions []string) error {
 	if newest := (Ref{}).Choose(versions); newest != "" {
-		return fail(ErrNotFound, "No version of `%s` fits `%s`. The newest is `%s`.", r.Name, r.Version, newest)
+		return fail(ErrNotListed, "No version of `%s` fits `%s`. The newest is `%s`.", r.Name, r.Version, newest)
 	}
-	return fail(ErrNotFound, "No released version of `%s` fits. For a pre-release, write its exact version.", r.Name)
+	return fail(ErrNotListed, "No released version of `%s` fits. For a pre-release, write its exact version.", r.Name)
 }

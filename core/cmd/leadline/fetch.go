@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io/fs"
 	"maps"
 	"net/netip"
@@ -30,10 +31,18 @@ func (s *chartStore) find(repository, name, version string) (core.ChartArchive, 
 	ref := chartrepo.Ref{Repository: repository, Name: name, Version: version}
 	answer, _ := s.answers.LoadOrStore(ref, sync.OnceValues(func() (core.ChartArchive, error) {
 		chart, err := s.lookUp(ref)
+		if errors.Is(err, chartrepo.ErrNotListed) {
+			err = notListed{err}
+		}
 		return core.ChartArchive{Version: chart.Version, Data: chart.Archive}, err
 	}))
 	return answer.(func() (core.ChartArchive, error))()
 }
+
+// notListed keeps the words of chartrepo's error, and gives it the meaning of the engine's.
+type notListed struct{ error }
+
+func (notListed) Unwrap() error { return core.ErrNoSuchChart }
 
 func (s *chartStore) lookUp(ref chartrepo.Ref) (chartrepo.Chart, error) {
 	folder := cacheFolder(ref)

@@ -103,7 +103,7 @@ func runSamples(t *testing.T, files *txtar.Archive, samples []sample) {
 		switch {
 		case words[0] == "make":
 			// The targets themselves are what CI runs.
-			said, err := exec.Command("sh", "-c", s.command+" --dry-run -C "+top).CombinedOutput()
+			said, err := exec.Command("sh", "-c", "cd "+top+" && make --dry-run"+strings.TrimPrefix(s.command, "make")).CombinedOutput()
 			assert.NoError(t, err, "%s\n%s", s.command, said)
 		case len(words) > 1 && words[1] == "serve":
 			status, _ := get(t, startServing(t, dir, words[1:]...).String()+"api/v1/relay")

@@ -3,6 +3,7 @@
 package diagnose
 
 import (
+	"errors"
 	"reflect"
 	"sync"
 	"time"
@@ -35,6 +36,9 @@ type Session struct {
 	FindChart func(repository, name, version string) (ChartArchive, error)
 	Progress  func(done, total int)
 }
+
+// ErrNoSuchChart is core.ErrNoSuchChart.
+var ErrNoSuchChart = errors.New("the repository has no such chart")
 
 // ChartArchive is core.ChartArchive.
 type ChartArchive struct {

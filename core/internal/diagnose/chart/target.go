@@ -22,6 +22,10 @@ func Open(session *diagnose.Session, name string) diagnose.Target {
 	if failure != nil {
 		return diagnose.Refuse(Explain(failure))
 	}
+	loaded, refusal := withDependencies(session, name, loaded, version)
+	if refusal != nil {
+		return diagnose.Refuse(refusal)
+	}
 	return ForRequest(session, loaded, version)
 }
 

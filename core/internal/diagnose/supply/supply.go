@@ -81,7 +81,7 @@ func (s *Supply) dependency(root, dir string, dependency *helm.Dependency, entry
 	if dependency.Repository == "" {
 		relative = "charts/" + dependency.Name
 	} else if !isLocal {
-		return s.Named(finding.ChartRef{Repository: dependency.Repository, Name: dependency.Name, Version: dependency.Version}, at)
+		return s.Named(chart.Locked(s.Session.Files, dir, dependency), at)
 	}
 	local, err := s.Session.Files.Confine(root, path.Join(dir, relative))
 	switch {
@@ -137,11 +137,14 @@ func (s *Supply) Named(ref finding.ChartRef, named source.Span) *helm.Chart {
 	if archive := s.newestArchive(root, shelf, ref); archive != "" {
 		return s.load(s.Session.Files, archive)
 	}
-	fetched, name, err := s.fetch(ref)
+	fetched, name, err := chart.Fetch(s.Session, ref)
 	what := strings.TrimSpace(fmt.Sprintf("The chart `%s` %s", ref.Name, ref.Version))
 	switch {
 	case err == nil:
 		return s.load(fetched, name)
+	case errors.Is(err, diagnose.ErrNoSuchChart):
+		s.Add(finding.New(finding.MissingPath, named, "%s", err))
+		return nil
 	case version != "":
 		s.Skip(what, fmt.Sprintf("`%s` stands in for it, though that is version %s", dir, version))
 		return s.Folder(root, dir, named)
@@ -197,26 +200,4 @@ func (s *Supply) newestArchive(root, shelf string, ref finding.ChartRef) (name s
 		}
 	}
 	return name
-}
-
-// fetched keeps a workspace for each downloaded archive, so that it is unpacked and parsed once.
-type fetched struct {
-	source.Cache[finding.ChartRef, *source.Workspace]
-}
-
-func (s *Supply) fetch(ref finding.ChartRef) (*source.Workspace, string, error) {
-	if s.Session.FindChart == nil {
-		return nil, "", fs.ErrNotExist
-	}
-	archive, err := s.Session.FindChart(ref.Repository, ref.Name, ref.Version)
-	if err != nil {
-		return nil, "", err
-	}
-	ref.Version = archive.Version
-	name := path.Base(ref.Name + "-" + ref.Version + ".tgz")
-	return diagnose.Kept[fetched](s.Session).Get(ref, len(archive.Data), func() *source.Workspace {
-		files := source.NewWorkspace(nil)
-		files.Write(name, string(archive.Data))
-		return files
-	}), name, nil
 }

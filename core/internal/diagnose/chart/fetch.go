@@ -1,0 +1,88 @@
+package chart
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"leadline/core/internal/diagnose"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
+)
+
+// fetched keeps a workspace for each downloaded archive, so that it is unpacked and parsed once.
+type fetched struct {
+	source.Cache[finding.ChartRef, *source.Workspace]
+}
+
+// Fetch asks the session's FindChart for a chart, and returns a workspace with its archive, and that file's name.
+// The error for a chart that is not at hand is fs.ErrNotExist.
+func Fetch(session *diagnose.Session, ref finding.ChartRef) (*source.Workspace, string, error) {
+	if session.FindChart == nil {
+		return nil, "", fs.ErrNotExist
+	}
+	archive, err := session.FindChart(ref.Repository, ref.Name, ref.Version)
+	if err != nil {
+		return nil, "", err
+	}
+	ref.Version = archive.Version
+	name := path.Base(ref.Name + "-" + ref.Version + ".tgz")
+	return diagnose.Kept[fetched](session).Get(ref, len(archive.Data), func() *source.Workspace {
+		files := source.NewWorkspace(nil)
+		files.Write(name, string(archive.Data))
+		return files
+	}), name, nil
+}
+
+// Locked names what helm dependency build would download for the chart in dir: the version in its lock file, where
+// that is within the dependency's range.
+func Locked(files *source.Workspace, dir string, dependency *helm.Dependency) finding.ChartRef {
+	ref := finding.ChartRef{Repository: dependency.Repository, Name: dependency.Name, Version: dependency.Version}
+	wanted, invalid := semver.NewConstraint(dependency.Version)
+	for _, name := range []string{"Chart.lock", "requirements.lock"} {
+		lock, err := files.File(path.Join(dir, name))
+		if err != nil || invalid != nil {
+			continue
+		}
+		for _, entry := range lock.YAML().First().Get("dependencies").Items() {
+			if pinned := entry.Get("version"); pinned != nil && entry.Get("name").Value() == dependency.Name {
+				if version, err := semver.NewVersion(pinned.Text); err == nil && wanted.Check(version) {
+					ref.Version = pinned.Text
+				}
+			}
+		}
+	}
+	return ref
+}
+
+// withDependencies adds the subcharts that charts/ lacks and FindChart has. Helm's own failure reports the others.
+func withDependencies(session *diagnose.Session, dir string, loaded *helm.Chart, version *helm.Version) (*helm.Chart, *finding.Finding) {
+	for i, dependency := range loaded.Metadata.Dependencies {
+		isThere := slices.ContainsFunc(loaded.Subcharts, func(has *helm.Chart) bool { return has.Metadata.Name == dependency.Name })
+		if isThere || dependency.Repository == "" || strings.HasPrefix(dependency.Repository, "file://") {
+			continue
+		}
+		files, name, err := Fetch(session, Locked(session.Files, dir, dependency))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			entry, _ := loaded.DependenciesFile.YAML().First().Nearest(source.Path{"dependencies", i})
+			return nil, finding.New(finding.BadInput, entry.Headline(), "The dependency %s could not be fetched. %s", finding.Code(dependency.Name), err)
+		}
+		subchart, failure := helm.Load(files, name, version)
+		if failure != nil {
+			return nil, Explain(failure)
+		}
+		// A loaded chart is shared between checks.
+		whole := *loaded
+		whole.Subcharts = append(slices.Clip(whole.Subcharts), subchart)
+		loaded = &whole
+	}
+	return loaded, nil
+}

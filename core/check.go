@@ -21,14 +21,17 @@ func (e *Engine) Check(request Request) (*Report, error) {
 
 func checkAll(session *diagnose.Session) diagnose.Result {
 	var all diagnose.Result
-	all.Join(inWaves(session, func(_ *application.Survey, target diagnose.Target) diagnose.Result { return target.Check() })...)
+	check := func(_ *application.Survey, _ candidate, target diagnose.Target) diagnose.Result {
+		return target.Check()
+	}
+	all.Join(inWaves(session, check)...)
 	all.Add(appset.Clashes(all.Applications)...)
 	all.Findings = diagnose.Arrange(all.Findings, session.Request.Ignore)
 	return all
 }
 
 // inWaves works on each target of a session, on all cores, but for those that an earlier one turns out to take in.
-func inWaves[T any](session *diagnose.Session, work func(*application.Survey, diagnose.Target) T) []T {
+func inWaves[T any](session *diagnose.Session, work func(*application.Survey, candidate, diagnose.Target) T) []T {
 	var results []T
 	var done atomic.Int64
 	all, survey := candidates(session), application.NewSurvey(session)
@@ -45,7 +48,7 @@ func inWaves[T any](session *diagnose.Session, work func(*application.Survey, di
 		}
 		results = append(results, diagnose.InParallel(left, func(one candidate) T {
 			defer advance(1)
-			return work(survey, open(session, survey, one))
+			return work(survey, one, open(session, survey, one))
 		})...)
 	}
 	return results

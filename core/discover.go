@@ -96,9 +96,9 @@ func isChartFile(member source.Member) bool { return path.Base(member.File.Name)
 
 func (f *finder) visitFolder(dir string) {
 	if file := kustomizationIn(f.files, dir); file != nil {
-		// Any text in it that names something is taken for a path, which spares a build.
+		// Any item of a list that names something is taken for a path, which spares a build.
 		for node := range file.YAML().First().All() {
-			if node.Kind == source.Scalar && node.Text != "" && node.Name != "name" && node.Name != "namespace" {
+			if node.Kind == source.Scalar && slices.Contains([]string{"", "path", "env", "valuesFile"}, node.Name) {
 				f.take(dir, node.Text[strings.Index(node.Text, "=")+1:])
 			}
 		}

@@ -88,7 +88,7 @@ func (e *Engine) session(request Request) (*diagnose.Session, error) {
 	if needsKustomize(e.files) {
 		return nil, ErrNeedsKustomize
 	}
-	session := &diagnose.Session{Files: e.files, Request: diagnose.Request(request), Now: e.options.Now, Memory: &e.memory}
+	session := &diagnose.Session{Files: e.files, Request: diagnose.Request(fromRoot(request)), Now: e.options.Now, Memory: &e.memory}
 	session.Progress = e.options.Progress
 	if find := e.options.FindChart; find != nil {
 		session.FindChart = func(repository, name, version string) (diagnose.ChartArchive, error) {

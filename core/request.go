@@ -5,6 +5,8 @@ type Request struct {
 	// Targets are charts (folders or archives), kustomization folders, or YAML files of Applications,
 	// ApplicationSets or plain manifests. For any other folder, or none, Check finds the targets in it.
 	Targets []string `json:"targets,omitempty"`
+	// Root is the folder that stands in for the current directory: all other names count from it.
+	Root string `json:"root,omitempty"`
 
 	// The flags of helm template.
 	ValueFiles           []string `json:"valueFiles,omitempty"`

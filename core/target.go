@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"leadline/core/internal/argo"
 	argoapp "leadline/core/internal/argo/application"
 	"leadline/core/internal/diagnose"
 	"leadline/core/internal/diagnose/application"
@@ -50,9 +51,9 @@ func open(session *diagnose.Session, survey *application.Survey, one candidate) 
 
 // candidates returns all that a session asks to check.
 func candidates(session *diagnose.Session) []candidate {
-	files, names := session.Files, session.Request.Targets
+	files, names, home := session.Files, session.Request.Targets, argo.Home(session.Request.Repos)
 	if len(names) == 0 {
-		names = []string{"."}
+		names = []string{home}
 	}
 	var all []candidate
 	for _, name := range names {
@@ -78,8 +79,9 @@ func (e *Engine) one(request Request) (*diagnose.Session, diagnose.Target, error
 		return nil, nil, err
 	}
 	found := candidates(session)
-	if len(request.Targets) == 0 && slices.ContainsFunc(found, func(one candidate) bool { return one.name == "." }) {
-		found = []candidate{{name: "."}}
+	home := argo.Home(session.Request.Repos)
+	if len(request.Targets) == 0 && slices.ContainsFunc(found, func(one candidate) bool { return one.name == home }) {
+		found = []candidate{{name: home}}
 	}
 	if len(found) > 1 && len(request.Targets) < 2 {
 		names := each(found, func(one candidate) string { return one.name })

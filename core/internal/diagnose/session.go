@@ -14,6 +14,7 @@ import (
 // Request is core.Request, which documents the fields. One converts to the other, so they cannot drift apart.
 type Request struct {
 	Targets                                                          []string
+	Root                                                             string
 	ValueFiles, Set, SetString, SetJSON, SetFile, SetLiteral         []string
 	ReleaseName, Namespace, KubeVersion                              string
 	APIVersions, ShowOnly                                            []string

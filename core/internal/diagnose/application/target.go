@@ -110,14 +110,22 @@ func (w written) Render() diagnose.Rendering {
 func (w written) Check() diagnose.Result {
 	result := w.descend().checkAll(w.objects, 0)
 	var others []kube.Document
-	own := documentsOf(w.file)
-	for _, at := range source.Documents(w.file.Whole()) {
-		if !slices.ContainsFunc(own, func(node *source.Node) bool { return at.Start <= node.Span.Start && node.Span.Start < at.End }) {
-			others = append(others, kube.Document{At: at, Namespace: w.session.Request.Namespace})
-		}
+	for _, at := range w.otherDocuments() {
+		others = append(others, kube.Document{At: at, Namespace: w.session.Request.Namespace})
 	}
 	result.Merge(manifest.Check(w.session, others))
 	return result
+}
+
+func (w written) otherDocuments() []source.Span {
+	var starts []int
+	for _, node := range documentsOf(w.file) {
+		starts = append(starts, node.Span.Start)
+	}
+	return slices.DeleteFunc(source.Documents(w.file.Whole()), func(at source.Span) bool {
+		next, _ := slices.BinarySearch(starts, at.Start)
+		return next < len(starts) && starts[next] < at.End
+	})
 }
 
 // Values gives the merged values of each Application's charts, and the parameters of each ApplicationSet.

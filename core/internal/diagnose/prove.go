@@ -98,7 +98,9 @@ func (p *prover) cured(target *finding.Finding, edits []source.Edit, after []*fi
 		case found.Severity == finding.Info && found.Rule != target.Rule:
 		case found.Severity == finding.Error && target.Severity != finding.Error:
 			return false
-		case moved(target.Cause, edits).startsAt(found.Cause) || touches(found, edits):
+		case found.Severity == finding.Error && !found.Cause.Editable():
+			return false // nothing shows that it is not the edits' doing
+		case moved(target.Cause, edits).overlaps(found.Cause) || touches(found, edits):
 			return false
 		}
 	}
@@ -124,16 +126,21 @@ func moved(span source.Span, edits []source.Edit) place {
 	if span = span.Outermost(); span.IsZero() {
 		return place{}
 	}
-	now := place{file: span.File.Name, start: span.Start}
+	now := place{file: span.File.Name, start: span.Start, end: span.End}
 	for _, edit := range edits {
+		growth := len(edit.Text) - (edit.At.End - edit.At.Start)
+		if edit.At.File == span.File && edit.At.Start < span.End {
+			now.end += growth
+		}
 		switch {
 		case edit.At.File != span.File:
 		case edit.At.End <= span.Start:
-			now.start += len(edit.Text) - (edit.At.End - edit.At.Start)
+			now.start += growth
 		case edit.At.Start <= span.Start:
 			now.start, now.rewritten = now.start-(span.Start-edit.At.Start), true
 		}
 	}
+	now.end = max(now.start, now.end)
 	return now
 }
 
@@ -146,7 +153,7 @@ func (p place) startsAt(span source.Span) bool {
 
 func (p place) overlaps(span source.Span) bool {
 	span = span.Outermost()
-	return !span.IsZero() && span.File.Name == p.file && span.Start <= p.end && p.start <= span.End
+	return !span.IsZero() && span.File.Name == p.file && span.Start < max(p.end, p.start+1) && p.start <= span.End
 }
 
 // touches reports whether a finding involves what the edits wrote. Indenting a line does not make it theirs.

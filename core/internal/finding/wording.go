@@ -69,3 +69,12 @@ func Sentence(clause string) string {
 	}
 	return clause
 }
+
+// Clause undoes Sentence, for a note on a trail.
+func Clause(sentence string) string {
+	first, rest, _ := strings.Cut(strings.TrimSuffix(sentence, "."), " ")
+	if first == "The" || first == "In" || first == "This" || first == "No" {
+		first = strings.ToLower(first)
+	}
+	return strings.TrimSpace(first + " " + rest)
+}

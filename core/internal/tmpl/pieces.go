@@ -21,6 +21,8 @@ type Piece struct {
 	Value *Trace
 	// Start and End are the stretch of Value's text that is meant, if it is a string.
 	Start, End int
+	// Encoded is the innermost data that was written as YAML or JSON on the way, of which the piece is a part.
+	Encoded *Trace
 	// IsKey is set where it is the key that Value stands under.
 	IsKey bool
 }
@@ -190,6 +192,7 @@ func (w *pieceWalk) argument(arg *Trace, result string, start, end int, way Piec
 // encoded follows a stretch of YAML or JSON to the part of the data that it shows.
 func (w *pieceWalk) encoded(t *Trace, start, end int, way Piece) {
 	root, text := t.parsed(), as[string](t.Value)
+	way.Encoded = t.Args[0]
 	if root == nil {
 		w.whole(t.Args[0], way)
 		return

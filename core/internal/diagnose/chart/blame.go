@@ -3,11 +3,13 @@ package chart
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/diagnose/chart/settings"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
+	"leadline/core/internal/kube/object"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
@@ -33,6 +35,25 @@ type lead struct {
 
 	collision      *evidence.Collision
 	collisionKnown bool
+}
+
+// explained returns a trail whose last step says what happens, for a finding whose message is about the cause.
+func (l *lead) explained(trail []finding.Step) []finding.Step {
+	if trail = slices.Clone(trail); len(trail) > 0 && !l.byDesign {
+		trail[len(trail)-1].Note = finding.Clause(l.effect)
+	}
+	return trail
+}
+
+// outcome says in short what a cause leads to.
+func (l *lead) outcome(s *symptom) string {
+	switch {
+	case l.byDesign || s.severity != finding.Error:
+		return l.effect
+	case s.refusal != nil:
+		return "The API server refuses what comes of it."
+	}
+	return "It keeps the chart from rendering."
 }
 
 // suspect is a setting that has a part in a symptom.
@@ -76,7 +97,7 @@ func (q *inquiry) judge(s *symptom) *verdict {
 		return q.blameTemplate(s, l)
 	}
 	for _, blame := range []func(*symptom, *lead) *verdict{
-		q.blameSlip, q.blameMisfit, q.blameCollision, q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
+		q.blameCapabilities, q.blameSlip, q.blameMisfit, q.blameCollision, q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
 	} {
 		if v := blame(s, l); v != nil {
 			return v
@@ -123,7 +144,7 @@ func (q *inquiry) blameSlip(s *symptom, l *lead) *verdict {
 			q.mended[slip.Finding] = after
 		}
 		if q.cures(after, s) {
-			return &verdict{Finding: q.escalate(slip, l), cured: after}
+			return &verdict{Finding: q.escalate(slip, s, l), cured: after}
 		}
 	}
 	return nil
@@ -131,21 +152,21 @@ func (q *inquiry) blameSlip(s *symptom, l *lead) *verdict {
 
 // escalate adds a symptom to the slip that causes it. Where the slip is a whole block, the cause is the setting in it
 // that does the harm.
-func (q *inquiry) escalate(slip settings.Slip, l *lead) *finding.Finding {
+func (q *inquiry) escalate(slip settings.Slip, s *symptom, l *lead) *finding.Finding {
 	found := *slip.Finding
-	found.Message += " " + l.effect
-	found.Trail = slices.Concat(found.Trail, l.trail)
+	found.Message += " " + l.outcome(s)
+	found.Trail = slices.Concat(found.Trail, l.explained(l.trail))
 	for _, suspect := range l.suspects {
 		if !slip.Holds(suspect.At) || suspect.At.Line() == found.Cause.Line() {
 			continue
 		}
 		if misfit, wanted := q.misfit(suspect); misfit != nil && q.Default(misfit) != nil {
 			found.Message = finding.Sentence("this "+finding.Code(misfit.Path.Key())+" is "+finding.Shape(q.ValueOf(misfit))+
-				", and replaces "+wanted+" of that name") + " " + slip.Message
+				", and takes the place of "+wanted+" of that name in "+q.chartName(misfit)) + " " + slip.Message
 			found.Cause = misfit.At
 			found.Trail = slices.Concat([]finding.Step{
 				{At: slip.Cause, Note: "the misplaced values start here"}, {At: q.Default(misfit).At, Note: "what it replaces"},
-			}, l.trail)
+			}, l.explained(l.trail))
 			break
 		}
 	}
@@ -158,13 +179,23 @@ func (q *inquiry) blameMisfit(s *symptom, l *lead) *verdict {
 		if q.IsOwnDefault(suspect.Setting) {
 			continue
 		}
-		if misfit, _ := q.misfit(suspect); misfit != nil {
+		if misfit, wanted := q.misfit(suspect); misfit != nil && !q.isMishandled(misfit, wanted, s, l) {
 			if after := q.without(misfit); q.cures(after, s) || suspect.verbatim && len(l.suspects) == 1 && l.theories == nil {
 				return q.blameSetting(suspect, l, s, after)
 			}
 		}
 	}
 	return nil
+}
+
+// isMishandled reports whether a scalar of the type that the chart asks for would fare no better in a template that
+// the person can edit.
+func (q *inquiry) isMishandled(setting *evidence.Setting, wanted string, s *symptom, l *lead) bool {
+	if l.theories == nil || !l.place.Editable() || !isScalar(wanted) || !isScalar(finding.Shape(q.ValueOf(setting))) {
+		return false
+	}
+	fixes := q.reshape(setting, []string{wanted})
+	return len(fixes) > 0 && !q.cures(q.observe(q.Edited(fixes[0].Edits)), s)
 }
 
 // blameTheory tries edits of the templates that the person can edit.
@@ -206,7 +237,7 @@ func (q *inquiry) blameTheory(s *symptom, l *lead) *verdict {
 
 func (q *inquiry) suspectSteps(l *lead, cause source.Span) (steps []finding.Step) {
 	for _, suspect := range l.suspects[:min(1, len(l.suspects))] {
-		if !suspect.At.Contains(cause.Outermost()) {
+		if !suspect.At.Contains(cause.Outermost()) && !q.IsOwnDefault(suspect.Setting) {
 			steps = append(steps, finding.Step{At: suspect.At, Note: "sets " + finding.Code(suspect.Name())})
 		}
 	}
@@ -225,6 +256,9 @@ func (q *inquiry) blameSuspect(s *symptom, l *lead) *verdict {
 			continue
 		}
 		if after := q.without(suspect.Setting); q.cures(after, s) || suspect.verbatim && len(suspects) == 1 {
+			if inner := q.narrow(suspect.Setting, s); inner != suspect.Setting {
+				suspect.Setting, suspect.describe, suspect.wants, after = inner, nil, nil, q.without(inner)
+			}
 			return q.blameSetting(suspect, l, s, after)
 		}
 	}
@@ -236,6 +270,18 @@ func (q *inquiry) blameSuspect(s *symptom, l *lead) *verdict {
 	return nil
 }
 
+// narrow goes down into a map that is merged with a default, as long as one entry alone is to blame.
+func (q *inquiry) narrow(setting *evidence.Setting, s *symptom) *evidence.Setting {
+	for q.Default(setting) != nil && len(setting.Node.Entries()) <= mostSuspects && (s.refusal == nil || s.refusal.Kind == object.Missing) {
+		guilty := slices.DeleteFunc(setting.Entries(), func(entry *evidence.Setting) bool { return !q.cures(q.without(entry), s) })
+		if len(guilty) != 1 {
+			break
+		}
+		setting = guilty[0]
+	}
+	return setting
+}
+
 func (q *inquiry) blameSetting(suspect suspect, l *lead, s *symptom, after *observation) *verdict {
 	found := q.describeSetting(suspect, l)
 	trail := l.trail
@@ -245,12 +291,14 @@ func (q *inquiry) blameSetting(suspect suspect, l *lead, s *symptom, after *obse
 	if s.output != nil {
 		found.Trail = append(found.Trail, q.HandOver(suspect.Setting, s.output.Scope)...)
 	}
+	if !strings.Contains(found.Message, l.effect) {
+		trail = l.explained(trail)
+	}
 	if found.Trail = append(found.Trail, trail...); !q.cures(after, s) {
 		after = nil
 	}
 	if collision := q.collisionOn(s, l); collision != nil {
-		found.Message += " The subchart " + collision.String() + ", which takes this value."
-		found.Then(collision.Own.Span(), "%s's own %s, which is not used", collision.Caller.Name, finding.Code(collision.Name))
+		blameWithCollision(found, suspect, l, collision)
 	}
 	return &verdict{Finding: found, cured: after}
 }
@@ -302,5 +350,5 @@ func (q *inquiry) blameTemplate(_ *symptom, l *lead) *verdict {
 
 // trailOf leads from the file that was rendered to a piece of output.
 func (q *inquiry) trailOf(piece tmpl.Piece, at source.Span, note string) []finding.Step {
-	return append(q.Steps(evidence.Way(piece), piece.Literal, "prints it"), finding.Step{At: at, Note: note})
+	return append(q.Steps(evidence.Way(piece), piece.Literal, printsIt), finding.Step{At: at, Note: note})
 }

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -50,9 +51,19 @@ func (q *inquiry) blamePackedCollision(s *symptom, l *lead) *verdict {
 		return nil
 	}
 	found := describeCollision(collision)
-	found.Message += " " + l.effect
-	found.Trail = append(found.Trail, l.trail...)
+	found.Message += " " + l.outcome(s)
+	found.Trail = append(found.Trail, l.explained(l.trail)...)
 	return &verdict{Finding: found}
+}
+
+// blameWithCollision rewords the finding for a setting that only the wrong definition cannot take.
+func blameWithCollision(found *finding.Finding, s suspect, l *lead, collision *evidence.Collision) {
+	found.Rule = finding.TemplateCollision
+	found.Message = fmt.Sprintf("The subchart %s cannot take %s. %s Its own %s can, but Helm keeps one template of each name, so %s.",
+		collision.Caller.Name, finding.Code(s.Name()), l.effect, finding.Code(collision.Name), collision)
+	unused := finding.Step{At: collision.Own.Span(), Note: collision.Caller.Name + "'s own definition, which is not used"}
+	call := slices.IndexFunc(found.Trail, func(step finding.Step) bool { return strings.HasSuffix(step.Note, collision.String()) })
+	found.Trail = slices.Insert(found.Trail, call+1, unused)
 }
 
 func describeCollision(collision *evidence.Collision) *finding.Finding {

@@ -1,8 +1,8 @@
 package chart
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/diagnose/chart/settings"
@@ -29,7 +29,14 @@ type inquiry struct {
 	verdicts []*verdict
 	// The runs that have been made, by what they changed.
 	mended  map[*finding.Finding]*observation
-	omitted map[source.Span]*observation
+	omitted map[omission]*observation
+	// connected is the run that knows the cluster's API versions.
+	connected *observation
+}
+
+type omission struct {
+	file *source.File
+	path string
 }
 
 // verdict is the cause of one or more symptoms.
@@ -44,7 +51,7 @@ type verdict struct {
 const mostVerdicts = 40
 
 func newInquiry(c *evidence.Case, reach reach) *inquiry {
-	return &inquiry{Case: c, reach: reach, mended: map[*finding.Finding]*observation{}, omitted: map[source.Span]*observation{}}
+	return &inquiry{Case: c, reach: reach, mended: map[*finding.Finding]*observation{}, omitted: map[omission]*observation{}}
 }
 
 // refusals returns the findings for which Helm itself fails.
@@ -63,10 +70,12 @@ func (q *inquiry) findings() finding.List {
 	}
 	q.seen = q.observe(q.Result)
 	list.Merge(finding.List{Unchecked: q.seen.unchecked})
-	q.slips = append(settings.Find(q.Case), q.templateSlips()...)
+	survive(&list, "mistakes that leave no error", func() { q.slips = append(settings.Find(q.Case), q.templateSlips()...) })
 	for _, s := range q.seen.symptoms {
 		if len(q.verdicts) < mostVerdicts && !q.absorb(s) {
-			q.record(s, q.judge(s))
+			if !survive(&list, "the cause of a finding", func() { q.record(s, q.judge(s)) }) {
+				q.record(s, &verdict{Finding: s.untraced()})
+			}
 		}
 	}
 	for _, v := range q.verdicts {
@@ -78,6 +87,17 @@ func (q *inquiry) findings() finding.List {
 		}
 	}
 	return list
+}
+
+// survive keeps a fault in the search for causes from taking the symptoms down with it.
+func survive(list *finding.List, what string, search func()) (finished bool) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			list.Skip(what, fmt.Sprintf("The search failed, which is a bug in leadline: %v", fault))
+		}
+	}()
+	search()
+	return true
 }
 
 // absorb counts a symptom as a consequence of a known cause, if it is gone from the run without that cause.
@@ -111,6 +131,12 @@ func isMine(at source.Span) bool {
 	return !at.IsZero() && (at.Editable() || at.Outermost().File.Role == source.Argument)
 }
 
+// Notes that add nothing on the line of the cause itself.
+const (
+	printsIt  = "prints it"
+	stopsHere = "the template stops here"
+)
+
 // finish ends the trail with the other symptoms.
 func (v *verdict) finish() *finding.Finding {
 	const most = 3
@@ -129,16 +155,19 @@ func (v *verdict) finish() *finding.Finding {
 		}
 		v.Then(at, "it also breaks this")
 	}
-	v.Trail = slices.DeleteFunc(v.Trail, func(step finding.Step) bool { return step.At == v.Cause && strings.HasPrefix(step.Note, "prints") })
+	v.Trail = slices.DeleteFunc(slices.Compact(v.Trail), func(step finding.Step) bool {
+		return (step.Note == printsIt || step.Note == stopsHere) && step.At.Outermost().String() == v.Cause.String()
+	})
 	return v.Finding
 }
 
 // without runs the job as if a setting were not written.
 func (q *inquiry) without(setting *evidence.Setting) *observation {
-	after, done := q.omitted[setting.At]
+	key := omission{setting.File, setting.Name()}
+	after, done := q.omitted[key]
 	if !done {
 		after = q.observe(q.Without(setting.Setting))
-		q.omitted[setting.At] = after
+		q.omitted[key] = after
 	}
 	return after
 }

@@ -9,6 +9,7 @@ import (
 	"leadline/core/internal/diagnose/chart/settings"
 	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/kube/object"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl/static"
 )
@@ -18,11 +19,27 @@ func (q *inquiry) misfit(s suspect) (outermost *evidence.Setting, wanted string)
 	for setting := s.Setting; setting != nil; setting = setting.Parent() {
 		value := q.ValueOf(setting)
 		asked := q.askedFor(setting)
-		if value == nil && q.Default(setting) != nil || asked != "" && asked != finding.Shape(value) {
+		differs := asked != "" && asked != finding.Shape(value)
+		// Charts take a number for a string and the like, unless the symptom is about just that.
+		if isScalar(asked) && isScalar(finding.Shape(value)) {
+			differs = differs && len(s.wants) > 0 && !slices.Contains(shapesOf(s.wants), finding.Shape(value))
+		}
+		if value == nil && q.Default(setting) != nil || differs {
 			outermost, wanted = setting, asked
 		}
 	}
 	return outermost, wanted
+}
+
+func isScalar(shape string) bool {
+	return shape == "a string" || shape == "a number" || shape == "a boolean"
+}
+
+func (q *inquiry) chartName(setting *evidence.Setting) string {
+	if scope := q.ScopeOf(setting.Merged); scope.Parent != nil {
+		return "the subchart " + finding.Code(scope.Name)
+	}
+	return "the chart"
 }
 
 // askedFor returns the shape that a chart asks for by its default, or else by how its templates use the value.
@@ -74,11 +91,16 @@ func (q *inquiry) describeSetting(s suspect, l *lead) *finding.Finding {
 	switch {
 	case value == nil && (setting.Node == nil || setting.Node.Key != nil):
 		found := settings.Null(q.Case, setting)
-		found.Message += " " + l.effect
+		if l.byDesign {
+			found.Message += " " + l.effect
+		}
 		return found
 	case len(wanted) > 0 && wanted[0] != "" && !slices.Contains(wanted, finding.Shape(value)):
-		found := finding.New(finding.ValuesType, setting.At, "%s is %s, but the chart needs %s here. %s",
-			finding.Code(setting.Name()), finding.Shape(value), finding.Join(wanted, "or"), l.effect)
+		found := finding.New(finding.ValuesType, setting.At, "%s is %s, but %s needs %s here.",
+			finding.Code(setting.Name()), finding.Shape(value), q.chartName(setting), finding.Join(wanted, "or"))
+		if keys := q.Uses().At(setting.Merged...).Keys(); wanted[0] == "a map" && len(keys) > 0 {
+			found.Message += " It reads the keys " + object.Codes(keys, "and") + "."
+		}
 		if standard := q.Default(setting); standard != nil && setting == misfit {
 			found.Then(standard.At, "the chart's default is %s", asked)
 		}
@@ -92,7 +114,11 @@ func (q *inquiry) describeSetting(s suspect, l *lead) *finding.Finding {
 	if !s.verbatim && s.piece == nil {
 		lead = "It happens because %s is set this way."
 	}
-	return finding.New(l.rule, at, "%s %s", l.effect, fmt.Sprintf(lead, finding.Code(setting.Name())))
+	found := finding.New(l.rule, at, "%s %s", l.effect, fmt.Sprintf(lead, finding.Code(setting.Name())))
+	if isScalar(finding.Shape(value)) && s.piece != nil && (l.rule == finding.BrokenOutput || slices.Contains(s.wants, "string")) {
+		found.Try(quotedTwice(setting.Node))
+	}
+	return found
 }
 
 // reshape lists the ways to give a value one of some shapes that keep what it says.
@@ -118,6 +144,7 @@ func (q *inquiry) reshape(setting *evidence.Setting, wanted []string) (fixes []f
 		switch {
 		case shape == "a string":
 			add("Put it in quotes", mend.Quote(node))
+			add(quotedTwice(node).Title, quotedTwice(node).Edits)
 			add("Use its only item", mend.Unwrap(only(node, source.List)))
 			if entry := only(node, source.Map); entry != nil && node.Key == nil && entry.Children[0].Kind == source.Scalar {
 				add("Write the value alone", mend.SetValue(node, entry.Children[0].Span.Text()))
@@ -140,6 +167,22 @@ func (q *inquiry) reshape(setting *evidence.Setting, wanted []string) (fixes []f
 		}
 	}
 	return fixes
+}
+
+// quotedTwice gives a value the quotes that a template leaves out, for when that template cannot be changed.
+func quotedTwice(node *source.Node) finding.Fix {
+	if node == nil || node.Kind != source.Scalar || node.IsEmpty() || strings.Contains(node.Text, "\n") {
+		return finding.Fix{}
+	}
+	inner := source.Quote(node.Text)
+	return finding.Fix{
+		Title: "Give it quotes of its own, since the template prints none",
+		Edits: mend.SetValue(node, "'"+strings.ReplaceAll(inner, "'", "''")+"'"),
+		// Where another template does quote it, the inner quotes would become a part of the value.
+		InEffect: func(output string) bool {
+			return strings.Contains(output, inner) && !strings.Contains(output, source.Quote(inner)) && !strings.Contains(output, "'"+inner+"'")
+		},
+	}
 }
 
 // only returns a node if it is of a kind and holds one scalar, and otherwise nil.

@@ -86,13 +86,16 @@ func (q *inquiry) traceBrokenOutput(s *symptom) *lead {
 		l = q.leadFrom(s, q.Pieces(s.at), note)
 		l.rule, l.effect = finding.BrokenOutput, "The template prints "+finding.Code(s.at.Text())+", but "+note+"."
 	}
+	// A map that is printed behind a key, on that key's line, stands where a scalar should.
+	for _, piece := range q.Pieces(syntax.ValueOf(lines[0])) {
+		if piece.Encoded != nil && syntax.ValueOf(lines[0]).Start > s.at.Start+len("- ") && !q.opens(printer(piece), lines[0]) {
+			q.suspectSources(l, piece.Encoded, suspect{piece: &piece})
+		}
+	}
 	q.suspectPieces(l, pieces, suspect{})
 	for i, found := range l.suspects {
 		// Text of the person's that is spliced in as YAML is wrong by itself.
 		l.suspects[i].verbatim = !found.at.IsZero()
-		if _, isMap := found.piece.Value.Value.(map[string]any); isMap && len(found.piece.Calls) == 0 {
-			l.suspects[i].wants = []string{"string"}
-		}
 	}
 	l.theories = func() []theory { return q.layoutTheories(lines, true) }
 	return l

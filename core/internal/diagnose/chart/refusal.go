@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -45,11 +46,32 @@ func (q *inquiry) traceRefusal(s *symptom) *lead {
 			l.suspects = append(l.suspects, *handed)
 		}
 		q.suspectPieces(l, others, suspect{})
-		if len(others) > 0 && len(l.trail) > 0 {
+		if len(others) > 0 && len(l.trail) > 0 && q.placeOf(others[0]) != l.place {
 			l.trail = slices.Insert(l.trail, len(l.trail)-1, finding.Step{At: q.placeOf(others[0]), Note: manifest.RelatedNote(refusal)})
 		}
 	}
 	return l
+}
+
+// blameCapabilities recognises an API version that a template chose because helm template knows no cluster.
+func (q *inquiry) blameCapabilities(s *symptom, l *lead) *verdict {
+	if s.refusal == nil || !slices.Contains([]object.Kind{object.RemovedAPI, object.UnknownAPI, object.DisabledAPI}, s.refusal.Kind) {
+		return nil
+	}
+	if q.connected == nil {
+		cluster := manifest.Cluster(q.Session)
+		if version, err := kube.ParseVersion(q.Result.Job.KubeVersion); err == nil {
+			cluster.Version = version
+		}
+		q.connected = q.observe(q.WithAPIVersions(kube.APIVersions(cluster.Version, cluster.CRDs)))
+	}
+	if !q.cures(q.connected, s) {
+		return nil
+	}
+	s.severity, s.upstream = finding.Info, ""
+	l.effect += " The template chooses it only because `helm template` does not know the cluster's APIs, as `helm install` and Argo CD do. Name them with `--api-versions`."
+	l.trail, l.fixes = l.trail[:max(0, len(l.trail)-1)], nil
+	return q.blameTemplate(s, l)
 }
 
 // piecesOf returns where a rendered node comes from: its key, or its scalar, or how its block begins.
@@ -116,7 +138,7 @@ func (q *inquiry) describeHandedOn(refusal *kube.Symptom, handed suspect, l *lea
 		}
 	}
 	node := handed.Node
-	if misfit, _ := q.misfit(handed); node == nil || misfit != nil || !handed.at.IsZero() || node.Resolved().Kind != refusal.Node.Kind {
+	if misfit, _ := q.misfit(handed); node == nil || refusal.Kind == object.DuplicateKey || reflect.TypeOf(node.Value()) != reflect.TypeOf(refusal.Node.Value()) || misfit != nil || !handed.at.IsZero() || node.Resolved().Kind != refusal.Node.Kind {
 		return nil
 	}
 	same := *refusal

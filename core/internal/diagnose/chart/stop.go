@@ -35,7 +35,7 @@ func (q *inquiry) traceStop(s *symptom) *lead {
 	case len(err.Operands) > 0:
 		q.traceOperands(l, err)
 	}
-	l.trail = q.Steps(l.way, source.Span{}, "the template stops here")
+	l.trail = q.Steps(l.way, source.Span{}, stopsHere)
 	// A string of the person's that fails by itself is their line, wherever tpl runs it.
 	if len(l.suspects) == 0 && err.Site.Frame.IsTpl() {
 		q.suspectSources(l, err.Site.Frame.Source, suspect{at: l.place, verbatim: true})
@@ -215,6 +215,11 @@ func (q *inquiry) traceDemand(l *lead, err *tmpl.Error) {
 	l.rule, l.byDesign, l.effect = finding.ValuesRefused, true, "The chart refuses these values: "+said
 	if err.Name == "required" {
 		needed := err.Operands[1]
+		for _, value := range needed.Trace.Sources() {
+			if _, isNamed := needed.Trace.Path(); !isNamed && !tmpl.IsTrue(value.Value) {
+				needed.Trace = value
+			}
+		}
 		l.rule, l.effect = finding.ValuesMissing, "The chart requires "+nameOf(needed)+", which is not set: "+said
 		q.suspectSources(l, needed.Trace, suspect{verbatim: true})
 		l.suspects = slices.DeleteFunc(l.suspects, func(s suspect) bool { return q.IsOwnDefault(s.Setting) })

@@ -31,6 +31,17 @@ type symptom struct {
 // blocks reports whether the symptom hides whatever else is wrong with its output.
 func (s *symptom) blocks() bool { return s.failure != nil }
 
+// untraced returns the finding for a symptom whose cause is unknown.
+func (s *symptom) untraced() *finding.Finding {
+	switch {
+	case s.failure != nil:
+		return Explain(s.failure)
+	case s.refusal != nil:
+		return finding.New(s.refusal.Rule, s.at, "%s", s.refusal.Message)
+	}
+	return finding.New(finding.RawOutput, s.at, "%s", rawEffect(s.raw, s.at.File.Line(s.at.Line())))
+}
+
 // observation is the symptoms of one run.
 type observation struct {
 	symptoms  []*symptom

@@ -171,7 +171,7 @@ func Move(entries []*source.Node, to source.Path) []source.Edit {
 	}
 	holder, missing := root.Nearest(to)
 	keys, allKeys := keysOf(missing)
-	if !allKeys || slices.ContainsFunc(entries, func(entry *source.Node) bool { return entry.Entry().Contains(holder.Span) }) {
+	if !allKeys || slices.ContainsFunc(entries, func(entry *source.Node) bool { return to.HasPrefix(entry.Path()) }) {
 		return nil
 	}
 	if holder == entries[0].Parent {

@@ -79,6 +79,13 @@ func (c *Case) Without(settings ...helm.Setting) *helm.Result {
 	return c.experiment(c.Result.Job.Without(settings...))
 }
 
+// WithAPIVersions runs the job as if Helm knew more API versions. It returns nil if it cannot.
+func (c *Case) WithAPIVersions(versions []string) *helm.Result {
+	job := c.Result.Job
+	job.APIVersions = slices.Concat(job.APIVersions, versions)
+	return c.experiment(job)
+}
+
 // Edited runs the job with edits to its values files or its templates, packed ones too. It returns nil if it cannot.
 func (c *Case) Edited(edits []source.Edit) *helm.Result {
 	job := c.Result.Job

@@ -40,6 +40,16 @@ func (s *Setting) Parent() *Setting {
 	return parent
 }
 
+// Entries returns the settings that a map holds.
+func (s *Setting) Entries() (entries []*Setting) {
+	for _, node := range s.Node.Entries() {
+		entry := &Setting{Setting: s.Setting, Merged: s.Merged.With(node.Name)}
+		entry.Node, entry.At, entry.Path = node, node.Headline(), s.Path.With(node.Name)
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
 // Setting returns the place that decides a path, or nil. For a map, that is the strongest place that writes in it.
 func (c *Case) Setting(path source.Path) *Setting {
 	if origins := c.Result.Origins(path); len(origins) > 0 && len(path) > 0 {

@@ -72,7 +72,7 @@ func (c *Case) Steps(way []tmpl.Site, literal source.Span, note string) []findin
 		case i+1 < len(way) && way[i+1].Frame != site.Frame:
 			said = c.callNote(way[i+1].Frame)
 		case i+1 < len(way):
-			said = "prints what it made earlier"
+			said = "prints it, from text that was made before"
 		case site.Statement.Kind == tmpl.Text && !literal.IsZero():
 			steps = append(steps, finding.Step{At: literal.Trimmed(), Note: note})
 			continue

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/diagnose/mend"
@@ -166,8 +167,7 @@ func (f *finder) misspeltRead(setting *evidence.Setting, misspelt string) {
 	own := f.IsOwnDefault(setting)
 	// Where the right key is read too, the other may well be a second option, or an older name.
 	if f.Uses().At(setting.Merged...).IsRead() {
-		variant := strings.Trim(name, "s0123456789") == strings.Trim(misspelt, "s0123456789")
-		if variant || !read.Span().Editable() || f.readBeside(reads, setting.Merged) || !own && !f.wasRead(path) {
+		if isVariant(name, misspelt) || !read.Span().Editable() || f.readBeside(reads, setting.Merged) || !own && !f.wasRead(path) {
 			return
 		}
 	}
@@ -192,6 +192,14 @@ func (f *finder) misspeltRead(setting *evidence.Setting, misspelt string) {
 	if !slices.ContainsFunc(f.slips, func(slip Slip) bool { return slip.Cause == found.Cause }) {
 		f.add(found.Try(fix))
 	}
+}
+
+// isVariant reports whether two keys differ only as a singular and a plural do, or in their numbers.
+func isVariant(a, b string) bool {
+	stem := func(key string) string {
+		return strings.TrimSuffix(strings.Join(strings.FieldsFunc(key, unicode.IsDigit), ""), "s")
+	}
+	return stem(a) == stem(b)
 }
 
 // readBeside reports whether one line reads both keys, as a fallback does.

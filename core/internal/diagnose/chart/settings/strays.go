@@ -3,6 +3,7 @@ package settings
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/finding"
@@ -15,6 +16,8 @@ type stray struct {
 	*evidence.Setting
 	// covered is set if a template that can read any key at all may read this one.
 	covered bool
+	// handedOn is set for a key in a map that is handed on whole, which is spelt almost like one of the chart's.
+	handedOn bool
 }
 
 // mostStrays bounds the report on a file that was written for another chart.
@@ -33,7 +36,7 @@ func (f *finder) strays() {
 			if cursor := f.Uses().At(flag.Path[:length]...); !cursor.IsRead() {
 				cut := *flag
 				cut.Path, cut.Merged = flag.Path[:length], flag.Path[:length]
-				found = append(found, stray{&cut, cursor.IsCovered()})
+				found = append(found, stray{Setting: &cut, covered: cursor.IsCovered()})
 				break
 			}
 		}
@@ -47,6 +50,9 @@ func namesKeys(cursor static.Cursor, isTop bool) bool {
 }
 
 func (f *finder) collect(document evidence.Document, node *source.Node, path source.Path, cursor static.Cursor, found *[]stray) {
+	if cursor.IsWhole() && node.Kind == source.Map {
+		f.collectNearMisses(document, node, path, found)
+	}
 	if len(node.Children) == 0 || !namesKeys(cursor, len(path) == 0) || node.Kind == source.List && !cursor.TakesAnyKey() {
 		return
 	}
@@ -58,9 +64,44 @@ func (f *finder) collect(document evidence.Document, node *source.Node, path sou
 		if inner := cursor.At(step); inner.IsRead() {
 			f.collect(document, child, path.With(step), inner, found)
 		} else if child.Key != nil {
-			*found = append(*found, stray{document.Setting(child, path.With(step)), inner.IsCovered()})
+			*found = append(*found, stray{Setting: document.Setting(child, path.With(step)), covered: inner.IsCovered()})
 		}
 	}
+}
+
+// collectNearMisses looks in a map that counts as handed on whole, which it may be only to be hashed or merged.
+func (f *finder) collectNearMisses(document evidence.Document, node *source.Node, path source.Path, found *[]stray) {
+	holder := document.Setting(node, path)
+	if f.IsOwnDefault(holder) {
+		return
+	}
+	keys := f.keysAt(holder.Merged)
+	for _, entry := range written(node) {
+		if slices.Contains(keys, entry.Name) && entry.Kind == source.Map {
+			f.collectNearMisses(document, entry, path.With(entry.Name), found)
+		} else if nearest := finding.Nearest(entry.Name, keys); nearest != "" && !slices.Contains(keys, entry.Name) && node.Get(nearest) == nil {
+			*found = append(*found, stray{Setting: document.Setting(entry, path.With(entry.Name)), handedOn: true})
+		}
+	}
+}
+
+// isNearMiss reports whether a key that templates may read all the same is surely meant for the one it resembles.
+func (f *finder) isNearMiss(s stray) bool {
+	name, parent := s.Path.Key(), s.Merged.Parent()
+	nearest := finding.Nearest(name, f.keysAt(parent))
+	switch {
+	case nearest == "" || isVariant(name, nearest):
+		return false
+	case s.covered:
+		return true
+	case strings.Contains(f.Result.Text(), name):
+		return false
+	}
+	without, mended := f.Without(s.Setting.Setting), f.Edited(renamed(s.Node, nearest).Edits)
+	if without == nil || mended == nil || evidence.SameOutput(without, mended) {
+		return false
+	}
+	return evidence.SameOutput(without, f.Result) || slices.Contains(f.Uses().At(parent...).Keys(), nearest)
 }
 
 // holdsAnchor reports whether an alias elsewhere uses the node, or a part of it.
@@ -79,7 +120,7 @@ func (f *finder) explain(strays []stray) {
 	var unexplained []*evidence.Setting
 	moves := map[*evidence.Setting]source.Path{}
 	for _, s := range strays {
-		if f.known(s.At) || f.isMisread(s.Setting) {
+		if f.known(s.At) || f.isMisread(s.Setting) || s.handedOn && !f.isNearMiss(s) {
 			continue
 		}
 		var found *finding.Finding
@@ -96,7 +137,7 @@ func (f *finder) explain(strays []stray) {
 			destination = f.destination(s.Setting, own || declared)
 		}
 		switch explained := found != nil || destination != nil; {
-		case s.covered && (!explained || f.changesOutput(true, s.Setting)):
+		case s.covered && (!explained || !f.isNearMiss(s) && f.changesOutput(true, s.Setting)):
 		case found != nil:
 			f.add(found, entryOf(s.Setting))
 		case destination != nil:

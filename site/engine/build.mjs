@@ -1,28 +1,17 @@
 // Builds the npm package into dist/npm: the two wasm builds, Go's loader for them, and the client.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { buildWasm } from "./wasm.mjs";
 
 const here = import.meta.dirname;
 const root = join(here, "..", "..");
 const out = join(root, "dist", "npm");
 
-function buildWasm(name, tags) {
-  const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", `-tags=${tags}`];
-  execFileSync("go", ["build", ...flags, "-o", join(out, name), "./wasm/engine"], {
-    cwd: root,
-    env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
-    stdio: "inherit",
-  });
-}
-
+rmSync(out, { recursive: true, force: true });
 mkdirSync(out, { recursive: true });
-// The wasm files stay, so that go can skip a link whose result is up to date.
-for (const name of readdirSync(out).filter((name) => !name.endsWith(".wasm"))) {
-  rmSync(join(out, name), { recursive: true });
-}
-buildWasm("engine.wasm", "nokustomize");
-buildWasm("kustomize.wasm", "");
+buildWasm(root, join(out, "engine.wasm"), "nokustomize");
+buildWasm(root, join(out, "kustomize.wasm"), "");
 
 // The loader must be the one of the Go that built the wasm. Its own file may be read-only, so it is not copied as such.
 const goRoot = execFileSync("go", ["env", "GOROOT"], { cwd: root, encoding: "utf8" }).trim();

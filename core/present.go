@@ -25,7 +25,7 @@ func (p *presenter) report(list finding.List) *Report {
 
 func (p *presenter) unchecked(entries []finding.Unchecked) []Unchecked {
 	return each(entries, func(entry finding.Unchecked) Unchecked {
-		shown := Unchecked{What: p.sentence(entry.What), Why: p.sentence(entry.Why)}
+		shown := Unchecked{What: p.sentence(entry.What), Why: p.sentence(entry.Why), Needs: string(entry.Needs)}
 		if entry.Chart.Name != "" {
 			shown.Chart = &ChartRef{Repository: p.sentence(entry.Chart.Repository), Name: entry.Chart.Name, Version: entry.Chart.Version}
 		}
@@ -45,6 +45,8 @@ func (p *presenter) finding(found *finding.Finding) Finding {
 	}
 	if found.Fix != nil {
 		shown.Fix = p.fix(found.Fix)
+	} else if shown.Needs = string(found.Needs); found.Rule == finding.MissingPath {
+		shown.Needs = string(finding.NeedsRepository)
 	}
 	return shown
 }

@@ -23,6 +23,8 @@ type Finding struct {
 	Upstream string `json:"upstream,omitempty"`
 	// Fix is present only if a whole re-check proved it.
 	Fix *Fix `json:"fix,omitempty"`
+	// Needs is as in Unchecked, where the finding may only mean that an input was not given.
+	Needs string `json:"needs,omitempty"`
 }
 
 // Range is a stretch of a file. Lines and columns start at 1, columns count code points, and the end is not included.
@@ -74,6 +76,8 @@ type Unchecked struct {
 	Why  string `json:"why"`
 	// Chart is set where a chart is missing. It is found once it is saved as charts/NAME-VERSION.tgz.
 	Chart *ChartRef `json:"chart,omitempty"`
+	// Needs names another input that would let the check go further: "clusters", "repository" or "generatorData".
+	Needs string `json:"needs,omitempty"`
 }
 
 // ChartRef names a chart in a chart repository or an OCI registry.

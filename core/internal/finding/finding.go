@@ -34,6 +34,8 @@ type Finding struct {
 	Candidates func() []Fix
 	// Fix is the first candidate that a whole re-check proved.
 	Fix *Fix
+	// Needs is set where the finding may only mean that an input was not given.
+	Needs Need
 }
 
 // Step is one place on a trail.
@@ -58,7 +60,18 @@ type Unchecked struct {
 	What, Why string
 	// Chart is set where what is missing is a chart that could be fetched.
 	Chart ChartRef
+	Needs Need
 }
+
+// Need is an input that would let a check go further, for a front end to offer.
+type Need string
+
+// The inputs that can be wanting.
+const (
+	NeedsClusters      Need = "clusters"
+	NeedsRepository    Need = "repository"
+	NeedsGeneratorData Need = "generatorData"
+)
 
 // ChartRef names a chart in a chart repository or a registry. The version may be a range.
 type ChartRef struct {

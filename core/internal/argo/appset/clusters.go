@@ -170,7 +170,7 @@ func (e *engine) clusters(generator *Generator) {
 		e.addValues(e.clusterParams(generator, cluster))
 	}
 	if e.inputs.Clusters == nil {
-		e.skip(generator, "only the local cluster is known; pass `--clusters FILE` with Argo CD's cluster Secrets")
+		e.skip(generator, finding.NeedsClusters, "only the local cluster is known; pass `--clusters FILE` with Argo CD's cluster Secrets")
 	}
 	switch {
 	case len(selector) == 0 && !slices.ContainsFunc(picked, func(cluster *Cluster) bool { return cluster.Server == LocalServer }):

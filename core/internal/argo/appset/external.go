@@ -88,7 +88,7 @@ func (e *engine) external(generator *Generator) {
 	}
 	items := data.root.Get(generator.Kind)
 	if !items.Exists() {
-		e.skip(generator, "it asks another system; pass `--generator-data FILE` with the answer, such as `"+
+		e.skip(generator, finding.NeedsGeneratorData, "it asks another system; pass `--generator-data FILE` with the answer, such as `"+
 			generator.Kind+": ["+samples[generator.Kind]+"]`")
 		e.addSample(generator)
 		return
@@ -260,7 +260,7 @@ func (e *engine) pluginAnswers(generator *Generator, items []argo.Field) {
 		return !differs && agrees(item.Get("configMapRef"), generator.Spec.Get("configMapRef", "name"))
 	})
 	if answer < 0 {
-		e.skip(generator, "the generator data has no answer for its `configMapRef` and `input`")
+		e.skip(generator, "", "the generator data has no answer for its `configMapRef` and `input`")
 		return
 	}
 	echo := map[string]any{}
@@ -318,7 +318,7 @@ func (e *engine) servers(generator *Generator) map[string]string {
 		servers[cluster.Name] = cluster.Server
 	}
 	if e.inputs.Clusters == nil {
-		e.skip(generator, "only the local cluster is known; pass `--clusters FILE` with Argo CD's cluster Secrets")
+		e.skip(generator, finding.NeedsClusters, "only the local cluster is known; pass `--clusters FILE` with Argo CD's cluster Secrets")
 	}
 	return servers
 }

@@ -83,9 +83,10 @@ func (e *engine) overLimit(generator *Generator, count int) {
 		count, MaxApplications)
 }
 
-func (e *engine) skip(generator *Generator, why string) {
+func (e *engine) skip(generator *Generator, needs finding.Need, why string) {
 	generator.Unknown = true
 	entry := finding.Unchecked{What: fmt.Sprintf("the %s generator of the ApplicationSet `%s`", generator.Kind, e.set.Name()), Why: why}
+	entry.Needs = needs
 	if !slices.Contains(e.Unchecked, entry) {
 		e.Unchecked = append(e.Unchecked, entry)
 	}

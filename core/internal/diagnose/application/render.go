@@ -127,6 +127,7 @@ func (p *part) checkedRefusals() finding.List {
 	list := finding.List{Findings: slices.DeleteFunc(slices.Clone(p.refusals.Findings), isAboutFiles), Unchecked: p.refusals.Unchecked}
 	list.Skip("The source "+code(cmp.Or(p.Get("path").String(), p.Get("chart").String())),
 		"the files of its git repository are not here; run leadline in a checkout, or add them")
+	list.Unchecked[len(list.Unchecked)-1].Needs = finding.NeedsRepository
 	return list
 }
 

@@ -200,6 +200,7 @@ func (a *analysis) deadPattern(run *appset.Generator, index int, othersGive bool
 		found.Message += " Folders whose names start with a dot are skipped."
 	default:
 		found.Message += " If the repository is not the current directory, pass `--repo URL=DIR`."
+		found.Needs = finding.NeedsRepository
 	}
 	return found
 }

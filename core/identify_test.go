@@ -118,7 +118,7 @@ func surveyOf(files map[string]string) *core.Survey {
 	for name, text := range files {
 		engine.Write(name, []byte(text))
 	}
-	return engine.Survey()
+	return engine.Survey("")
 }
 
 func packedChart(t *testing.T) string {
@@ -180,4 +180,19 @@ func TestSurveySaysWhereLooseFilesBelong(t *testing.T) {
 	assert.Equal(t, files{"x.tgz": "charts/web-1.0.0.tgz"}, surveyOf(files{"x.tgz": packedChart(t), "app.yaml": pastedApplication}).Moves)
 	assert.Equal(t, files{"x.tgz": "shop/charts/web-1.0.0.tgz"}, surveyOf(files{"x.tgz": packedChart(t), "shop/Chart.yaml": "dependencies:\n- name: web\n"}).Moves)
 	assert.Empty(t, surveyOf(files{"x.tgz": packedChart(t), "shop/Chart.yaml": pastedChart}).Moves)
+}
+
+func TestSurveyOfAFolderListsMissingDependencies(t *testing.T) {
+	engine := core.New(core.Options{})
+	engine.Write("other.yaml", []byte(pastedService))
+	engine.Write(".old/shop/charts/db-2.0.0.tgz", nil)
+	engine.Write(".old/shop/Chart.yaml", []byte("dependencies:\n"+
+		"- {name: db, version: 2.x, repository: 'oci://r.example'}\n"+
+		"- {name: web, version: 1.10, repository: 'https://r.example'}\n"+
+		"- {name: web, alias: admin, version: 1.10, repository: 'https://r.example'}\n"+
+		"- {name: local, repository: 'file://../local'}\n"))
+	targets := engine.Survey(".old").Targets
+	require.Len(t, targets, 1)
+	assert.Equal(t, "shop", targets[0].Name)
+	assert.Equal(t, []core.ChartRef{{Repository: "https://r.example", Name: "web", Version: "1.10"}}, targets[0].Missing)
 }

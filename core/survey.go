@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 
+	"leadline/core/internal/finding"
 	"leadline/core/internal/identify"
 )
 
@@ -28,11 +29,13 @@ type Target struct {
 	// ValueFiles are those that a chart could be given, and Suggested those that it most likely is.
 	ValueFiles []string `json:"valueFiles"`
 	Suggested  []string `json:"suggested"`
+	// Missing lists the dependencies in a repository that a chart's folder does not hold.
+	Missing []ChartRef `json:"missing"`
 }
 
-// Survey says what the workspace holds. It passes over hidden folders.
-func (e *Engine) Survey() *Survey {
-	found := identify.Take(e.files)
+// Survey says what a folder of the workspace holds, with names that count from there. It passes over hidden folders.
+func (e *Engine) Survey(root string) *Survey {
+	found := identify.Take(e.files, root)
 	survey := &Survey{Kinds: map[string]string{}}
 	for name, kind := range found.Kinds {
 		survey.Kinds[name] = string(kind)
@@ -40,7 +43,8 @@ func (e *Engine) Survey() *Survey {
 	survey.Moves, survey.Additions = found.Arrange()
 	survey.Targets = each(found.Targets, func(target identify.Target) Target {
 		possible, suggested := found.ValueFiles(target)
-		return Target{Name: target.Name, Kind: string(target.Kind), ValueFiles: possible, Suggested: suggested}
+		missing := each(found.Missing(target), func(chart finding.ChartRef) ChartRef { return ChartRef(chart) })
+		return Target{Name: target.Name, Kind: string(target.Kind), ValueFiles: possible, Suggested: suggested, Missing: missing}
 	})
 	request := &survey.Request
 	for i, target := range found.Targets {

@@ -1,9 +1,13 @@
 package identify
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
 )
 
 // scratchChart is the folder of the chart that is made around loose templates.
@@ -59,12 +63,8 @@ func (i *Inventory) placeOfArchive(archive string) string {
 	}
 	base := name + "-" + version + ".tgz"
 	for _, target := range i.Targets {
-		if file, err := i.files.File(path.Join(target.Name, "Chart.yaml")); err == nil && target.Kind == Chart {
-			for _, dependency := range file.YAML().First().Get("dependencies").Items() {
-				if wanted := dependency.Get("name"); wanted != nil && wanted.Text == name {
-					return path.Join(target.Name, "charts", base)
-				}
-			}
+		if slices.ContainsFunc(i.dependencies(target), func(chart finding.ChartRef) bool { return chart.Name == name }) {
+			return path.Join(target.Name, "charts", base)
 		}
 	}
 	if slices.ContainsFunc(i.Targets, func(target Target) bool { return target.Kind.IsArgo() }) {
@@ -74,7 +74,7 @@ func (i *Inventory) placeOfArchive(archive string) string {
 }
 
 func (i *Inventory) packedChart(archive string) (name, version string) {
-	file, err := i.files.File(archive)
+	file, err := i.file(archive)
 	if err != nil {
 		return "", ""
 	}
@@ -86,4 +86,32 @@ func (i *Inventory) packedChart(archive string) (name, version string) {
 		}
 	}
 	return "", ""
+}
+
+// dependencies lists those of a chart in a folder.
+func (i *Inventory) dependencies(target Target) []finding.ChartRef {
+	file, err := i.file(path.Join(target.Name, "Chart.yaml"))
+	if err != nil || target.Kind != Chart {
+		return nil
+	}
+	var charts []finding.ChartRef
+	for _, entry := range file.YAML().First().Get("dependencies").Items() {
+		text := func(key string) string { return cmp.Or(entry.Get(key).Resolved(), &source.Node{}).Text }
+		if chart := (finding.ChartRef{Repository: text("repository"), Name: text("name"), Version: text("version")}); !slices.Contains(charts, chart) {
+			charts = append(charts, chart)
+		}
+	}
+	return charts
+}
+
+// Missing lists the dependencies that could be fetched, and that nothing under the chart's "charts/" is named after.
+func (i *Inventory) Missing(target Target) []finding.ChartRef {
+	return slices.DeleteFunc(i.dependencies(target), func(chart finding.ChartRef) bool {
+		entries, _ := i.files.List(path.Join(i.root, target.Name, "charts"))
+		isRemote := strings.HasPrefix(chart.Repository, "http") || strings.HasPrefix(chart.Repository, "oci://")
+		return !isRemote || slices.ContainsFunc(entries, func(entry source.Entry) bool {
+			version, named := strings.CutPrefix(entry.Name, chart.Name+"-")
+			return entry.Name == chart.Name || named && strings.IndexAny(strings.TrimPrefix(version, "v"), "0123456789") == 0
+		})
+	})
 }

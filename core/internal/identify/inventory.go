@@ -18,6 +18,7 @@ type Inventory struct {
 	Targets []Target
 
 	files *source.Workspace
+	root  string
 	// loose holds the files that are in no chart and no kustomization, in order of name.
 	loose []string
 	// variants holds the values files inside each chart's folder, but for its own values.yaml.
@@ -30,17 +31,18 @@ type Target struct {
 	Kind Kind
 }
 
-// Take lists a workspace.
-func Take(files *source.Workspace) *Inventory {
-	inventory := &Inventory{Kinds: map[string]Kind{}, files: files, variants: map[string][]string{}}
+// Take lists a folder of a workspace. All names count from it.
+func Take(files *source.Workspace, root string) *Inventory {
+	root = path.Clean(root)
+	inventory := &Inventory{Kinds: map[string]Kind{}, files: files, root: root, variants: map[string][]string{}}
 	var names []string
 	// A folder that cannot be read only ends the list early. Checking it is what reports the reason.
-	_ = files.Walk(".", func(name string, isDir bool) error {
+	_ = files.Walk(root, func(name string, isDir bool) error {
 		if isDir && strings.HasPrefix(path.Base(name), ".") {
 			return fs.SkipDir
 		}
 		if !isDir {
-			names = append(names, name)
+			names = append(names, strings.TrimPrefix(name, root+"/"))
 		}
 		return nil
 	})
@@ -74,6 +76,10 @@ func outermost(folders []string, name string) string {
 	return found
 }
 
+func (i *Inventory) file(name string) (*source.File, error) {
+	return i.files.File(path.Join(i.root, name))
+}
+
 type kindKey struct{}
 
 // kindOfFile is empty for a file that plays no part.
@@ -84,7 +90,7 @@ func (i *Inventory) kindOfFile(name string) Kind {
 	if base := path.Base(name); base[0] == '.' || !isConfig(base) && !isKustomizationFile(base) && base != "NOTES.txt" {
 		return ""
 	}
-	file, err := i.files.File(name)
+	file, err := i.file(name)
 	if err != nil {
 		return ""
 	}
@@ -158,7 +164,7 @@ func (i *Inventory) sortTargets() {
 }
 
 func (i *Inventory) buildsOnAnother(folder string) bool {
-	file, err := i.files.File(path.Join(folder, "kustomization.yaml"))
+	file, err := i.file(path.Join(folder, "kustomization.yaml"))
 	if err != nil {
 		return false
 	}

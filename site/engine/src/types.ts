@@ -88,8 +88,8 @@ export interface Finding {
   /** What the real tool would print. */
   upstream?: string;
   fix?: Fix;
+  /** Set where the finding may only mean that an input was not given. */
   needs?: Need;
-  chart?: ChartReference;
 }
 
 /** An input that would let the check go further. */
@@ -221,6 +221,8 @@ export interface Target {
   /** The values files that a chart could be given, and those that it most likely is. */
   valueFiles: string[];
   suggested: string[];
+  /** The dependencies in a repository that a chart's folder does not hold. */
+  missing: ChartReference[];
 }
 
 /** What a workspace holds (core/survey.go). */

@@ -22,8 +22,8 @@ export interface FindingsProps {
 const batch = 50;
 
 /** Whether the person could supply what keeps this from being checked. */
-export function isLacking({ needs, chart }: Finding | Unchecked): boolean {
-  return !!(needs ?? chart);
+export function isLacking(item: Finding | Unchecked): boolean {
+  return "needs" in item || "chart" in item;
 }
 
 /** Sums a report up, as in "1 error, 2 warnings". */

@@ -1,11 +1,12 @@
 // Buttons that supply what a check lacks.
-import type { ChartReference, Finding, Unchecked } from "leadline";
+import type { ChartReference, Finding, Target, Unchecked } from "leadline";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { prose } from "../components/Prose";
 import clusters from "../starters/clusters.yaml?raw";
 import template from "../starters/configmap.yaml?raw";
 import generatorData from "../starters/generator-data.yaml?raw";
+import { survey } from "../state/analysis";
 import { freeName } from "../state/arrivals";
 import { add } from "../state/intake";
 import { fetchChart } from "../state/relay";
@@ -24,8 +25,17 @@ function start(name: string, text: string) {
   add(new Map([[freeName(name, () => false), text]]));
 }
 
-export function Offers({ item: { chart, needs } }: { item: Finding | Unchecked }) {
-  if (chart) return <FetchOffer key={JSON.stringify(chart)} chart={chart} />;
+/** The charts that would clear an item: the one that it names, or those that the Chart.yaml which it blames lacks. */
+function chartsFor(item: Finding | Unchecked): ChartReference[] {
+  if (!("cause" in item)) return item.chart ? [item.chart] : [];
+  const isBlamed = ({ name }: Target) => item.cause.file === (name === "." ? "Chart.yaml" : `${name}/Chart.yaml`);
+  return survey.value?.targets.find(isBlamed)?.missing ?? [];
+}
+
+export function Offers({ item }: { item: Finding | Unchecked }) {
+  const { needs } = item;
+  const charts = chartsFor(item);
+  if (charts.length > 0) return charts.map((chart) => <FetchOffer key={JSON.stringify(chart)} chart={chart} />);
   if (!needs) return null;
   return (
     <div class="actions">

@@ -75,6 +75,8 @@ func run(engine *core.Engine, method string, given arguments) (any, error) {
 		return engine.Members(given.Name)
 	case "identify":
 		return core.Identify(given.Text), nil
+	case "diff":
+		return engine.Diff(given.Before, given.Request)
 	case "migrate":
 		return engine.Migrate(given.Request)
 	case "describe":
@@ -82,7 +84,7 @@ func run(engine *core.Engine, method string, given arguments) (any, error) {
 	case "secrets":
 		return engine.Secrets(given.Request)
 	case "survey":
-		return engine.Survey(), nil
+		return engine.Survey(given.Request.Root), nil
 	}
 	return nil, fmt.Errorf("there is no method %q", method)
 }

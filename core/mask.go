@@ -74,6 +74,7 @@ func (p *presenter) learnFindings(findings []*finding.Finding) {
 	for _, found := range findings {
 		p.learn(found.Cause.File, found.Cause.Outermost().File)
 		p.learnSteps(found.Trail)
+		p.masker().LearnTrail(found.Cause.Outermost(), each(found.Trail, func(step finding.Step) source.Span { return step.At.Outermost() }))
 		if found.Fix != nil {
 			for _, edited := range editedFiles(found.Fix) {
 				p.learn(edited.before, edited.after)

@@ -98,7 +98,7 @@ func isPassword(word string) bool {
 
 func isSecretWord(word string) bool {
 	return words().secrets[word] || strings.HasSuffix(word, "token") || strings.HasSuffix(word, "secret") ||
-		resembles(word, "secret") || resembles(word, "token") && len(word) == len("token") && word != "taken"
+		resembles(word, "secret") || resembles(word, "token") && word != "taken"
 }
 
 func resembles(word, meant string) bool {

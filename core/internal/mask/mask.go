@@ -51,6 +51,35 @@ func (m *Masker) LearnSecrets(output string) {
 	}
 }
 
+// LearnTrail follows a finding from its cause to its symptom. Whatever it quotes from a secret's place is secret, however
+// short or common, and so is the value that led there, whatever its key.
+func (m *Masker) LearnTrail(cause source.Span, trail []source.Span) {
+	if m == nil || cause.IsZero() {
+		return
+	}
+	leadsToSecret := false
+	for i, span := range append([]source.Span{cause}, trail...) {
+		if span.IsZero() || span.File.IsArchive() {
+			continue
+		}
+		for _, found := range surveyOf(span.File).slots {
+			// Argo CD keeps each cluster's name and address in a Secret.
+			if found.start >= span.End || found.end <= span.Start || found.key == "name" || found.key == "server" {
+				continue
+			}
+			leadsToSecret = leadsToSecret || i > 0
+			if text := span.File.Text()[found.start:found.end]; !strings.Contains(text, "{{") && span.Line() == span.File.LineOf(span.End) {
+				m.known.learn(secret{text, place{secrecy: named}})
+			}
+		}
+	}
+	if leadsToSecret && !isTemplate(cause.File) {
+		for _, found := range surveyUnder(cause).secrets {
+			m.known.learn(secret{found.text, place{secrecy: named}})
+		}
+	}
+}
+
 // LearnSetting notes text that is given for a path, if that path is password-like.
 func (m *Masker) LearnSetting(path, text string) {
 	if at := (place{}).follow(path); m != nil && at.secrecy != open {
@@ -106,7 +135,12 @@ func rebuild(data any, at place, convert func(leaf any, at place) any) any {
 		entries := make(map[string]any, len(data))
 		sibling := func(key string) string { text, _ := data[key].(string); return text }
 		for key, child := range data {
-			entries[key] = rebuild(child, at.enter(key, sibling), convert)
+			inner := at.enter(key, sibling)
+			// YAML reads a password in braces as a key with no value.
+			if child == nil && at.secrecy == named && inner.secrecy == inherited && len(data) == 1 && looksChosen(key) {
+				key = scalarText(convert(key, at))
+			}
+			entries[key] = rebuild(child, inner, convert)
 		}
 		return entries
 	case map[string]string:

@@ -139,9 +139,10 @@ g: Bearer «0123456789abcdef01»
 h: ssh://git@git.example:22/team
 i: oci://registry.example:5000/shop@sha256:abc
 # password: «left-in-a-comment»`,
-	"a private key": "pem: |\n  -----BEGIN EC PRIVATE KEY-----\n  «YWJjZGVm»\n  «Z2hp==»\n  -----END EC PRIVATE KEY-----\n  -----BEGIN CERTIFICATE-----\n  YWJj",
-	"JSON":          "{\n  \"user\": \"shop\", \"token\": \"«abc»\",\n  \"password\": \"«a\\\"b»\",\n  \"db\": {\"secret\":\"«abc»\",\"port\":1}\n}",
-	"anchors":       "shared: &login «abc»\nother: &size large\npassword: *login\ntoken: !!str «123»",
+	"a private key":        "pem: |\n  -----BEGIN EC PRIVATE KEY-----\n  «YWJjZGVm»\n  «Z2hp==»\n  -----END EC PRIVATE KEY-----\n  -----BEGIN CERTIFICATE-----\n  YWJj",
+	"JSON":                 "{\n  \"user\": \"shop\", \"token\": \"«abc»\",\n  \"password\": \"«a\\\"b»\",\n  \"db\": {\"secret\":\"«abc»\",\"port\":1}\n}",
+	"braces in a password": "a: {password: \"«{{Tr0ub4dor}}»\"}\ntoken: '«{{ Tr0ub4dor»'\npassword: '{{db_password2}}'",
+	"anchors":              "shared: &login «abc»\nother: &size large\npassword: *login\ntoken: !!str «123»",
 	"broken YAML": "a:\n\tpassword: «abc»\r\n  password:«abc»\n password «abc»\npassword: \"«not closed»\npassword: «*abc»\npassword: «&def»\n" +
 		"password: «a: b #c»\npassword: «#abc»\npassword:\u00a0«abc»\npassword: {«abc»\nvisible: here\n]: [",
 	"templates": `
@@ -224,6 +225,7 @@ func TestData(t *testing.T) {
 	data, err := source.Decode(`
 auth: {password: 1234, existingSecret: db-login, token: "", usePassword: true, apiKey: copied-elsewhere}
 copy: is copied-elsewhere
+token: {Tr0ub4dor}
 env: [{name: DB_PASSWORD, value: abc}, {name: PORT, value: "80"}]
 args: [--password, abc, --verbose]
 config: "port: 80\npassword: abc\n"
@@ -232,6 +234,7 @@ extra: [{kind: Secret, metadata: {name: db-login}, stringData: {host: db}}]`)
 	want, err := source.Decode(strings.ReplaceAll(`
 auth: {password: "X", existingSecret: db-login, token: "", usePassword: true, apiKey: "X"}
 copy: is X
+token: {"X"}
 env: [{name: DB_PASSWORD, value: "X"}, {name: PORT, value: "80"}]
 args: [--password, "X", --verbose]
 config: "port: 80\npassword: X\n"

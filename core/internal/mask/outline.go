@@ -238,14 +238,17 @@ func flowScalar(text string) (size int, isKey bool) {
 	return size, false
 }
 
-// actionEnd returns the length of the template action at the start of text. One that is not closed takes the line,
-// unless it looks like no action at all.
+// actionEnd returns the length of the template action at the start of text. One that is not closed takes the line.
+// It returns 1 where the braces look more like a part of a password.
 func actionEnd(text string) int {
 	line, _, _ := strings.Cut(text, "\n")
-	if closed := strings.Index(line, "}}"); closed >= 0 {
-		return closed + 2
-	}
-	if len(line) > 2 && strings.IndexByte(" -./", line[2]) >= 0 {
+	inside, _, closed := strings.Cut(line[2:], "}}")
+	switch {
+	case looksChosen(strings.Trim(inside, ` "'`)) && !strings.ContainsAny(inside, "._"):
+		return 1
+	case closed:
+		return len(inside) + len("{{}}")
+	case inside != "" && strings.IndexByte(" -./", inside[0]) >= 0:
 		return len(line)
 	}
 	return 1

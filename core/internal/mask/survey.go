@@ -14,6 +14,8 @@ type survey struct {
 	hidden []stretch
 	// secrets are those that are worth looking for in other texts.
 	secrets []secret
+	// slots are the places that hold a secret, even where a template action stands there.
+	slots []slot
 	// keys are those of the text. A password that is also a key is an ordinary word.
 	keys wordSet
 
@@ -25,31 +27,50 @@ type secret struct {
 	at   place
 }
 
+type slot struct {
+	stretch
+	key string
+}
+
 type surveyKey struct{}
 
 func surveyOf(file *source.File) *survey {
-	isFlag := file.Role == source.Argument && strings.HasPrefix(file.Name, "--set") && file.Name != "--set-file"
 	return source.Memo(file, surveyKey{}, func() *survey {
-		s := newSurvey(file.Text(), isFlag)
+		s := newSurvey(file.Text(), isFlag(file))
 		// Templates are full of prose and scripts, where a key is often no key and its value an ordinary word.
-		if strings.Contains("/"+file.Name, "/templates/") && file.Role != source.Rendered {
+		if isTemplate(file) {
 			s.secrets = slices.DeleteFunc(s.secrets, func(found secret) bool { return !looksChosen(found.text) })
 		}
 		return s
 	})
 }
 
-func newSurvey(text string, isFlag bool) *survey {
+func isFlag(file *source.File) bool {
+	return file.Role == source.Argument && strings.HasPrefix(file.Name, "--set") && file.Name != "--set-file"
+}
+
+func isTemplate(file *source.File) bool {
+	return strings.Contains("/"+file.Name, "/templates/") && file.Role != source.Rendered
+}
+
+// surveyUnder reads a span as if it stood below a password-like key.
+func surveyUnder(span source.Span) *survey {
+	return surveyAt(span.Text(), isFlag(span.File), place{secrecy: inherited})
+}
+
+func newSurvey(text string, isFlag bool) *survey { return surveyAt(text, isFlag, place{}) }
+
+func surveyAt(text string, isFlag bool, top place) *survey {
 	s := &survey{text: text, keys: wordSet{}, aliases: wordSet{}}
 	read := outline
 	if isFlag {
 		read = outlineFlags
 	}
 	root := read(text)
-	if s.walk(root, place{}); len(s.aliases) > 0 {
+	if s.walk(root, top); len(s.aliases) > 0 {
 		// An alias comes after its anchor, which only now is known to hold a secret.
-		s.hidden, s.secrets = nil, nil
-		s.walk(root, place{})
+		s.hidden, s.secrets, s.slots = nil, nil, nil
+		s.walk(root, top)
 	}
 	for _, found := range shapes(text) {
 		s.hidden = append(s.hidden, found)
@@ -140,7 +161,7 @@ func (s *survey) value(value stretch, at place) {
 func (s *survey) hide(value stretch, at place) {
 	text := s.text[value.start:value.end]
 	parts := outsideActions(s.text, value)
-	s.hidden = append(s.hidden, parts...)
+	s.hidden, s.slots = append(s.hidden, parts...), append(s.slots, slot{value, at.key})
 	if !strings.Contains(text, "{{") || len(parts) == 1 && parts[0] == value {
 		s.secrets = append(s.secrets, secret{text, at})
 		return

@@ -262,14 +262,16 @@ func meantField(entry *source.Node, names []string) string {
 		return nearest
 	}
 	word := strings.ToLower(entry.Name)
-	holders := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		lower := strings.ToLower(name)
-		return entry.Parent.Get(name) != nil || !strings.HasSuffix(lower, word) && !strings.HasPrefix(lower, word) && !strings.HasSuffix(word, lower)
-	})
-	if len(holders) != 1 || len(word) < 3 {
-		return ""
+	for _, holds := range []func(string, string) bool{strings.HasSuffix, strings.HasPrefix} {
+		holders := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			lower := strings.ToLower(name)
+			return entry.Parent.Get(name) != nil || !holds(lower, word) && !holds(word, lower)
+		})
+		if len(holders) == 1 && len(word) >= 3 {
+			return holders[0]
+		}
 	}
-	return holders[0]
+	return ""
 }
 
 func codes(words []string, conjunction string) string {

@@ -35,7 +35,7 @@ func (t *Target) failedGenerator(step *kustomize.Step) *finding.Finding {
 	switch {
 	case changes && len(existing) == 0:
 		found := finding.New(finding.KustomizeNoMatch, within(step.Node, "name").Headline(),
-			"There is no %s %s for this generator to %s.", generatedKind(step), code(generator.Name), generator.Behavior)
+			"This generator finds no %s to %s.", generatedKind(step), generator.Behavior)
 		if !wanted.explain(found, objects) {
 			found.Message += " Remove `behavior` to create one."
 		}

@@ -86,7 +86,7 @@ func (t *Target) failedMerge(step *kustomize.Step, entry types.Patch) *finding.F
 		}
 		targets := wanted.matching(objects)
 		if len(targets) == 0 && entry.Target == nil {
-			found := finding.New(finding.KustomizeNoMatch, within(patch, "metadata", "name").Headline(), "There is no %s %s for this patch to change.", kind, code(name))
+			found := finding.New(finding.KustomizeNoMatch, within(patch, "metadata", "name").Headline(), "This patch for the %s %s matches no object.", kind, code(name))
 			if !wanted.explain(found, objects) {
 				t.comesLater(found, wanted, step)
 			}
@@ -184,7 +184,7 @@ func deadEnd(operation *source.Node, key string, target *kustomize.Object) *find
 		return nil
 	}
 	steps, raw, node := kustomize.Pointer(written.Text), strings.Split(written.Text, "/")[1:], target.Node
-	creates := key == "path" && (verb == "add" || verb == "copy" || verb == "move")
+	creates := key == "path" && verb != "remove" && verb != "test" // Kustomize's "replace" also adds a key
 	for i, step := range steps {
 		index, err := strconv.Atoi(step)
 		next := node.Get(step)
@@ -192,7 +192,7 @@ func deadEnd(operation *source.Node, key string, target *kustomize.Object) *find
 			next = node.At(index)
 		}
 		isLast := i == len(steps)-1
-		if isLast && creates && (node.Kind == source.Map || node.Kind == source.List && (step == "-" || err == nil && index <= len(node.Children))) {
+		if isLast && creates && (node.Kind == source.Map || verb != "replace" && node.Kind == source.List && (step == "-" || err == nil && index <= len(node.Children))) {
 			return nil
 		}
 		if next == nil {
@@ -232,11 +232,8 @@ func mendPointer(found *finding.Finding, operation, written, node *source.Node, 
 	case nearest != "":
 		found.Message += " Did you mean " + code(nearest) + "?"
 		change(append([]string{strings.ReplaceAll(nearest, "/", "~1")}, rest[1:]...)...)
-	case verb == "replace" && len(rest) == 1:
-		found.Message += " `add` sets a field whether or not it is there."
-		offer(found, setText(operation, "op", "add"), "Use `add`")
-	case verb == "add" && len(rest) == 2 && operation.Get("value") != nil:
-		found.Message += " `add` makes only the last step of its path: add " + code(rest[0]) + " as a whole."
+	case (verb == "add" || verb == "replace") && len(rest) == 2 && operation.Get("value") != nil:
+		found.Message += " An operation makes only the last step of its path: add " + code(rest[0]) + " as a whole."
 		wrapped := mend.WrapInMap(operation.Get("value"), source.QuoteIfNeeded(kustomize.Pointer("/" + rest[1])[0]))
 		if rest[1] == "-" || rest[1] == "0" {
 			wrapped = mend.WrapInList(operation.Get("value"))

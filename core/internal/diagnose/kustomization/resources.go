@@ -189,8 +189,8 @@ func (t *Target) clashInNamespace(step *kustomize.Step) *finding.Finding {
 			isNamespace := text(first.Node, "kind") == "Namespace" && text(second.Node, "kind") == "Namespace"
 			if isNamespace || sameObject(first, second, false) {
 				return finding.New(finding.KustomizeConflict, step.Node.Headline(),
-					"`namespace` applies to every object, which makes %s and %s the same one. Set namespaces in the bases, or rename one.",
-					title(first), title(second)).Then(place(first), "the first").Then(place(second), "the second")
+					"`namespace` applies to every object, which makes two of them the same %s. Set namespaces in the bases instead.",
+					text(first.Node, "kind")).Then(place(first), "the first").Then(place(second), "the second")
 			}
 		}
 	}

@@ -79,6 +79,8 @@ type theory struct {
 	fix     finding.Fix
 	// certain is set for a mistake that is one whatever the values are.
 	certain bool
+	// odds orders theories that would each cure the symptom.
+	odds int
 }
 
 const (

@@ -45,8 +45,15 @@ func (q *inquiry) pulledOpenings(template *source.File) []opening {
 				return
 			}
 			before, _ := retouch.TrimsAround(statement)
-			word, _, _ := strings.Cut(strings.ReplaceAll(statement.Text, "\n", " "), " ")
-			if word = strings.TrimSpace(word); before != nil && strings.Contains(before.Removed.Text(), "\n") && (word == "---" || len(word) > 1 && strings.HasSuffix(word, ":")) {
+			words := strings.Fields(statement.Text)
+			if before == nil || !strings.Contains(before.Removed.Text(), "\n") || len(words) == 0 {
+				return
+			}
+			word := words[0]
+			if word == "-" && len(words) > 1 {
+				word += " " + words[1]
+			}
+			if word == "---" || len(word) > 1 && strings.HasSuffix(word, ":") {
 				openings = append(openings, opening{word, statement})
 			}
 		})
@@ -71,7 +78,7 @@ func (q *inquiry) gluedLines(output *helm.Output) (findings []*finding.Finding) 
 			if at <= 0 || separates || strings.Trim(text[:at], " -") == "" {
 				continue
 			}
-			rule, loss := finding.SwallowedText, " "+finding.Code(strings.TrimSuffix(pulled.text, ":"))+" becomes a part of "
+			rule, loss := finding.SwallowedText, " "+finding.Code(strings.Trim(pulled.text, "-: "))+" becomes a part of "
 			switch block := blockAround(line); {
 			case pulled.text == "---":
 				rule, loss = finding.DocumentSeparator, " The `---` separates nothing there."

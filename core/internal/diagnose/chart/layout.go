@@ -21,7 +21,7 @@ func (q *inquiry) layoutTheories(lines []source.Span, broken bool) (theories []t
 	near := lines[:min(2, len(lines))]
 	for _, line := range near {
 		theories = append(theories, q.invisibleTheories(line)...)
-		theories = append(theories, q.chompingTheories(line)...)
+		theories = append(theories, q.chompingTheories(line, true)...)
 	}
 	for _, line := range near {
 		if broken {
@@ -33,11 +33,18 @@ func (q *inquiry) layoutTheories(lines []source.Span, broken bool) (theories []t
 			}
 		}
 	}
+	// Of two neighbours that are out of step, moving either may do. The one to move is the one that looks wrong.
+	var shifts []theory
 	for _, line := range lines {
-		theories = append(theories, q.indentationTheories(line, broken)...)
+		shifts = append(shifts, q.indentationTheories(line, broken)...)
 	}
 	if broken {
-		theories = append(theories, q.literalTheories(lines)...)
+		shifts = append(shifts, q.literalTheories(lines)...)
+	}
+	slices.SortStableFunc(shifts, func(a, b theory) int { return b.odds - a.odds })
+	theories = append(theories, shifts...)
+	for _, line := range near {
+		theories = append(theories, q.chompingTheories(line, false)...)
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(theories, func(t theory) bool {
@@ -74,9 +81,11 @@ func (q *inquiry) invisibleTheories(line source.Span) (theories []theory) {
 }
 
 // chompingTheories proposes each dash that has joined something on a line to what stood apart from it.
-func (q *inquiry) chompingTheories(line source.Span) (theories []theory) {
+func (q *inquiry) chompingTheories(line source.Span, likely bool) (theories []theory) {
 	for _, joint := range q.joints(line) {
-		theories = append(theories, q.theoryAt(joint.site, finding.Chomping, joint.Action, joint.message(line), joint.title(), joint.Undo()))
+		if joint.likely == likely {
+			theories = append(theories, q.theoryAt(joint.site, finding.Chomping, joint.Action, joint.message(line), joint.title(), joint.Undo()))
+		}
 	}
 	return theories
 }
@@ -85,6 +94,8 @@ func (q *inquiry) chompingTheories(line source.Span) (theories []theory) {
 type joint struct {
 	retouch.Trim
 	site tmpl.Site
+	// likely is not set at the edges of a helper or before an indented block, where a dash is the custom.
+	likely bool
 }
 
 func (j joint) title() string { return "Remove the dash of " + finding.Code(j.Marker()) }
@@ -99,9 +110,9 @@ func (j joint) message(line source.Span) string {
 
 // joints returns the dashes at which one piece of a line meets the next, or which have taken its indentation.
 func (q *inquiry) joints(line source.Span) (joints []joint) {
-	add := func(trim *retouch.Trim, site tmpl.Site) {
+	add := func(trim *retouch.Trim, site tmpl.Site, likely bool) {
 		if trim != nil && !slices.ContainsFunc(joints, func(known joint) bool { return known.Dash == trim.Dash }) {
-			joints = append(joints, joint{*trim, site})
+			joints = append(joints, joint{*trim, site, likely})
 		}
 	}
 	// Pieces gives a dash away only through the statements on either side of it.
@@ -115,13 +126,14 @@ func (q *inquiry) joints(line source.Span) (joints []joint) {
 		if left[depth].Statement == right[depth].Statement && left[depth].Guard == right[depth].Guard {
 			continue
 		}
-		for _, site := range right[depth:] {
+		indents, _ := retouch.IndentCall(right[depth].Statement)
+		for inner, site := range right[depth:] {
 			before, _ := retouch.TrimsAround(site.Statement)
-			add(before, site)
+			add(before, site, inner == 0 && indents == nil)
 		}
-		for _, site := range left[depth:] {
+		for inner, site := range left[depth:] {
 			_, after := retouch.TrimsAround(site.Statement)
-			add(after, site)
+			add(after, site, inner == 0 && indents == nil)
 		}
 	}
 	return joints
@@ -206,7 +218,8 @@ func (q *inquiry) depthTheories(site tmpl.Site, line source.Span, broken bool) (
 	if retouch.OpensLine(action) && own > 0 {
 		widths = append(widths, own)
 	}
-	if broken {
+	// With no key right above it, the block may belong to any map that is still open.
+	if broken || opener.IsZero() && call != nil && first.Line() == line.Line() {
 		for _, margin := range syntax.Margins(first) {
 			widths = append(widths, margin-shift)
 		}
@@ -217,7 +230,16 @@ func (q *inquiry) depthTheories(site tmpl.Site, line source.Span, broken bool) (
 			if call != nil && len(edits) == 1 && written != width {
 				title = fmt.Sprintf("Change it to `%s %d`", call.Name, width)
 			}
-			theories = append(theories, q.theoryAt(site, finding.Indentation, span, depthMessage(site, line, width), title, edits))
+			found := q.theoryAt(site, finding.Indentation, span, depthMessage(site, line, width), title, edits)
+			switch {
+			case call == nil || width == written:
+				found.odds = 3
+			case width == own || i == 0 && !opener.IsZero() || !opener.IsZero() && width == source.LeadingSpaces(opener.Text())+2:
+				found.odds = 2
+			case written == own || width%2 == 1:
+				found.odds = -1
+			}
+			theories = append(theories, found)
 		}
 	}
 	return theories
@@ -275,7 +297,8 @@ func (q *inquiry) literalTheories(lines []source.Span) (theories []theory) {
 				rule = finding.Indentation
 			}
 			line := edits[0].At.File.Line(edits[0].At.Line()).Trimmed()
-			theories = append(theories, theory{rule: rule, at: line, message: guess.Message, fix: finding.Fix{Title: guess.Fix.Title, Edits: edits}})
+			fix := finding.Fix{Title: guess.Fix.Title, Edits: edits}
+			theories = append(theories, theory{rule: rule, at: line, message: guess.Message, fix: fix, odds: max(0, min(guess.Likelihood, 1))})
 		}
 	}
 	return theories

@@ -41,6 +41,13 @@ func (q *inquiry) leadFrom(s *symptom, pieces []tmpl.Piece, note string) *lead {
 		main = pieces[action]
 	}
 	l.place, l.trail = q.placeOf(main), q.trailOf(main, s.at, note)
+	// A helper that gives only a part of a line serves other places too, so the line's own template is nearer.
+	if start := s.at.File.Line(s.at.Line()).Trimmed().Start; len(pieces) > 1 || !isText(main) || s.refusal == nil {
+		if first := q.Pieces(s.at.File.Span(start, start+1)); len(first) > 0 && len(first[0].Sites) < len(main.Sites) {
+			main.Sites = main.Sites[:len(first[0].Sites)]
+			l.place = q.placeOf(main)
+		}
+	}
 	// Where the line is a helper's and the person cannot edit that, their own call of it is nearer to them.
 	for _, site := range slices.Backward(evidence.Way(main)) {
 		if !l.place.Editable() && site.Statement.Span().Editable() {

@@ -87,14 +87,14 @@ func (q *inquiry) quotingTheories(line source.Span) []theory {
 	}
 	piece := pieces[action]
 	site := piece.Sites[len(key[0].Sites)-1]
-	if text, _ := piece.Value.Text(); site.Statement.Kind != tmpl.Print || site.Statement == printer(key[0]).Statement || strings.Contains(strings.TrimSpace(text), "\n") {
+	if indents, _ := retouch.IndentCall(site.Statement); site.Statement.Kind != tmpl.Print || site.Statement == printer(key[0]).Statement || indents != nil {
 		return nil
 	}
 	if shape := finding.Shape(piece.Value.Data()); shape == "a map" || shape == "a list" {
 		return nil
 	}
 	span := site.Statement.Span()
-	written := syntax.ValueOf(span.File.Line(span.Line()))
+	written := valueAround(span)
 	message := fmt.Sprintf("This prints %s without quotes, so YAML does not read it as the text that it is.", finding.Code(value.Text()))
 	edits, title := retouch.Pipe(site.Statement, "quote"), "Print it with `quote`"
 	switch whole := written.Text(); {
@@ -106,6 +106,18 @@ func (q *inquiry) quotingTheories(line source.Span) []theory {
 		edits, title = []source.Edit{span.File.Insert(written.Start, `"`), span.File.Insert(written.End, `"`)}, "Put the value in quotes"
 	}
 	return []theory{q.theoryAt(site, finding.UnquotedOutput, span, message, title, edits)}
+}
+
+// valueAround returns the part of a template's line, after its key or its dash, that an action is in.
+func valueAround(action source.Span) source.Span {
+	line := action.File.Line(action.Line())
+	before := action.File.Span(line.Start, action.Start).Text()
+	start := len(before) - len(strings.TrimLeft(before, " -"))
+	if colon := strings.Index(before, ": "); colon >= 0 {
+		start = colon + len(": ")
+	}
+	rest, _, _ := strings.Cut(action.File.Span(action.End, line.End).Text(), " #")
+	return action.File.Span(line.Start+start, action.End+len(rest)).Trimmed()
 }
 
 // emptinessTheories explains a value that came out empty: its key is misspelt, or is looked up under the wrong dot.

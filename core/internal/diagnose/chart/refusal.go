@@ -231,13 +231,16 @@ func (q *inquiry) refusalTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (t
 			theories = append(theories, q.typeTheories(piece, refusal)...)
 		}
 	}
-	if refusal.Kind == object.WrongType && node.Style == source.Flow && slices.Contains(refusal.Want, "string") {
+	if refusal.Kind == object.WrongType && node.Style == source.Flow && node.Span.Line() == line.Line() && slices.Contains(refusal.Want, "string") {
 		theories = append(theories, q.quotingTheories(line)...)
 	}
 	theories = append(theories, q.emptinessTheories(pieces)...)
 	switch refusal.Kind {
 	case object.UnknownField, object.WrongType, object.Missing, object.DuplicateKey:
 		lines := []source.Span{line}
+		if node.Kind == source.Scalar && node.Span.Line() > line.Line() {
+			lines = append(lines, line.File.Line(node.Span.Line()))
+		}
 		// A key that has lost its block is followed by that block.
 		for number := line.Line() + 1; node.IsEmpty() && len(lines) < 2 && number <= line.File.Lines(); number++ {
 			if next := line.File.Line(number); strings.TrimSpace(next.Text()) != "" {

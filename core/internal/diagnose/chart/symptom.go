@@ -107,6 +107,9 @@ func (q *inquiry) observeCluster(result *helm.Result, documents []*helm.Document
 	refusals, seen.unchecked = manifest.Inspect(q.Session, objects, options)
 	for _, refusal := range refusals {
 		document := documents[refusal.Document]
+		if refusal.Kind == object.UnmatchedPort && result.Failed() {
+			continue // the target may be in the output that is missing
+		}
 		// A hook comes and goes, so it may share a name with an object that stays.
 		if refusal.Kind == object.DuplicateObject && slices.ContainsFunc(documents, func(other *helm.Document) bool {
 			return other.Hook && other.Kind == document.Kind && other.Name == document.Name

@@ -55,6 +55,8 @@ type Guess struct {
 	Message       string
 	Fix           finding.Fix
 	IsIndentation bool
+	// Likelihood is above zero for a line that is out of step with those around it.
+	Likelihood int
 }
 
 // Guesses lists the slips that the suspects of a fault may have, the likeliest first.
@@ -66,10 +68,12 @@ func Guesses(suspects []source.Span) []Guess {
 	if unclosed := unclosedAbove(suspects[0]); unclosed != nil {
 		all = append(all, *unclosed)
 	}
-	for _, line := range suspects[:min(2, len(suspects))] {
-		all = append(all, indentationGuesses(line)...)
+	var shifts []Guess
+	for _, line := range suspects[:min(3, len(suspects))] {
+		shifts = append(shifts, indentationGuesses(line)...)
 	}
-	return all
+	slices.SortStableFunc(shifts, func(a, b Guess) int { return b.Likelihood - a.Likelihood })
+	return append(all, shifts...)
 }
 
 // ValueOf returns the part of a line after its dashes and its key, without a comment.
@@ -167,17 +171,52 @@ func Margins(line source.Span) []int {
 	return margins
 }
 
+// nextMargin returns the margin that a line would have if it led to the next one as usual.
+func nextMargin(line source.Span) int {
+	for number := line.Line() + 1; number <= line.File.Lines(); number++ {
+		if text := line.File.Line(number).Text(); !IsBlank(text) && strings.HasSuffix(strings.TrimSpace(line.Text()), ":") {
+			return max(0, source.LeadingSpaces(text)-2)
+		} else if !IsBlank(text) {
+			return source.LeadingSpaces(text)
+		}
+	}
+	return source.LeadingSpaces(line.Text())
+}
+
+// marginsNear counts the columns at which the lines around one start, and at which their items' keys do.
+func marginsNear(line source.Span) map[int]int {
+	const reach = 30
+	counts := map[int]int{}
+	for number := max(1, line.Line()-reach); number <= min(line.File.Lines(), line.Line()+reach); number++ {
+		if text := line.File.Line(number).Text(); number != line.Line() && !IsBlank(text) {
+			counts[source.LeadingSpaces(text)]++
+			counts[len(text)-len(strings.TrimLeft(text, " -"))]++
+		}
+	}
+	return counts
+}
+
 func indentationGuesses(line source.Span) []Guess {
 	var all []Guess
 	own := source.LeadingSpaces(line.Text())
-	for _, margin := range Margins(line) {
+	next, usual := nextMargin(line), marginsNear(line)
+	margins := Margins(line)
+	if next != own && !slices.Contains(margins, next) {
+		margins = append(margins, next)
+	}
+	for _, margin := range margins {
+		// The line that is out of step is the one whose margin no other has, and it belongs level with the next.
+		likelihood := 4*min(usual[margin], 1) - 4*min(usual[own], 1) - max(margin-own, own-margin)
+		if margin == next {
+			likelihood++
+		}
 		direction := "deep"
 		if margin > own {
 			direction = "shallow"
 		}
 		message := finding.Code(line.Text()) + " is indented " + finding.Count(max(margin-own, own-margin), "space") + " too " + direction + "."
 		edits := mend.Indent(line.File, line.Line(), line.Line(), margin-own)
-		all = append(all, Guess{line.Trimmed(), message, finding.Fix{Title: "Line it up with its neighbours", Edits: edits}, true})
+		all = append(all, Guess{line.Trimmed(), message, finding.Fix{Title: "Line it up with its neighbours", Edits: edits}, true, likelihood})
 	}
 	return all
 }

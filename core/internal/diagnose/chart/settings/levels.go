@@ -122,7 +122,7 @@ func (f *finder) destination(setting *evidence.Setting, subchartsOnly bool) (bes
 		}
 		// A chart's own dead key is a mistake only where a subchart reads the very same path.
 		switch distance := f.distance(setting, holder); {
-		case subchartsOnly && distance > 2:
+		case subchartsOnly && (distance > 1 || node != nil && len(node.Children) == 0 && node.Text == ""):
 		case distance < least:
 			best, least = holder, distance
 		case distance == least:

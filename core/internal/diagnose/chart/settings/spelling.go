@@ -125,7 +125,7 @@ func (f *finder) hint(setting *evidence.Setting) string {
 // setting's own key, or else it is the setting that is misspelt.
 func (f *finder) misreadAs(setting *evidence.Setting) string {
 	parent := setting.Merged.Parent()
-	if len(f.Uses().Declared(setting.Merged, nil)) == 0 || f.IsOwnDefault(setting) && setting.Scope.Parent != nil {
+	if f.IsOwnDefault(setting) && setting.Scope.Parent != nil {
 		return ""
 	}
 	unset := slices.DeleteFunc(f.Uses().At(parent...).Keys(), func(key string) bool {
@@ -133,7 +133,17 @@ func (f *finder) misreadAs(setting *evidence.Setting) string {
 		return isSet
 	})
 	nearest := finding.Nearest(setting.Path.Key(), unset)
-	if _, exists := firstWritten(f.Uses().At(parent.With(nearest)...).Reads()); !exists || len(f.Uses().Declared(parent.With(nearest), nil)) > 0 {
+	read, exists := firstWritten(f.Uses().At(parent.With(nearest)...).Reads())
+	if !exists || len(f.Uses().Declared(parent.With(nearest), nil)) > 0 {
+		return ""
+	}
+	// A key may also be declared in a comment, or show in the field that the template's line fills.
+	documented := read.Span().File.Line(read.Span().Line()).Text()
+	if file := f.ScopeOf(setting.Merged).Chart.ValuesFile; file != nil {
+		documented += file.Text()
+	}
+	vouched := strings.Contains(documented, " "+setting.Path.Key()+":") && !strings.Contains(documented, nearest+":")
+	if len(f.Uses().Declared(setting.Merged, nil)) == 0 && (!vouched || !read.Span().Editable()) {
 		return ""
 	}
 	return nearest
@@ -167,7 +177,8 @@ func (f *finder) misspeltRead(setting *evidence.Setting, misspelt string) {
 	own := f.IsOwnDefault(setting)
 	// Where the right key is read too, the other may well be a second option, or an older name.
 	if f.Uses().At(setting.Merged...).IsRead() {
-		if isVariant(name, misspelt) || !read.Span().Editable() || f.readBeside(reads, setting.Merged) || !own && !f.wasRead(path) {
+		renamedOnce := strings.EqualFold(name, misspelt) && !f.Uses().At(path...).Is(static.Printed|static.Encoded)
+		if isVariant(name, misspelt) || renamedOnce || !read.Span().Editable() || f.readBeside(reads, setting.Merged) || !own && !f.wasRead(path) {
 			return
 		}
 	}

@@ -176,7 +176,7 @@ func (f *finder) reportUnread(settings []*evidence.Setting) {
 		found := finding.New(finding.UnreadKey, keyOf(setting), "Nothing in the chart reads %s, so it has no effect.", code(setting.Name()))
 		switch declared := f.Default(setting); {
 		case f.IsOwnDefault(setting):
-			if found.Severity = finding.Info; setting.Scope.Parent != nil {
+			if setting.Scope.Parent != nil {
 				continue // a subchart's dead keys are its author's concern
 			}
 		case someMatter && (len(overrides) == 1 || f.changesOutput(true, setting)):
@@ -189,9 +189,12 @@ func (f *finder) reportUnread(settings []*evidence.Setting) {
 		default:
 			found.Message += f.hint(setting)
 			// One file of globals often serves many charts.
-			if setting.Merged[0] == "global" && setting.User {
+			if setting.Merged[0] == "global" {
 				found.Severity = finding.Info
 			}
+		}
+		if !setting.User {
+			found.Severity = finding.Info
 		}
 		f.add(found, entryOf(setting))
 	}

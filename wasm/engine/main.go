@@ -10,6 +10,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"syscall/js"
 	"time"
 
@@ -18,6 +19,10 @@ import (
 )
 
 func main() {
+	// The collector has no core of its own here, so it runs less often. Memory that wasm has taken is never given back,
+	// so it runs more often again as the heap nears the limit.
+	debug.SetGCPercent(250)
+	debug.SetMemoryLimit(1 << 30)
 	engine := core.New(core.Options{Now: time.Now})
 	write := func(_ js.Value, arguments []js.Value) any {
 		name, content := arguments[0].String(), arguments[1]

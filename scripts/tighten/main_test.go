@@ -1,0 +1,48 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func output(t *testing.T, env []string, words ...string) string {
+	command := exec.Command(words[0], words[1:]...)
+	command.Env = append(os.Environ(), env...)
+	printed, err := command.CombinedOutput()
+	require.NoError(t, err, string(printed))
+	return strings.TrimSpace(string(printed))
+}
+
+func TestAProgramShrinksAndDoesTheSame(t *testing.T) {
+	linked, tight := filepath.Join(t.TempDir(), "linked.wasm"), filepath.Join(t.TempDir(), "tight.wasm")
+	output(t, []string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-trimpath", "-o", linked, "./testdata/sample")
+	require.NoError(t, run([]string{linked, tight}))
+
+	// Go's loader takes only a short environment.
+	host := exec.Command("node", filepath.Join(output(t, nil, "go", "env", "GOROOT"), "lib", "wasm", "wasm_exec_node.js"), tight)
+	host.Env = []string{"PATH=" + os.Getenv("PATH")}
+	printed, err := host.CombinedOutput()
+	require.NoError(t, err, string(printed))
+	assert.Equal(t, output(t, nil, "go", "run", "./testdata/sample"), strings.TrimSpace(string(printed)))
+
+	assert.Less(t, gzippedSize(t, tight), gzippedSize(t, linked)*9/10)
+}
+
+func gzippedSize(t *testing.T, name string) int {
+	data, err := os.ReadFile(name)
+	require.NoError(t, err)
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, err = writer.Write(data)
+	require.NoError(t, errors.Join(err, writer.Close()))
+	return packed.Len()
+}

@@ -96,8 +96,9 @@ func TestManualNamesEveryFlag(t *testing.T) {
 
 func runSamples(t *testing.T, files *txtar.Archive, samples []sample) {
 	t.Parallel()
-	dir := t.TempDir()
+	dir := filepath.Join(t.TempDir(), "work")
 	require.NoError(t, extract(files, dir))
+	require.NoError(t, extract(files, filepath.Join(dir, "..", "main")))
 	for _, s := range samples {
 		words := strings.Fields(strings.Split(s.command, "#")[0])
 		switch {

@@ -33,6 +33,9 @@ func (p *Printer) Difference(difference *core.Difference) {
 		if object.Application != "" {
 			where = append(where, "of Application "+object.Application)
 		}
+		if object.Target != "" {
+			where = append(where, "from "+object.Target)
+		}
 		name := p.paint(colour.bold(), mark+" "+Harmless(object.Kind+"/"+object.Name))
 		p.line(name, "  ", p.paint(faint, Harmless(strings.Join(where, ", "))))
 		for _, field := range object.Fields {
@@ -60,6 +63,8 @@ func (p *Printer) field(field core.FieldChange) {
 	before, beforeIsLong := spelt(field.Before)
 	after, afterIsLong := spelt(field.After)
 	switch {
+	case field.Change == "changed" && literal(field.Before) == literal(field.After):
+		p.line(lead, " ", p.paint(faint, "a secret differs"))
 	case beforeIsLong || afterIsLong:
 		p.line(lead)
 		switch field.Change {

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"leadline/core"
+)
+
+func diffCommand(out *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Compare what two targets deploy, by object and field",
+		Long: `Renders OLD and NEW with the same flags, down to their manifests, and lists the objects and
+fields that differ. They are two targets, two checkouts of a repository, or with --chart two
+values files. Random values are held steady, and a change to a secret shows without the secret.`,
+		Example: `  leadline diff base.yaml prod.yaml --chart ./chart
+  leadline diff ../main/chart ./chart -f prod.yaml
+  leadline diff ../main . --clusters clusters.yaml`,
+		Args: exactly(2),
+	}
+	format := addOutput(command, "text", "json")
+	chart := command.Flags().String("chart", "", "take OLD and NEW for values files of this `CHART`")
+	failOnChange := command.Flags().Bool("exit-code", false, "exit with status 1 if anything differs")
+	in := addInputs(command)
+	command.RunE = func(_ *cobra.Command, names []string) error {
+		if *chart != "" {
+			names = append(names, *chart)
+		}
+		difference, _, err := ask(in, names, func(engine *core.Engine, both core.Request) (*core.Difference, error) {
+			return engine.Diff(side(both, 0), side(both, 1))
+		})
+		if err != nil {
+			return err
+		}
+		if format.value == "json" {
+			if err := out.json(difference); err != nil {
+				return err
+			}
+		} else {
+			out.result().Difference(difference)
+		}
+		if *failOnChange && len(difference.Objects) > 0 {
+			return errBadInput
+		}
+		return verdict(difference.Findings, false)
+	}
+	return command
+}
+
+// side picks one side from a request whose targets are OLD, NEW and perhaps the chart that they are values for.
+func side(both core.Request, index int) core.Request {
+	one := both
+	one.Targets = []string{both.Targets[index]}
+	if chart := both.Targets[2:]; len(chart) > 0 {
+		one.Targets, one.ValueFiles = chart, slices.Concat(both.ValueFiles, one.Targets)
+	}
+	return one
+}

@@ -23,7 +23,7 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// ErrNoSuchChart, in the chain of an error of FindChart, says that the repository surely lacks the chart or the version.
+// ErrNoSuchChart is for FindChart to wrap where the repository surely lacks the chart or the version.
 // That is a mistake in the files; after any other error the chart is only listed as unchecked.
 var ErrNoSuchChart = diagnose.ErrNoSuchChart
 

@@ -84,8 +84,9 @@ func assertFindsCause(t *testing.T, dir, binary string) {
 func assertNotices(t *testing.T, folder string, works ...string) {
 	notices, err := os.ReadFile(filepath.Join(folder, "THIRD-PARTY-NOTICES.txt"))
 	require.NoError(t, err)
+	headings := regexp.MustCompile(`=\n\S+ `).FindAllString(string(notices), -1)
 	for _, work := range append(works, "Go") {
-		assert.True(t, strings.Contains(string(notices), "=\n"+work+" "), "%s lacks %s", folder, work)
+		assert.Contains(t, headings, "=\n"+work+" ", folder)
 	}
 }
 

@@ -73,7 +73,8 @@ func withDependencies(session *diagnose.Session, dir string, loaded *helm.Chart,
 		}
 		if err != nil {
 			entry, _ := loaded.DependenciesFile.YAML().First().Nearest(source.Path{"dependencies", i})
-			return nil, finding.New(finding.BadInput, entry.Headline(), "The dependency %s could not be fetched. %s", finding.Code(dependency.Name), err)
+			return nil, finding.New(finding.BadInput, entry.Headline(),
+				"The dependency %s could not be fetched. %s", finding.Code(dependency.Name), err)
 		}
 		subchart, failure := helm.Load(files, name, version)
 		if failure != nil {

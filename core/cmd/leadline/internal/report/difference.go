@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -49,7 +48,7 @@ func (p *Printer) Difference(difference *core.Difference) {
 	p.Unchecked(difference.Unchecked)
 	switch {
 	case len(difference.Objects) > 0:
-		p.line(count(totals["changed"], "object", "objects"), fmt.Sprintf(" changed, %d added, %d removed.", totals["added"], totals["removed"]))
+		p.Say("%s changed, %d added, %d removed.", count(totals["changed"], "object", "objects"), totals["added"], totals["removed"])
 	case len(difference.Findings) > 0:
 		p.line("No differences in what could be rendered.")
 	default:

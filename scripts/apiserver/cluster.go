@@ -219,6 +219,12 @@ func (c *cluster) dryRun(of object, text []byte) (refusal string, err error) {
 	return fmt.Sprint(status, " ", failure.Message), err
 }
 
+// addNamespace makes sure of a namespace, which the server looks up for each Pod.
+func (c *cluster) addNamespace(name string) error {
+	_, _, err := c.call(http.MethodPost, "/api/v1/namespaces", fmt.Appendf(nil, "metadata: {name: %q}", name))
+	return err
+}
+
 // install creates a definition, unless the server has it already or refuses it, and waits until its kind is served.
 func (c *cluster) install(definition object) (installed bool, err error) {
 	spec := definition["spec"].(map[string]any)

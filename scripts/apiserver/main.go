@@ -100,6 +100,9 @@ func (c *comparison) prepare(objects []object) (bases []object, err error) {
 	}
 	c.engine.Write("crds.yaml", definitions)
 	for _, candidate := range objects {
+		if err := c.cluster.addNamespace(candidate.text("metadata", "namespace")); err != nil {
+			return nil, err
+		}
 		accepted, err := c.compare(candidate, "unchanged")
 		if err != nil {
 			return nil, err

@@ -67,8 +67,8 @@ func (e *examination) visit(root *source.Node, prefix source.Path) {
 		namespaced := e.check(o)
 		e.objects = append(e.objects, summarize(o, prefix, namespaced))
 	}
-	if o.TooLarge {
-		e.skip(o.Title(), "Its aliases expand to more than an API server would take.")
+	if o.IsTooLarge() {
+		e.skip("parts of "+o.Title(), "It is too large to check in full.")
 	}
 	if o.HasCEL {
 		e.skip("the CEL expressions of "+kindName(o), "Only an API server evaluates them.")
@@ -138,9 +138,6 @@ func (e *examination) checkBuiltIn(o *object.Object, kind *schema.Kind) {
 		return
 	}
 	o.Decode(fields)
-	if o.TooLarge {
-		return
-	}
 	if e.skipSchemas {
 		o.Symptoms = slices.DeleteFunc(o.Symptoms, func(symptom *Symptom) bool { return slices.Contains(symptom.Path, "openAPIV3Schema") })
 		for _, version := range o.Root.Get("spec", "versions").Children() {
@@ -161,9 +158,6 @@ func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
 		return
 	}
 	o.Decode(version.Type())
-	if o.TooLarge {
-		return
-	}
 	o.ReportRepeats()
 	if version.OwnStatus {
 		// The server drops it once it has looked for unknown fields.

@@ -106,7 +106,11 @@ func (f *fixes) forUnknownField(symptom *kube.Symptom) {
 		if len(symptom.MoveTo) > 0 {
 			place = finding.Code(symptom.MoveTo.String())
 		}
-		f.add(mend.Move(append([]*source.Node{node}, symptom.Related...), symptom.MoveTo), "Move it to %s", place)
+		what := "it"
+		if len(symptom.Related) > 0 {
+			what = "them"
+		}
+		f.add(mend.Move(append([]*source.Node{node}, symptom.Related...), symptom.MoveTo), "Move %s to %s", what, place)
 	}
 	// Removing a field loses nothing if it says nothing, or only that its map applies, as a chart's switch does.
 	if node.Kind != source.Alias && len(node.Children) == 0 && node.Value() == nil || node.Name == "enabled" && node.Value() == true {

@@ -14,18 +14,13 @@ import (
 	"leadline/core/internal/source"
 )
 
-// mostValues is several times what fits in the largest request that a server takes.
-const mostValues = 1 << 20
-
 // Decode reads the object as a type, and reports unknown fields and values of the wrong type.
 func (o *Object) Decode(as *schema.Type) {
 	o.Root.Type = as
 	o.Root.decode()
-	if o.TooLarge {
-		o.Symptoms = nil
-		return
+	if !o.IsTooLarge() {
+		o.reportStrays()
 	}
-	o.reportStrays()
 }
 
 func isNull(node *source.Node) bool {
@@ -47,11 +42,9 @@ func (v *Value) decode() {
 	node := v.node.Resolved()
 	v.data = scalarData(node)
 	v.present = node.Kind != source.Scalar || v.data != nil
-	if v.object.values++; v.object.values > mostValues {
-		v.object.TooLarge = true
-	}
+	v.object.work += decodeWork
 	switch form := v.Type.Form; {
-	case !v.present || form == schema.Any || v.object.TooLarge:
+	case !v.present || form == schema.Any || v.object.IsTooLarge():
 	case node.Tagged && node.Kind == source.Scalar && form != schema.String:
 		v.Doubt() // nodes do not keep the tag that would tell the type
 	case !Fits(node, v.Type):

@@ -22,13 +22,11 @@ type Object struct {
 	Symptoms               []*Symptom
 	// HasCEL is set if the server would also evaluate a CEL expression on it.
 	HasCEL bool
-	// TooLarge is set if its aliases expand to more values than are read.
-	TooLarge bool
 
 	// prefix leads to the object within its document, which may be a list.
 	prefix source.Path
 	doubt  bool
-	values int
+	work   int
 	strays []*Value
 	// strayKeys are the names of the unknown fields, any of which may be missed where it was meant to be.
 	strayKeys map[string]bool
@@ -46,6 +44,16 @@ func New(root *source.Node, prefix source.Path, version schema.Version) *Object 
 	o.Root = &Value{Type: schema.Anything(), object: o, node: root}
 	return o
 }
+
+// mostWork bounds the values that are decoded and read, since aliases multiply them and some rules compare all pairs.
+// It leaves room for a quarter of a million values, which is about all that a server stores in one object.
+const (
+	mostWork   = 1 << 22
+	decodeWork = 16
+)
+
+// IsTooLarge reports whether the checks stopped half way.
+func (o *Object) IsTooLarge() bool { return o.work > mostWork }
 
 // Group returns the object's API group.
 func (o *Object) Group() string { return schema.Group(o.APIVersion) }
@@ -122,6 +130,7 @@ func (v *Value) Get(keys ...string) *Value {
 }
 
 func (v *Value) child(key string) *Value {
+	v.object.work += len(v.children) / 16
 	for _, child := range v.children {
 		if name, _ := child.step.(string); name == key {
 			child.doubtful = child.doubtful || v.doubtful
@@ -147,6 +156,9 @@ func (v *Value) Writes(key string) bool {
 
 // Check runs a check on the value, and keeps the doubt that it meets from the checks that follow.
 func (v *Value) Check(check func(*Value)) {
+	if v.object.IsTooLarge() {
+		return
+	}
 	before := v.object.doubt
 	check(v)
 	v.object.doubt = before
@@ -165,7 +177,10 @@ func (v *Value) Doubt() {
 // IsDoubtful reports whether the value is in doubt, without reading it.
 func (v *Value) IsDoubtful() bool { return v.doubtful }
 
-func (v *Value) read() { v.object.doubt = v.object.doubt || v.doubtful }
+func (v *Value) read() {
+	v.object.work++
+	v.object.doubt = v.object.doubt || v.doubtful || v.object.IsTooLarge()
+}
 
 // IsPresent reports whether something other than null is written for the value.
 func (v *Value) IsPresent() bool {
@@ -189,7 +204,9 @@ func (v *Value) IsSet() bool {
 
 // Children returns the items of a list or the entries of a map, as far as they are written.
 func (v *Value) Children() []*Value {
-	v.read()
+	if v.read(); v.object.IsTooLarge() {
+		return nil
+	}
 	written := v.children
 	for len(written) > 0 && written[len(written)-1].node == nil {
 		written = written[:len(written)-1]

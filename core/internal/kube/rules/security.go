@@ -105,8 +105,8 @@ func fieldsFitSystem(spec *value) {
 	}
 	// The choice of system is the one mistake, however many fields it rules out.
 	foreign := func(v *value) {
-		refuse(v, "`os.name` is "+system.Shown(), system)
-		if system.IsSet() && v.IsDoubtful() {
+		if system.IsSet() {
+			refuse(v, "`os.name` is "+system.Shown(), system)
 			system.Doubt()
 		}
 	}

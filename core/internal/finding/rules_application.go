@@ -24,6 +24,6 @@ var (
 	IgnoredSetting = rule("ignored-setting", Warning, "A setting of an Application is dropped, or overridden by another.")
 	ChangedValue   = rule("changed-parameter", Warning, "Argo CD or Helm passes on something other than what was written.")
 	NoManifests    = rule("no-manifests", Warning, "A directory source passes over the manifests that it was meant to find.")
-	Untrackable    = rule("untrackable-object", Error, "Argo CD cannot mark an object, because a label or annotation is not a string.")
+	Untrackable    = rule("untrackable-object", Error, "Argo CD cannot put its tracking label or annotation on an object.")
 	InstanceLabel  = rule("instance-label", Warning, "A selector stops matching once Argo CD rewrites the instance label.")
 )

@@ -32,6 +32,8 @@ type Edit struct {
 	// Value is a string, but an int for replicas, and decoded data for a patch.
 	Value any
 	Node  *source.Node
+	// Text is that of an inline patch.
+	Text *source.File
 }
 
 func (b *Build) edit(layer *Layer) {
@@ -45,7 +47,9 @@ func (b *Build) edit(layer *Layer) {
 			b.refuse(Failure{Layer: layer, Step: step, Fault: BadEdit, Err: err})
 			continue
 		}
-		step.join(layer)
+		if step.join(layer); edit.Text != nil {
+			step.Text = edit.Text
+		}
 		at := slices.IndexFunc(layer.Steps, func(old *Step) bool { return old.Field == step.Field && replaces(old) })
 		if at < 0 {
 			layer.Steps = append(layer.Steps, step)
@@ -128,7 +132,7 @@ func (b *Build) replace(at int, step *Step) {
 		layer.Steps = slices.Insert(layer.Steps, at+1, step)
 		return
 	}
-	layer.Steps[at] = step
+	layer.Steps[at], step.Replaces = step, old
 }
 
 func imageOf(step *Step) types.Image {

@@ -131,7 +131,9 @@ func (b *Build) locate(step *Step, named *Path) bool {
 	return !step.dropped
 }
 
-func (b *Build) confine(name string) (string, error) { return b.workspace.Confine(b.options.Root, name) }
+func (b *Build) confine(name string) (string, error) {
+	return b.workspace.Confine(b.options.Root, name)
+}
 
 func (b *Build) file(step *Step, named *Path) *source.File {
 	if !b.locate(step, named) {

@@ -33,9 +33,12 @@ func (b *Build) Misses() []Miss {
 		}
 		switch entry := step.Entry.(type) {
 		case types.Patch:
-			probe := types.Patch{Target: entry.Target, Patch: `[{"op": "test", "path": "/kind", "value": ""}]`}
-			if b.selectsNothing(step, entry.Target, probe) {
+			if b.selectsNothing(step, entry.Target, types.Patch{Target: entry.Target, Patch: failingPatch}) {
 				misses = append(misses, Miss{Step: step, Node: Within(step.Node, "target"), Selector: entry.Target})
+			}
+		case string:
+			if target, probe := builtinPatch(step, entry); b.selectsNothing(step, target, probe) {
+				misses = append(misses, Miss{Step: step, Node: Within(step.Node, "target"), Selector: target})
 			}
 		case types.ReplacementField:
 			misses = append(misses, b.missedTargets(step)...)
@@ -46,6 +49,21 @@ func (b *Build) Misses() []Miss {
 		}
 	}
 	return misses
+}
+
+const failingPatch = `[{"op": "test", "path": "/kind", "value": ""}]`
+
+// builtinPatch returns the target of a patch that is configured as a transformer, and a transformer that fails on it.
+func builtinPatch(step *Step, configuration string) (*types.Selector, string) {
+	var written struct{ Target *types.Selector }
+	if step.Field != Transformers || !strings.Contains(configuration, "\nkind: Patch") || yaml.Unmarshal([]byte(configuration), &written) != nil {
+		return nil, ""
+	}
+	probe, _ := yaml.Marshal(map[string]any{ // what was decoded always encodes
+		"apiVersion": "builtin", "kind": "PatchTransformer", "metadata": map[string]any{"name": "probe"},
+		"target": written.Target, "patch": failingPatch,
+	})
+	return written.Target, "---\n" + string(probe)
 }
 
 func (b *Build) probe(step *Step, entry any) outcome {

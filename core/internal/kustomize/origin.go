@@ -1,7 +1,7 @@
 package kustomize
 
 import (
-"cmp"
+	"cmp"
 	"slices"
 	"sort"
 	"strconv"

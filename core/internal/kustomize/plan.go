@@ -78,6 +78,8 @@ type Step struct {
 	Paths []*Path
 	// Inner is the base or component that it includes.
 	Inner *Layer
+	// Replaces is the entry of the kustomization whose place an edit takes.
+	Replaces *Step
 	// Text holds its resources or its patch, from a file or inline.
 	Text *source.File
 

@@ -76,13 +76,15 @@ func (p *Plan) Tracking() Tracking {
 	}
 }
 
+// LongestLabel is the most characters that a label's value may have.
+const LongestLabel = 63
+
 // LabelValue returns what the instance label is set to.
 func (t Tracking) LabelValue() string {
-	const longest = 63
-	if !t.Annotation || len(t.instance) <= longest {
+	if !t.Annotation || len(t.instance) <= LongestLabel {
 		return t.instance
 	}
-	return strings.TrimRightFunc(t.instance[:longest], func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) })
+	return strings.TrimRightFunc(t.instance[:LongestLabel], func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) })
 }
 
 // NotText is the error for labels or annotations that Argo CD cannot add to.

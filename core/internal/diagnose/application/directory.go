@@ -171,8 +171,11 @@ func (d directory) idlePattern(name string) *finding.Finding {
 	matches := func(pattern string) bool {
 		return slices.ContainsFunc(d.listing.Candidates, func(file string) bool { return application.Matches(pattern, file) })
 	}
-	if !field.Exists() || matches(field.String()) {
+	if !field.Exists() {
 		return nil
+	}
+	if matches(field.String()) {
+		return d.beyondReach(field)
 	}
 	found := finding.New(finding.NoManifests, field.At(), "This pattern matches no file, so Argo CD finds no manifests.")
 	if name == "exclude" {
@@ -198,6 +201,19 @@ func (d directory) idlePattern(name string) *finding.Finding {
 		return nil
 	}
 	return found
+}
+
+// beyondReach finds an include that names folders which Argo CD does not look into.
+func (d directory) beyondReach(pattern argo.Field) *finding.Finding {
+	isMissed := func(name string) bool {
+		return strings.Contains(name, "/") && application.Matches(pattern.String(), name)
+	}
+	if pattern.Path.Key() != "include" || !strings.Contains(pattern.String(), "/") || d.Get("directory", "recurse").Bool() ||
+		!slices.ContainsFunc(d.listing.Candidates, isMissed) {
+		return nil
+	}
+	found := finding.New(finding.NoManifests, pattern.At(), "This pattern names files in folders, and Argo CD looks into those only with `recurse: true`.")
+	return offer(found, add(d.Get("directory"), source.Path{"recurse"}, "true"), "Set `recurse: true`")
 }
 
 // empty explains a source with no manifests at all.

@@ -75,7 +75,9 @@ func (p *part) edits() *kustomize.Edits {
 		add(kustomize.CommonAnnotations, annotation.Path.Key(), value, annotation)
 	}
 	for _, patch := range options.Get("patches").Items() {
-		add(kustomize.Patches, "", patch.Value, patch)
+		if add(kustomize.Patches, "", patch.Value, patch); patch.Get("patch").Exists() {
+			edits.List[len(edits.List)-1].Text = patch.Get("patch").Text()
+		}
 	}
 	for _, component := range options.Get("components").Items() {
 		if !options.Get("ignoreMissingComponents").Bool() || p.Repository.IsDir(path.Join(p.Path(), component.String())) {
@@ -94,18 +96,17 @@ func (p *part) count(field argo.Field) int {
 	return count
 }
 
-// nodeOf returns a field's YAML. For a generated Application, whose template says something else, it makes the YAML
-// of what was generated, with spans and edits that lead to the template or the parameter.
+// nodeOf returns a field's YAML. For a string that a template made, that is the string as it came out, with spans and
+// edits that lead to the template or the parameter.
 func nodeOf(field argo.Field) *source.Node {
 	node, _ := field.Origin.Node(field.Path)
-	switch text, isText := field.Value.(string); {
-	case isText && node.Resolved().Text != text:
-		quoted := source.Quote(text)
-		return argo.Stitch(node.Span.File.Name, quoted, func() []argo.Piece {
-			return []argo.Piece{{End: 1, From: node.Span}, {End: len(quoted) - 1, From: node.Span, Value: field.Text().Whole()}, {End: len(quoted), From: node.Span}}
-		}).YAML().First()
-	case field.Map() != nil && field.Node() != nil:
-		return cmp.Or(field.Document().YAML().First(), node)
+	text, isText := field.Value.(string)
+	if !isText || node.Resolved().Text == text {
+		return node
 	}
-	return node
+	quoted := source.Quote(text)
+	return argo.Stitch(node.Span.File.Name, quoted, func() []argo.Piece {
+		within := argo.Piece{End: len(quoted) - 1, From: node.Span, Value: field.Text().Whole()}
+		return []argo.Piece{{End: 1, From: node.Span}, within, {End: len(quoted), From: node.Span}}
+	}).YAML().First()
 }

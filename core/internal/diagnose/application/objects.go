@@ -133,10 +133,16 @@ func (o origin) Node(path source.Path) (*source.Node, source.Path) {
 
 // Text implements argo.Origin.
 func (o origin) Text(path source.Path) *source.File {
-	if node, rest := o.Node(path); len(rest) == 0 && node.Resolved().Kind == source.Scalar {
-		return node.Inner()
+	node, rest := o.Node(path)
+	if len(rest) > 0 || node.Resolved().Kind != source.Scalar {
+		return nil
 	}
-	return nil
+	written, text := node.Inner(), o.Item.Text(path...)
+	if text == written.Text() || text != strings.TrimRight(written.Text(), "\n") {
+		return written
+	}
+	// Kustomize trims an inline patch, and with it the block that ends it.
+	return argo.Stitch(written.Name, text, func() []argo.Piece { return []argo.Piece{{End: len(text), From: written.Span(0, len(text))}} })
 }
 
 func (o object) field(path ...any) argo.Field {

@@ -2,52 +2,109 @@ package application
 
 import (
 	"encoding/json"
-	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"leadline/core/internal/argo"
 	"leadline/core/internal/argo/application"
+	"leadline/core/internal/diagnose/chart"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
 	"leadline/core/internal/source"
 )
 
-// adviseOnParameter adds, to a finding that a parameter causes, the two ways in which --set changes what is written.
+// adviseOnParameter adds, to a finding that a parameter causes, the ways in which --set changes what is written.
 func (p *part) adviseOnParameter(found *finding.Finding) {
 	at := slices.IndexFunc(p.release.Parameters, func(one application.Parameter) bool { return one.Set.Text.File == found.Cause.File })
 	if at < 0 {
 		return
 	}
 	parameter := p.release.Parameters[at]
-	earlier := found.Candidates
-	found.Candidates = nil
-	if escaped := p.escapedName(parameter.Name()); escaped != "" && strings.Contains(escaped, "/") {
-		if !strings.Contains(found.Message, `\.`) {
-			found.Message += " Each dot in a parameter's name starts a new level: write " + code(escaped) + "."
-		}
-		offer(found, retype(parameter.Get("name"), escaped), "Escape the dots")
-	} else if escaped != "" && found.Rule != finding.UnreadKey && found.Rule != finding.MisspeltKey {
-		offer(found, retype(parameter.Get("name"), escaped), "Escape the dots")
-	}
-	if value := p.Expand(parameter.Get("value").String()); parameter.Set.Kind == helm.SetValue && isRetyped(value) {
-		if strings.Contains(found.Message, "--set-string") {
-			found.Message = strings.ReplaceAll(found.Message, "--set-string", "forceString: true")
-		} else if found.Rule == finding.KubeType {
+	field, isOfType := parameter.Get("value"), found.Rule == finding.KubeType || found.Rule == finding.ValuesType
+	found.Message = strings.NewReplacer("`--set`", "a parameter", "`--set-string`", "`forceString: true`").Replace(found.Message)
+	switch value := p.Expand(field.String()); {
+	case parameter.Set.Kind == helm.SetValue && isRetyped(value):
+		if isOfType && !strings.Contains(found.Message, "forceString") {
 			found.Message += " Quotes do not keep a parameter a string; `forceString: true` does."
 		}
-		offer(found, add(parameter.Field, source.Path{"forceString"}, "true"), "Add `forceString: true`")
-	} else if parameter.Set.Kind == helm.SetString && isRetyped(value) {
-		offer(found, remove(parameter.Get("forceString")), "Remove `forceString`")
+		offerFirst(found, add(parameter.Field, source.Path{"forceString"}, "true"), "Add `forceString: true`")
+	case parameter.Set.Kind == helm.SetString && isRetyped(value):
+		offerFirst(found, remove(parameter.Get("forceString")), "Remove `forceString`")
+	case p.wantsList(parameter) && !strings.HasPrefix(value, "{") && strings.Trim(value, "[] ") != "":
+		items := strings.Split(strings.Trim(field.String(), "[]"), ",")
+		for i, item := range items {
+			items[i] = strings.Trim(item, ` "'`)
+		}
+		found.Message += " A parameter writes a list in braces: `{a,b}`."
+		offerFirst(found, retype(field, "{"+strings.Join(items, ",")+"}"), "Write it as a list")
 	}
-	if earlier != nil {
-		own := found.Candidates
-		if found.Candidates = earlier; own != nil {
-			found.Candidates = func() []finding.Fix { return append(own(), earlier()...) }
+	if escaped := p.escapedName(parameter.Name()); escaped != "" {
+		isLikely := strings.Contains(escaped, "/") || isOfType
+		if isLikely && !strings.Contains(found.Message, `\.`) {
+			found.Message += " Each dot in a parameter's name starts a new level: write " + code(escaped) + "."
+		}
+		if isLikely || found.Rule != finding.UnreadKey && found.Rule != finding.MisspeltKey && found.Rule != finding.MisplacedKey {
+			offerFirst(found, retype(parameter.Get("name"), escaped), "Escape the dots")
 		}
 	}
-	found.Message = strings.NewReplacer("`--set`", "a parameter", "`--set-string`", "a parameter").Replace(found.Message)
+	if list, lost := p.lostFields(parameter); lost != nil {
+		found.Message += " " + startsAfresh(list, lost)
+	}
+}
+
+func (p *part) wantsList(parameter application.Parameter) bool {
+	path, _ := source.ParsePath(parameter.Name())
+	standard, _ := path.In(p.chart.Defaults)
+	_, isList := standard.([]any)
+	return isList
+}
+
+// lostFields returns the list that a parameter indexes, and the fields of the chart's item there that nothing sets again.
+func (p *part) lostFields(parameter application.Parameter) (list source.Path, lost []string) {
+	path, _ := source.ParsePath(parameter.Name())
+	at := slices.IndexFunc(path, func(step any) bool { _, isIndex := step.(int); return isIndex })
+	target, isChart := p.target.(*chart.Target)
+	if at < 1 || at == len(path)-1 || !isChart {
+		return nil, nil
+	}
+	for _, setting := range target.Case().Result.Origins(path[:at]) {
+		if setting.Node == nil {
+			continue
+		}
+		merged, _ := path[:at+1].In(target.Case().Result.Values)
+		kept, _ := merged.(map[string]any)
+		for _, entry := range setting.Node.At(path[at]).Entries() {
+			if _, has := kept[entry.Name]; !has && !setting.User && kept != nil && (entry.Text != "" || len(entry.Children) > 0) {
+				lost = append(lost, entry.Name)
+			}
+		}
+		break
+	}
+	return path[:at], lost
+}
+
+func startsAfresh(list source.Path, lost []string) string {
+	return "An index in a parameter starts " + code(list.String()) + " afresh, so the chart's default item loses " +
+		finding.Join(codeEach(lost), "and") + ". Set the whole list in `valuesObject`, or each field by a parameter."
+}
+
+// restartedLists warns of that where nothing fails for it.
+func (p *part) restartedLists(known []*finding.Finding) []*finding.Finding {
+	byList := map[string]*finding.Finding{}
+	for _, parameter := range slices.Backward(p.release.Parameters) {
+		if slices.ContainsFunc(known, func(found *finding.Finding) bool { return found.Cause.File == parameter.Set.Text.File }) {
+			return nil
+		}
+		if list, lost := p.lostFields(parameter); lost != nil {
+			byList[list.String()] = finding.New(finding.ChangedValue, parameter.Get("name").At(), "%s", startsAfresh(list, lost))
+		}
+	}
+	var findings []*finding.Finding
+	for _, list := range slices.Sorted(maps.Keys(byList)) {
+		findings = append(findings, byList[list])
+	}
+	return findings
 }
 
 // isRetyped reports whether --set makes something other than a string of a value.
@@ -62,7 +119,9 @@ func (p *part) escapedName(name string) string {
 		return ""
 	}
 	const dot = "\x00"
-	keys := strings.Split(strings.ReplaceAll(name, `\.`, dot), ".")
+	// Other tools' ways to keep a key whole do nothing here.
+	plain := strings.NewReplacer(`\\.`, ".", `["`, ".", `"]`, "", `['`, ".", `']`, "", `"`, "", `'`, "").Replace(name)
+	keys := strings.Split(strings.ReplaceAll(plain, `\.`, dot), ".")
 	depth := knownDepth(p.chart, keys)
 	// Where the chart has no default at all, the map is known by what such keys are kept in.
 	for i, key := range keys {
@@ -80,9 +139,9 @@ func (p *part) escapedName(name string) string {
 }
 
 // knownDepth counts the keys that lead through maps of a chart's defaults, or of its subcharts'.
-func knownDepth(chart *helm.Chart, keys []string) int {
+func knownDepth(of *helm.Chart, keys []string) int {
 	depth := 0
-	for values := chart.Defaults; depth < len(keys); depth++ {
+	for values := of.Defaults; depth < len(keys); depth++ {
 		value, found := values[keys[depth]]
 		below, isMap := value.(map[string]any)
 		if !found || !isMap && value != nil {
@@ -90,8 +149,8 @@ func knownDepth(chart *helm.Chart, keys []string) int {
 		}
 		values = below
 	}
-	for _, subchart := range chart.Subcharts {
-		if len(keys) > 0 && slices.ContainsFunc(chart.Metadata.Dependencies, func(entry *helm.Dependency) bool {
+	for _, subchart := range of.Subcharts {
+		if len(keys) > 0 && slices.ContainsFunc(of.Metadata.Dependencies, func(entry *helm.Dependency) bool {
 			return entry.Key() == keys[0] && entry.Name == subchart.Metadata.Name
 		}) {
 			depth = max(depth, 1+knownDepth(subchart, keys[1:]))
@@ -161,114 +220,6 @@ func (p *part) changedParameters() []*finding.Finding {
 			found := finding.New(finding.ChangedValue, field.Text().Whole(),
 				"Helm drops each single backslash in a parameter, so %s loses them. Double them, or set it in `valuesObject`.", code(parameter.Name()))
 			findings = append(findings, offer(found, eachIn(field, `\`, `\\`), "Double the backslashes"))
-		}
-	}
-	return findings
-}
-
-// eachIn replaces every occurrence of a text in a string field.
-func eachIn(field argo.Field, old, text string) []source.Edit {
-	var edits []source.Edit
-	for at, file := 0, field.Text(); ; at += len(old) {
-		next := strings.Index(field.String()[at:], old)
-		if next < 0 {
-			return edits
-		}
-		at += next
-		edits = append(edits, source.Edit{At: file.Span(at, at+len(old)), Text: text})
-	}
-}
-
-// emptyVariables finds each "$" that Argo CD takes for a variable which it does not have.
-func (p *part) emptyVariables() []*finding.Finding {
-	var fields []argo.Field
-	for _, parameter := range p.Get("helm", "parameters").Items() {
-		fields = append(fields, parameter.Get("value"))
-	}
-	fields = slices.Concat(fields, p.Get("kustomize", "images").Items(), p.Get("kustomize", "commonLabels").Entries())
-	if p.Get("kustomize", "commonAnnotationsEnvsubst").Bool() {
-		fields = append(fields, p.Get("kustomize", "commonAnnotations").Entries()...)
-	}
-	var findings []*finding.Finding
-	for _, field := range fields {
-		names := slices.DeleteFunc(application.VariablesIn(field.String()), func(name string) bool { return slices.Contains(application.Variables, name) })
-		if len(names) == 0 {
-			continue
-		}
-		// The name is not shown, since it may be the tail of a password.
-		found := finding.New(finding.ChangedValue, field.Text().Whole(),
-			"Argo CD takes what follows `$` here for a variable that it does not have, and puts nothing in its place. For a dollar sign, write `$$`.")
-		if strings.HasPrefix(names[0], "ARGO") {
-			found.Message = fmt.Sprintf("Argo CD has no variable %s here, and puts nothing in its place.", code(names[0]))
-			if meant := meantVariable(names[0]); meant != "" {
-				found.Message += " Did you mean " + code(meant) + "?"
-				offer(found, mendVariable(field, names[0], meant), "Change it to "+code(meant))
-			}
-		} else if !strings.Contains(field.String(), "$$") && !strings.Contains(field.String(), "ARGOCD_") && !isPlaceholder(field.String(), names[0]) {
-			offer(found, eachIn(field, "$", "$$"), "Double the dollar signs")
-		}
-		findings = append(findings, found)
-	}
-	return findings
-}
-
-// isPlaceholder holds for a value that is just a variable's name, which something else was meant to fill in.
-func isPlaceholder(value, name string) bool {
-	return len(name) > 1 && name == strings.ToUpper(name) && strings.Trim(value, "${}") == name
-}
-
-// meantVariable also knows a variable that runs into the text after it.
-func meantVariable(name string) string {
-	if meant := finding.Nearest(name, application.Variables); meant != "" {
-		return meant
-	}
-	meant := ""
-	for _, variable := range application.Variables {
-		rest := strings.TrimPrefix(variable, "ARGOCD_APP_")
-		if strings.HasPrefix(name, variable) && name != strings.ToUpper(name) || name == "ARGOCD_"+rest || name == "ARGOCD_APP_"+strings.TrimPrefix(rest, "SOURCE_") {
-			meant = variable
-		}
-	}
-	return meant
-}
-
-func mendVariable(field argo.Field, name, meant string) []source.Edit {
-	if rest, runsOn := strings.CutPrefix(name, meant); runsOn && rest != strings.ToUpper(rest) {
-		return eachIn(field, "$"+name, "${"+meant+"}"+rest)
-	}
-	return eachIn(field, name, meant)
-}
-
-// unexpanded finds variables of the build environment that reach the output, from places where Argo CD leaves them be.
-func (p *part) unexpanded(output string) []*finding.Finding {
-	// An Application or a plugin among the manifests has an environment of its own.
-	if !strings.Contains(output, "ARGOCD_APP_") || strings.Contains(output, argo.APIVersion) {
-		return nil
-	}
-	isVariable := func(text string) bool {
-		return !strings.Contains(text, "\n") && strings.Contains(output, text) &&
-			slices.ContainsFunc(application.VariablesIn(text), func(name string) bool { return slices.Contains(application.Variables, name) })
-	}
-	var findings []*finding.Finding
-	if options := p.Get("kustomize"); options.Exists() && !options.Get("commonAnnotationsEnvsubst").Bool() {
-		annotations := options.Get("commonAnnotations").Entries()
-		if at := slices.IndexFunc(annotations, func(one argo.Field) bool { return isVariable(one.String()) }); at >= 0 {
-			found := finding.New(finding.ChangedValue, annotations[at].At(), "Argo CD expands variables in annotations only with `commonAnnotationsEnvsubst: true`.")
-			findings = append(findings, offer(found, add(options, source.Path{"commonAnnotationsEnvsubst"}, "true"), "Set `commonAnnotationsEnvsubst: true`"))
-		}
-	}
-	if p.release == nil {
-		return findings
-	}
-	for _, file := range p.release.Job.ValueFiles {
-		if !strings.Contains(file.Text(), "ARGOCD_APP_") {
-			continue
-		}
-		for node := range file.YAML().First().All() {
-			if node.Kind == source.Scalar && isVariable(node.Text) && !strings.Contains(node.Text, " ") {
-				findings = append(findings, finding.New(finding.ChangedValue, node.Headline(),
-					"Argo CD expands its variables in `parameters`, but not in values, so this reaches the manifests as text. Make %s a parameter.", code(node.Path().String())))
-			}
 		}
 	}
 	return findings

@@ -120,7 +120,10 @@ func (p *part) noFile(at application.Location) *finding.Finding {
 	if application.IsGlob(at.Path) {
 		found.Message = "No file of the repository matches " + code(at.Path) + "."
 	}
-	switch {
+	switch names := strings.FieldsFunc(field.String(), func(char rune) bool { return char == ',' || char == ' ' }); {
+	case len(names) > 1 && path.Ext(names[0]) == path.Ext(names[len(names)-1]):
+		found.Message = "This is read as the name of one file. Give each file an item of its own, with the dashes lined up."
+		return offer(found, split(field, slices.DeleteFunc(names, func(name string) bool { return name == "-" })), "Make each an item")
 	case at.Ref != nil:
 		if at.Ref.Get("path").Exists() {
 			found.Message += " " + code("$"+ref) + " stands for the repository's root, whatever that source's `path` is."

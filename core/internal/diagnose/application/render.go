@@ -109,7 +109,8 @@ func (r *run) check() outcome {
 	}
 	all.Add(r.sourceBesideSources())
 	all.Add(r.instanceLabel(objects)...)
-	all.Add(repeatedAcrossSources(r.plan, bySource)...)
+	all.Add(r.idleDifferences(objects)...)
+	all.Add(r.repeatedAcrossSources(bySource)...)
 	all.Output, all.children = strings.Join(outputs, "\n---\n"), childrenOf(objects, &all.List)
 	return all
 }
@@ -167,15 +168,19 @@ func childrenOf(objects []object, list *finding.List) []*argo.Object {
 }
 
 // repeatedAcrossSources notes objects that a later source replaces, which is a way to override one.
-func repeatedAcrossSources(plan *application.Plan, bySource [][]object) []*finding.Finding {
+func (r *run) repeatedAcrossSources(bySource [][]object) []*finding.Finding {
 	var findings []*finding.Finding
 	earlier := map[string]object{}
 	key := func(one object) string {
-		return one.Group() + " " + one.Title() + " " + cmp.Or(one.Text("metadata", "namespace"), plan.Namespace())
+		return one.Group() + " " + one.Title() + " " + cmp.Or(one.Text("metadata", "namespace"), r.plan.Namespace())
 	}
-	for _, objects := range bySource {
+	for i, objects := range bySource {
 		for _, one := range objects {
 			if first, repeated := earlier[key(one)]; repeated && one.Text("metadata", "name") != "" {
+				if lender := r.parts[i]; lender.Get("ref").Exists() && lender.Type == application.Helm {
+					findings = append(findings, rendersTwice(lender, one))
+					break
+				}
 				found := finding.New(finding.DuplicateObject, one.field("metadata", "name").At(),
 					"An earlier source also gives %s. Argo CD keeps this one, whole, and shows a warning.", code(one.Title()))
 				found.Severity = finding.Info
@@ -187,6 +192,13 @@ func repeatedAcrossSources(plan *application.Plan, bySource [][]object) []*findi
 		}
 	}
 	return findings
+}
+
+func rendersTwice(lender *part, repeated object) *finding.Finding {
+	found := finding.New(finding.IgnoredSetting, lender.Get("path").At(),
+		"With a `path`, this source does not only lend its files: it renders the chart again, and its %s replaces the earlier one. Remove `path`.",
+		code(repeated.Title()))
+	return offer(found, remove(lender.Get("path")), "Remove `path`")
 }
 
 func (r *run) values() diagnose.Values {

@@ -132,6 +132,7 @@ func (p *part) settle(list finding.List) finding.List {
 	for _, found := range list.Findings {
 		if p.release != nil {
 			p.adviseOnParameter(found)
+			p.adviseOnInline(found)
 		}
 		if cause := found.Cause; cause.IsZero() || cause.File.Role == source.Argument || cause.File.Text() == "" {
 			found.Cause = p.fieldBehind(cause).At()

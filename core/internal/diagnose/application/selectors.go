@@ -24,6 +24,11 @@ func (r *run) instanceLabel(objects []object) []*finding.Finding {
 	if tracking.Label = tracking.Label || isSupposed; !tracking.Label {
 		return nil
 	}
+	if name := r.plan.App.Get("metadata", "name"); !isSupposed && len(tracking.LabelValue()) > application.LongestLabel && len(objects) > 0 {
+		return []*finding.Finding{finding.New(finding.Untrackable, name.At(),
+			"Tracking by label puts %s in a label of every object, and a label takes at most %d characters. Shorten the name, or track by annotation.",
+			code(r.plan.Instance), application.LongestLabel).Then(r.plan.Config.At(application.TrackingKey), "tracking by label")}
+	}
 	rewritten := slices.DeleteFunc(slices.Clone(objects), func(one object) bool {
 		value := one.Text("metadata", "labels", tracking.LabelKey)
 		return value == "" || value == tracking.LabelValue()
@@ -143,7 +148,7 @@ func (s selector) matches(item application.Item) bool {
 
 func (s selector) loses(other object, tracking application.Tracking) bool {
 	// A test's pod carries the chart's labels, and no selector is meant for it.
-	if !s.isOver(other.Text("kind")) || !s.matches(other.Item) || other.Text("metadata", "annotations", "helm.sh/hook") != "" {
+	if !s.isOver(other.Text("kind")) || other.Title() == s.owner.Title() || !s.matches(other.Item) || other.Text("metadata", "annotations", "helm.sh/hook") != "" {
 		return false
 	}
 	after, _ := tracking.Mark(other.Item)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/diagnose/syntax"
@@ -245,6 +246,15 @@ func stray(entries []*source.Node, fields map[string]reflect.Type, around []encl
 		}
 		found.Message += fmt.Sprintf(" It belongs %s.", place)
 		return offer(found, mend.Move(entries, to), "Move it "+strings.Replace(place, "at the", "to the", 1))
+	}
+	if entry.Name == "apiVersion" && fields["version"] != nil {
+		group, version := resid.ParseGroupVersion(entry.Text)
+		found.Message += " It takes the two parts by themselves, as `group` and `version`."
+		edits := slices.Concat(mend.RenameKey(entry, "version"), mend.SetValue(entry, version))
+		if group != "" && entry.Parent.Get("group") == nil {
+			edits = append(edits, setText(entry.Parent, "group", group)...)
+		}
+		return offer(found, edits, "Split it into `group` and `version`")
 	}
 	if meant := meantField(entry, names); meant != "" {
 		found.Message += " Did you mean " + code(meant) + "?"

@@ -73,6 +73,9 @@ func imagesIn(objects []*kustomize.Object) []usedImage {
 func missedImage(step *kustomize.Step, image types.Image, objects []*kustomize.Object) (*finding.Finding, bool) {
 	written := within(step.Node, "name")
 	found := finding.New(finding.KustomizeNoMatch, written.Headline(), "No container has the image %s, so this entry changes nothing.", code(image.Name))
+	if at := strings.Index(written.Text, image.Name); at >= 0 && written == step.Node {
+		found.Cause = written.Inner().Span(at, at+len(image.Name))
+	}
 	bare, _, _ := util.SplitImageName(image.Name)
 	var names, meant []string
 	var example usedImage
@@ -129,6 +132,74 @@ func (t *Target) failedReplicas(step *kustomize.Step) *finding.Finding {
 	}
 	if !wanted.explain(found, scalable) && len(wanted.matching(objects)) > 0 {
 		found.Message += " `replicas` reaches no other kind; use a patch."
+	}
+	return found
+}
+
+// replacedEntries finds what an Application's edits drop from the kustomization without saying so.
+func (t *Target) replacedEntries() []*finding.Finding {
+	var findings []*finding.Finding
+	for _, step := range t.build.Top.Steps {
+		old := step.Replaces
+		if old == nil || old.Node.Span.File != step.Layer.File {
+			continue
+		}
+		image, _ := step.Entry.(types.Image)
+		was, _ := old.Entry.(types.Image)
+		found := finding.New(finding.IgnoredSetting, step.Node.Headline(), "This replaces the kustomization's whole entry for %s", code(image.Name)).
+			Then(old.Node.Headline(), "the kustomization's")
+		switch {
+		case was.NewName != "" && was.NewName != was.Name && image.NewName == "":
+			found.Message += ", so the image is no longer renamed to " + code(was.NewName) + "."
+			kept := strings.Replace(step.Node.Text, image.Name, image.Name+"="+was.NewName, 1)
+			offer(found, nearby.Retype(step.Node.Inner(), kept), "Keep the new name")
+		case was.NewTag+was.Digest != "" && image.NewTag+image.Digest == "":
+			found.Message += ", so its tag is dropped. End this with `:*` to keep it."
+		case (step.Field == kustomize.NamePrefix || step.Field == kustomize.NameSuffix) && step.Entry != old.Entry:
+			found.Severity, found.Message = finding.Info, "This replaces the kustomization's own "+code(step.Field)+"; it is not added to it."
+		default:
+			continue
+		}
+		findings = append(findings, found)
+	}
+	return findings
+}
+
+// idleDeletions finds the items that a merge patch deletes from a list which does not have them.
+func (t *Target) idleDeletions() []*finding.Finding {
+	var findings []*finding.Finding
+	for _, step := range t.build.Top.All() {
+		if !step.IsPatch() || step.Dropped() || !strings.Contains(step.Text.Text(), "$patch") || step.Layer.IsComponent() || !step.SeesAll() {
+			continue
+		}
+		entry, _ := step.Entry.(types.Patch)
+		for _, patch := range step.Objects() {
+			for node := range patch.All() {
+				if node.Key == nil && node.Parent != nil && text(node, "$patch") == "delete" && node.Get("name") != nil {
+					findings = append(findings, idleDeletion(node, targetOf(step, patch, entry).matching(t.build.Before(step))))
+				}
+			}
+		}
+	}
+	return findings
+}
+
+func idleDeletion(item *source.Node, targets []*kustomize.Object) *finding.Finding {
+	var names []string
+	for _, target := range targets {
+		for _, has := range kustomize.RouteTo(documentOf(item), item.Parent.Path()).At(target.Node).Items() {
+			names = append(names, text(has, "name"))
+		}
+	}
+	name := text(item, "name")
+	if len(targets) == 0 || slices.Contains(names, name) {
+		return nil
+	}
+	found := finding.New(finding.KustomizeNoMatch, item.Get("name").Headline(), "%s has no %s in %s, so this deletes nothing.",
+		title(targets[0]), code(name), code(item.Parent.Name))
+	if meant := finding.Nearest(name, names); meant != "" {
+		found.Message += " Did you mean " + code(meant) + "?"
+		offer(found, setText(item, "name", meant), "Change it to "+code(meant))
 	}
 	return found
 }

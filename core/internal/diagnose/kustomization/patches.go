@@ -73,17 +73,22 @@ func badPattern(step *kustomize.Step, target *types.Selector) *finding.Finding {
 	return nil
 }
 
+// targetOf returns what picks the objects of a merge patch: its entry's target, or else its own identity.
+func targetOf(step *kustomize.Step, patch *source.Node, entry types.Patch) selector {
+	if entry.Target != nil {
+		return selectorOf(step.Node, entry.Target)
+	}
+	return selector{node: patch, isPatch: true, fields: map[string]string{
+		"apiVersion": cmp.Or(text(patch, "apiVersion"), "none"), "kind": text(patch, "kind"), "name": text(patch, "metadata", "name"),
+		"namespace": cmp.Or(text(patch, "metadata", "namespace"), "default"),
+	}}
+}
+
 func (t *Target) failedMerge(step *kustomize.Step, entry types.Patch) *finding.Finding {
 	objects := t.build.Before(step)
 	for _, patch := range step.Objects() {
 		name, kind := text(patch, "metadata", "name"), text(patch, "kind")
-		wanted := selector{node: patch, isPatch: true, fields: map[string]string{
-			"apiVersion": cmp.Or(text(patch, "apiVersion"), "none"), "kind": kind, "name": name,
-			"namespace": cmp.Or(text(patch, "metadata", "namespace"), "default"),
-		}}
-		if entry.Target != nil {
-			wanted = selectorOf(step.Node, entry.Target)
-		}
+		wanted := targetOf(step, patch, entry)
 		targets := wanted.matching(objects)
 		if len(targets) == 0 && entry.Target == nil {
 			found := finding.New(finding.KustomizeNoMatch, within(patch, "metadata", "name").Headline(), "This patch for the %s %s matches no object.", kind, code(name))

@@ -19,6 +19,9 @@ func (t *Target) failedResource(step *kustomize.Step) *finding.Finding {
 		return toFolder(finding.New(finding.KustomizeResource, step.Node.Headline(),
 			"%s is a kustomization, not an object. Name its folder.", code(step.Paths[0].Written)), step.Paths[0])
 	}
+	if found := noManifest(step); found != nil {
+		return found
+	}
 	if found := malformed(step.Text, true); found != nil {
 		if found.Rule == finding.KustomizeResource {
 			found.Then(step.Node.Headline(), "listed as a resource here")
@@ -33,6 +36,25 @@ func (t *Target) failedResource(step *kustomize.Step) *finding.Finding {
 		seen = append(seen, added)
 	}
 	return nil
+}
+
+// noManifest blames the entry, where its file was never meant to hold objects.
+func noManifest(step *kustomize.Step) *finding.Finding {
+	if step.Text == nil || len(step.Paths) == 0 {
+		return nil
+	}
+	first, name := step.Text.YAML().First(), code(step.Paths[0].Written)
+	if first == nil || slices.ContainsFunc(first.Entries(), func(entry *source.Node) bool {
+		return slices.Contains([]string{"apiversion", "kind", "metadata"}, strings.ToLower(entry.Name))
+	}) || first.Get("apiVersion") == nil && strings.Contains(step.Text.Text(), "apiVersion") {
+		return nil
+	}
+	found := finding.New(finding.KustomizeResource, step.Node.Headline(),
+		"%s holds no Kubernetes object. Remove it from `resources`; to put a file into a ConfigMap, use `configMapGenerator`.", name)
+	if text(first, 0, "op") != "" {
+		found.Message = name + " is a JSON patch, not an object. List it under `patches`, with a `target`."
+	}
+	return found.Then(step.Text.Line(first.Span.Line()), "the file")
 }
 
 // malformed explains text that is not a series of objects, or with asObjects unset, not YAML that Kustomize takes.
@@ -87,8 +109,6 @@ func notAnObject(document *source.Node) *finding.Finding {
 	kind, first := text(document, "kind"), document.Span.File.Line(document.Span.Line()).Trimmed()
 	var found *finding.Finding
 	switch {
-	case text(document, 0, "op") != "":
-		return finding.New(finding.KustomizeResource, first, "This is a JSON patch, not an object. List it under `patches`, with a `target`.")
 	case kind == "":
 		found = finding.New(finding.KustomizeResource, first, "This has no `kind`, which Kustomize needs in every object and merge patch.")
 		return respell(found, document, "kind")

@@ -107,6 +107,7 @@ func (t *Target) Check() diagnose.Result {
 		for _, miss := range t.build.Misses() {
 			result.Add(t.missed(miss))
 		}
+		result.Add(slices.Concat(t.idleDeletions(), t.replacedEntries())...)
 	}
 	result.Merge(t.chartFindings(refused))
 	result.Add(t.repeatedKeys()...)

@@ -37,6 +37,8 @@ type Values struct {
 	Sets []ValueSet `json:"sets"`
 	// Findings holds the errors that kept values from being worked out.
 	Findings []Finding `json:"findings"`
+	// Unchecked lists the charts and generators whose values are not known.
+	Unchecked []Unchecked `json:"unchecked"`
 }
 
 // ValueSet is one tree of values.

@@ -21,7 +21,10 @@ func (e *Engine) Values(request Request) (*Values, error) {
 			present.masker().LearnData(set.Data)
 		}
 	}
-	return &Values{Sets: each(values.Sets, present.valueSet), Findings: present.findings(diagnose.Arrange(values.Findings, nil))}, nil
+	return &Values{
+		Sets: each(values.Sets, present.valueSet), Findings: present.findings(diagnose.Arrange(values.Findings, nil)),
+		Unchecked: present.unchecked(values.Unchecked),
+	}, nil
 }
 
 func (p *presenter) valueSet(set diagnose.ValueSet) ValueSet {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"leadline/core"
@@ -30,8 +32,9 @@ and the lines that it won against, or the parameters of an ApplicationSet's gene
 		} else {
 			out.result().Values(values.Sets)
 			out.aside().Findings(values.Findings)
+			out.aside().Unchecked(values.Unchecked)
 		}
-		return verdict(values.Findings, false)
+		return cmp.Or(verdict(values.Findings, false), incomplete(values.Unchecked))
 	}
 	return command
 }

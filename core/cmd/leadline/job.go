@@ -134,3 +134,13 @@ func verdict(findings []core.Finding, strict bool) error {
 	}
 	return nil
 }
+
+// incomplete keeps a script from taking output that lacks a whole chart for the real thing.
+func incomplete(unchecked []core.Unchecked) error {
+	for _, entry := range unchecked {
+		if entry.Chart != nil {
+			return fmt.Errorf("the output is incomplete without the chart `%s`", entry.Chart.Name)
+		}
+	}
+	return nil
+}

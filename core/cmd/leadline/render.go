@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,7 +49,7 @@ only where the real tool fails. Secrets in the output are not masked.`,
 		}
 		out.aside().Findings(rendering.Findings)
 		out.aside().Unchecked(rendering.Unchecked)
-		return failed
+		return cmp.Or(failed, incomplete(rendering.Unchecked))
 	}
 	return command
 }

@@ -139,10 +139,11 @@ g: Bearer «0123456789abcdef01»
 h: ssh://git@git.example:22/team
 i: oci://registry.example:5000/shop@sha256:abc
 # password: «left-in-a-comment»`,
-	"a private key":        "pem: |\n  -----BEGIN EC PRIVATE KEY-----\n  «YWJjZGVm»\n  «Z2hp==»\n  -----END EC PRIVATE KEY-----\n  -----BEGIN CERTIFICATE-----\n  YWJj",
-	"JSON":                 "{\n  \"user\": \"shop\", \"token\": \"«abc»\",\n  \"password\": \"«a\\\"b»\",\n  \"db\": {\"secret\":\"«abc»\",\"port\":1}\n}",
-	"braces in a password": "a: {password: \"«{{Tr0ub4dor}}»\"}\ntoken: '«{{ Tr0ub4dor»'\npassword: '{{db_password2}}'",
-	"anchors":              "shared: &login «abc»\nother: &size large\npassword: *login\ntoken: !!str «123»",
+	"a private key":          "pem: |\n  -----BEGIN EC PRIVATE KEY-----\n  «YWJjZGVm»\n  «Z2hp==»\n  -----END EC PRIVATE KEY-----\n  -----BEGIN CERTIFICATE-----\n  YWJj",
+	"JSON":                   "{\n  \"user\": \"shop\", \"token\": \"«abc»\",\n  \"password\": \"«a\\\"b»\",\n  \"db\": {\"secret\":\"«abc»\",\"port\":1}\n}",
+	"braces in a password":   "a: {password: \"«{{Tr0ub4dor}}»\"}\ntoken: '«{{ Tr0ub4dor»'\npassword: '{{db_password2}}'",
+	"carriage returns alone": "user: shop\rpassword: «abc»\rport: 80\r",
+	"anchors":                "shared: &login «abc»\nother: &size large\npassword: *login\ntoken: !!str «123»",
 	"broken YAML": "a:\n\tpassword: «abc»\r\n  password:«abc»\n password «abc»\npassword: \"«not closed»\npassword: «*abc»\npassword: «&def»\n" +
 		"password: «a: b #c»\npassword: «#abc»\npassword:\u00a0«abc»\npassword: {«abc»\nvisible: here\n]: [",
 	"templates": `

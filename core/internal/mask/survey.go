@@ -61,6 +61,10 @@ func surveyUnder(span source.Span) *survey {
 func newSurvey(text string, isFlag bool) *survey { return surveyAt(text, isFlag, place{}) }
 
 func surveyAt(text string, isFlag bool, top place) *survey {
+	if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
+		// To YAML a lone carriage return ends a line too. Offsets stay as they are.
+		text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+	}
 	s := &survey{text: text, keys: wordSet{}, aliases: wordSet{}}
 	read := outline
 	if isFlag {

@@ -156,6 +156,7 @@ export interface ValueSet {
 export interface Values {
   sets: ValueSet[];
   findings: Finding[];
+  unchecked: Unchecked[];
 }
 
 /** Where a piece of output comes from. */

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 
 const here = import.meta.dirname;
 const dist = join(here, "..", "..", "dist");
-const sizeOf = (name: string) => statSync(join(dist, "npm", name)).size;
+const engineSize = statSync(join(dist, "npm", "engine.wasm")).size;
+const kustomize = gzipSync(readFileSync(join(dist, "npm", "kustomize.wasm")));
 
 /** Where the relay is, if it is not beside the page. */
 const relay = process.env.LEADLINE_RELAY;
@@ -33,6 +35,20 @@ function policy(): Plugin {
   };
 }
 
+/** Stores the second wasm gzipped, since it is larger than the 25 MiB that some hosts allow a file. */
+function packKustomize(): Plugin {
+  const assetFileNames = ({ names }: { names: string[] }) =>
+    `assets/[name]-[hash][extname]${names[0] === "kustomize.wasm" ? ".gz" : ""}`;
+  return {
+    name: "pack-kustomize",
+    config: () => ({ build: { rolldownOptions: { output: { assetFileNames } } } }),
+    generateBundle(_, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === "asset" && file.fileName.endsWith(".wasm.gz")) file.source = kustomize;
+    },
+  };
+}
+
 /** Writes the service worker, with the files that it keeps from the start. Kustomize is kept once it is used. */
 function offline(): Plugin {
   return {
@@ -40,7 +56,7 @@ function offline(): Plugin {
     enforce: "post",
     generateBundle(_, bundle) {
       const names = Object.keys(bundle).sort();
-      const files = names.filter((name) => name.startsWith("assets/") && !/kustomize.*\.wasm$/.test(name));
+      const files = names.filter((name) => name.startsWith("assets/") && !name.endsWith(".wasm.gz"));
       const version = createHash("sha256").update(`${names} ${relay}`).digest("hex").slice(0, 12);
       const script = readFileSync(join(here, "src", "service-worker.js"), "utf8");
       const source = `const VERSION = "${version}";\nconst FILES = ${JSON.stringify(files)};\n${script}`;
@@ -52,10 +68,10 @@ function offline(): Plugin {
 export default defineConfig({
   root: here,
   base: "./",
-  plugins: [policy(), offline()],
+  plugins: [policy(), packKustomize(), offline()],
   // The page is built on the npm package as it is published.
   resolve: { alias: { leadline: join(dist, "npm", "index.js") } },
-  define: { WASM_SIZES: JSON.stringify({ engine: sizeOf("engine.wasm"), kustomize: sizeOf("kustomize.wasm") }) },
+  define: { WASM_SIZES: JSON.stringify({ engine: engineSize, kustomize: kustomize.length }) },
   server: { fs: { allow: [join(here, "..", "..")] } },
   worker: { format: "es" },
   build: {

@@ -14,7 +14,7 @@ export interface Progress {
 }
 
 export interface Options {
-  /** Gives the place or the bytes of a wasm build, where it is not beside this module. */
+  /** Gives the place or the bytes of a wasm build, where it is not beside this module. It may be gzipped. */
   wasm?: (build: Build) => URL | string | BufferSource | Promise<URL | string | BufferSource>;
   /** Starts `worker.js`, where a browser cannot load it from beside this module. */
   worker?: () => Worker | Promise<Worker>;
@@ -39,9 +39,9 @@ function placeOf(build: Build): URL {
 export async function compile(build: Build, options: Options): Promise<WebAssembly.Module> {
   try {
     const place = (await options.wasm?.(build)) ?? placeOf(build);
-    if (typeof place !== "string" && !(place instanceof URL)) return await WebAssembly.compile(place);
+    if (typeof place !== "string" && !(place instanceof URL)) return await compileBytes(place);
     if (builtin && !/^https?:/.test(String(place))) {
-      return await WebAssembly.compile(await builtin("node:fs/promises").readFile(place));
+      return await compileBytes(await builtin("node:fs/promises").readFile(place));
     }
     const response = await fetch(place);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
@@ -49,11 +49,18 @@ export async function compile(build: Build, options: Options): Promise<WebAssemb
     if (options.onProgress) watch(response.clone(), build, options.onProgress).catch(() => {});
     return response.headers.get("Content-Type") === "application/wasm"
       ? await WebAssembly.compileStreaming(response)
-      : await WebAssembly.compile(await response.arrayBuffer());
+      : await compileBytes(await response.arrayBuffer());
   } catch (reason) {
     const what = build === "engine" ? "The engine" : "Kustomize";
     throw new EngineError("load", `${what} could not be loaded: ${messageOf(reason)}`);
   }
+}
+
+async function compileBytes(bytes: BufferSource): Promise<WebAssembly.Module> {
+  const [first] = ArrayBuffer.isView(bytes) ? new Uint8Array(bytes.buffer, bytes.byteOffset) : new Uint8Array(bytes);
+  const isGzip = first === 0x1f;
+  const unpacked = isGzip && new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  return WebAssembly.compile(unpacked ? await unpacked.arrayBuffer() : bytes);
 }
 
 async function watch(response: Response, build: Build, report: (progress: Progress) => void) {

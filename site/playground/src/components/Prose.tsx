@@ -19,11 +19,18 @@ export function counted(count: number, noun: string): string {
 
 /** A `file:line`, which leads there if there is somewhere to go. */
 export function Place({ at, onOpen }: { at: Range; onOpen?: () => void }) {
+  const cut = at.file.lastIndexOf("/") + 1;
+  const name = (
+    <>
+      <span class="folders">{at.file.slice(0, cut)}</span>
+      {placeName(at).slice(cut)}
+    </>
+  );
   return onOpen ? (
     <button type="button" class="place" onClick={onOpen}>
-      {placeName(at)}
+      {name}
     </button>
   ) : (
-    <span class="place">{placeName(at)}</span>
+    <span class="place">{name}</span>
   );
 }

@@ -24,7 +24,7 @@ import "./overlays.css";
 import "./narrow.css";
 
 export function App() {
-  const { columns } = preferences.value;
+  const { columns, results } = preferences.value;
   return (
     <div class="app" data-screen={screen.value}>
       <Pickers />
@@ -36,13 +36,19 @@ export function App() {
       <main style={{ "--share": `${columns}%` }}>
         <Editors />
         <Splitter label="Width of the editors" axis="x" share={columns} onChange={(columns) => prefer({ columns })} />
-        <div class="outcome">
+        <div class="outcome" style={{ "--share": `${results}%` }}>
           <Results />
+          <Splitter
+            label="Least height of the results"
+            axis="y"
+            share={results}
+            onChange={(results) => prefer({ results })}
+          />
           <Verdict />
         </div>
       </main>
-      <Screens />
       <Toast />
+      <Screens />
       <Inlet />
       <Dialogs />
     </div>

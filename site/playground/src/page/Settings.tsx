@@ -4,7 +4,7 @@ import { useId } from "preact/hooks";
 import { Icon, IconButton } from "../components/Icon";
 import { decode } from "../formats/text";
 import type { Flags } from "../formats/work";
-import { survey } from "../state/analysis";
+import { analysis, survey } from "../state/analysis";
 import { migrate } from "../state/fixes";
 import { targetOf, valueFilesOf } from "../state/request";
 import { configure, files, settings } from "../state/workspace";
@@ -87,7 +87,7 @@ export function Settings() {
 function Migration({ file }: { file: string }) {
   if (/^\s*goTemplate: *true/m.test(decode(files.value.get(file) ?? "")?.text ?? "")) return null;
   return (
-    <button type="button" class="button wide" onClick={migrate}>
+    <button type="button" class="button wide" disabled={!analysis.value} onClick={migrate}>
       <Icon name="wrench" />
       Migrate to goTemplate
     </button>

@@ -73,7 +73,11 @@ export async function openFiles(picking: Picked[] | Promise<Picked[]>, asReposit
     const before = workspace.value;
     const inner = unwrapped(given);
     if (asRepository) return add(inner);
-    if (before.example || before.files.size === 0) return add(inner, `Opened ${summary(inner)}.`);
+    if (before.example || before.files.size === 0) {
+      add(inner);
+      // There is nothing to go back to, so no offer to undo needs to stay in the way.
+      return tell({ text: `Opened ${summary(inner)}.` });
+    }
     // A folder that the files already name, as in an Application's path, keeps its name.
     const top = [...given.keys()][0]?.split("/")[0] ?? "";
     const isNamed = [...before.files].some(

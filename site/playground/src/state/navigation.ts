@@ -109,7 +109,7 @@ function present(arrived: string[]) {
   const texts = (names: string[]) => names.filter((name) => name.includes("!/") || !/\.(tgz|gz)$/.test(name));
   const candidates = texts([
     ...(arrived.length === 1 ? arrived : []),
-    ...blamed.map(({ file }) => file),
+    ...[...blamed.slice(0, 1), ...blamed.toReversed()].map(({ file }) => file),
     ...(requests?.shown.valueFiles?.toReversed() ?? []),
     ...workspace.value.panes.filter((name) => name !== undefined),
     ...inTarget.filter(

@@ -7,6 +7,8 @@ const defaults = {
   /** The shares, in percent, of the editors against the results and of the upper editor against the lower. */
   columns: 50,
   rows: 58,
+  /** The share that findings leave to the results above them. */
+  results: 38,
 };
 
 type Preferences = typeof defaults;
@@ -23,6 +25,7 @@ function load(): Preferences {
       theme: stored.theme === "light" || stored.theme === "dark" ? stored.theme : "system",
       whitespace: stored.whitespace !== false,
       columns: share(stored.columns, defaults.columns),
+      results: share(stored.results, defaults.results),
       rows: share(stored.rows, defaults.rows),
     };
   } catch {

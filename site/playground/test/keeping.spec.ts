@@ -1,0 +1,136 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { example, tgz } from "../../engine/test/support.js";
+import { clean, expect, Playground, test } from "./harness.js";
+
+const fixture = (name: string) => readFileSync(join(import.meta.dirname, "fixtures", name), "utf8");
+const { "prod.yaml": _, ...harbour } = example("chart");
+
+/** Keeps what the page copies, since all tests share the browser's one clipboard. */
+async function watchClipboard({ page }: Playground): Promise<string[]> {
+  const copied: string[] = [];
+  await page.exposeFunction("copy", (text: string) => copied.push(text));
+  await page.evaluate("navigator.clipboard.writeText = copy; null");
+  return copied;
+}
+
+test("work survives a reload, and two tabs do not overwrite each other", async ({ playground, context, host }) => {
+  await playground.pick({ "harbour.tgz": tgz(harbour), "prod.yaml": "" });
+  await playground.page.getByLabel("Release").fill("shop");
+  await expect(playground.entry("harbour.tgz")).toBeVisible();
+  await playground.retype("prod.yaml", "replicas: 11\n");
+  await playground.saved("replicas: 11");
+
+  const other = new Playground(await context.newPage());
+  await other.page.goto(host.url);
+  await expect(other.editor("prod.yaml")).toHaveText("replicas: 11");
+  await other.retype("prod.yaml", "replicas: 22\n");
+  await other.saved("replicas: 22");
+
+  await playground.page.reload();
+  await expect(playground.output).toContainText(/name: shop.*replicas: 11/);
+  await other.page.reload();
+  await expect(other.output).toContainText("replicas: 22");
+});
+
+test.describe("with its service worker", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("it works offline after one visit", async ({ playground, context, host }) => {
+    await playground.page.waitForFunction(() => navigator.serviceWorker.controller);
+    host.stop();
+    await context.setOffline(true);
+    await playground.page.reload();
+    await playground.retype("prod.yaml", "replicas: 12\n");
+    await expect(playground.output).toContainText("replicas: 12");
+    expect(String(await playground.download("Download the output"))).toMatch(/^---\n# Source: harbour.*replicas: 12/s);
+
+    await playground.menu("Examples", "A label that Argo CD rewrites");
+    await expect(playground.page.getByText("Kustomize could not be loaded")).toBeVisible();
+    await playground.menu("Examples", "A small chart");
+    await expect(playground.verdict).toHaveText(clean);
+  });
+});
+
+test("a link holds the work, and warns of secrets first", async ({ playground, browser }) => {
+  const { page } = playground;
+  const copied = await watchClipboard(playground);
+  await playground.pick({
+    "harbour.tgz": tgz(harbour),
+    "prod.yaml": "replicas: 5\nenv:\n  DB_PASSWORD: tr0ub4dor-3\n",
+  });
+  await page.getByLabel("Release").fill("shop");
+  await expect(playground.output).toContainText("tr0ub4dor-3");
+  await playground.button("Share").click();
+  await expect(page.getByRole("dialog")).toContainText(/1 value here looks secret.*prod\.yaml:3/);
+  expect(page.url()).not.toContain("#");
+  await playground.button("Blank them and share").click();
+  const link = await page.getByLabel("Link", { exact: true }).inputValue();
+  await expect.poll(() => copied).toEqual([link]);
+
+  const friend = new Playground(await browser.newPage());
+  await friend.page.goto(link);
+  await expect(friend.output).toContainText(/name: shop.*replicas: 5/);
+  await expect(friend.editor("prod.yaml")).toContainText('DB_PASSWORD: ""');
+  await friend.page.close();
+
+  await playground.saved("shop");
+  await page.reload();
+  await expect(playground.editor("prod.yaml")).toContainText("tr0ub4dor-3");
+});
+
+test("a link opens beside the work that was there, and a damaged one gives a message", async ({ playground, host }) => {
+  const link = host.url + fixture("link-v1.txt").trim();
+  await playground.retype("prod.yaml", "replicas: 13\n");
+  await playground.page.goto(link.slice(0, -9));
+  await expect(playground.notice).toContainText("This link cannot be opened. It is damaged");
+  await expect(playground.editor("prod.yaml")).toHaveText("replicas: 13");
+
+  await playground.page.goto(link);
+  await expect(playground.output).toContainText("greeting: ahoy from shop");
+  await playground.menu("Open", "harbour, prod.yaml");
+  await expect(playground.editor("prod.yaml")).toHaveText("replicas: 13");
+});
+
+test("workspaces and preferences saved in version 1 open", async ({ playground }) => {
+  const { page } = playground;
+  await page.evaluate(
+    async ([workspace = "", preferences = ""]) => {
+      localStorage.setItem("leadline.preferences", preferences);
+      const record = JSON.parse(workspace, (_, value) => (value?.bytes ? new Uint8Array(value.bytes) : value));
+      const opening = indexedDB.open("leadline");
+      await new Promise((resolve) => opening.addEventListener("success", resolve));
+      const transaction = opening.result.transaction(["workspaces", "summaries"], "readwrite");
+      transaction.objectStore("workspaces").put(record);
+      transaction.objectStore("summaries").put({ id: record.id, title: "From version 1", savedAt: 1 });
+      await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+    },
+    [fixture("workspace-v1.json"), fixture("preferences-v1.json")],
+  );
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await playground.menu("Open", "From version 1");
+  await expect(playground.editor("b.yaml")).toHaveText("greeting: ahoy");
+  await expect(playground.output).toContainText("greeting: ahoy from shop");
+  await playground.tab("Diff");
+  await expect(playground.results.getByRole("deletion")).toHaveText("greeting: hello from shop");
+});
+
+test("full storage gives a message, and keeps the work", async ({ playground, context, host }) => {
+  const session = await context.newCDPSession(playground.page);
+  await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(host.url).origin, quotaSize: 1 });
+  await playground.retype("prod.yaml", "replicas: 14\n");
+  await expect(playground.page.getByRole("alert")).toContainText("storage is full");
+  await expect(playground.page.getByText("Not saved", { exact: true })).toBeVisible();
+  await expect(playground.output).toContainText("replicas: 14");
+});
+
+test("the Markdown report has the findings, and no secrets", async ({ playground }) => {
+  const copied = await watchClipboard(playground);
+  await playground.retype("prod.yaml", "replica: 2\ndbPassword: tr0ub4dor-3\n");
+  await expect(playground.findings.first()).toContainText("prod.yaml:1");
+  await playground.menu("Export", "Copy a Markdown report");
+  await expect(playground.notice).toContainText("Copied the report");
+  expect(copied[0]).toMatch(/### `prod\.yaml:1`: warning.*```yaml\nreplica: 2\n```.*\*\*Fix:\*\*.*dbPassword/s);
+  expect(copied[0]).not.toContain("tr0ub4dor");
+});

@@ -114,6 +114,9 @@ func (r *Release) add(field argo.Field, kind helm.SetKind, value argo.Field, tex
 	r.Parameters = append(r.Parameters, added)
 }
 
+// ParameterFile is the name of the text that a parameter's flag has.
+const ParameterFile = "parameter"
+
 // assignment makes the text NAME=VALUE of a flag, whose parts lead back to the two fields.
 func assignment(name, value argo.Field, text string) *source.File {
 	split := len(name.String())
@@ -128,7 +131,7 @@ func assignment(name, value argo.Field, text string) *source.File {
 		}
 		return wholeParameter(name, value), false
 	}
-	return source.Embed("parameter", name.String()+"="+text, source.Host{
+	return source.Embed(ParameterFile, name.String()+"="+text, source.Host{
 		Locate: func(start, end int) source.Span { at, _ := part(start, end); return at },
 		Rewrite: func(edit source.Edit) (source.Edit, bool) {
 			at, exact := part(edit.At.Start, edit.At.End)

@@ -14,6 +14,75 @@ import (
 	"leadline/core/internal/source"
 )
 
+// suspect is a parameter that --set may have taken otherwise than it was meant, with the flags as they were meant.
+type suspect struct {
+	application.Parameter
+	meant []helm.Set
+}
+
+func (p *part) suspects(job helm.Job) []suspect {
+	var suspects []suspect
+	for _, parameter := range p.release.Parameters {
+		at := slices.Index(job.Sets, parameter.Set)
+		if at < 0 {
+			continue
+		}
+		meant, value := slices.Clone(job.Sets), strings.TrimPrefix(parameter.Set.Text.Text(), parameter.Name()+"=")
+		list, lost := p.lostFields(parameter)
+		switch escaped := p.escapedName(parameter.Name()); {
+		case lost != nil:
+			meant = slices.DeleteFunc(meant, func(set helm.Set) bool { return strings.HasPrefix(set.Text.Text(), list.String()+"[") })
+		case escaped != "":
+			meant[at] = helm.NewSet(parameter.Set.Kind, escaped+"="+value)
+		case parameter.Set.Kind == helm.SetValue && isRetyped(value) && !isDefaultType(p.chart, parameter.Name()):
+			meant[at].Kind = helm.SetString
+		default:
+			continue
+		}
+		suspects = append(suspects, suspect{parameter, meant})
+	}
+	return suspects
+}
+
+// isDefaultType reports whether the chart's own value at a parameter's path is a number or a boolean.
+func isDefaultType(of *helm.Chart, name string) bool {
+	path, _ := source.ParsePath(name)
+	standard, _ := path.In(of.Defaults)
+	return finding.Shape(standard) == "a number" || finding.Shape(standard) == "a boolean"
+}
+
+// blameParameters moves a finding from the chart to a parameter, if it goes away with that parameter as it was meant.
+func (p *part) blameParameters(findings []*finding.Finding) {
+	const mostRuns = 4
+	target, isChart := p.target.(*chart.Target)
+	if !isChart {
+		return
+	}
+	job := target.Case().Result.Job
+	open := slices.DeleteFunc(slices.Clone(findings), func(found *finding.Finding) bool {
+		return found.Severity == finding.Info || slices.Contains(job.ValueFiles, found.Cause.File) ||
+			slices.ContainsFunc(job.Sets, func(set helm.Set) bool { return set.Text.File == found.Cause.File })
+	})
+	if len(open) == 0 {
+		return
+	}
+	suspects := p.suspects(job)
+	for _, one := range suspects[:min(len(suspects), mostRuns)] {
+		job.Sets = one.meant
+		then := chart.ForJob(p.session, job).Check()
+		for _, found := range open {
+			stays := func(other *finding.Finding) bool { return other.Cause.Outermost() == found.Cause.Outermost() }
+			if found.Cause.File.Name == application.ParameterFile || len(then.Findings) >= len(findings) || slices.ContainsFunc(then.Findings, stays) {
+				continue
+			}
+			symptom := found.Cause
+			found.Rule, found.Cause, found.Candidates, found.Trail = finding.ChangedValue, one.Set.Text, nil, nil
+			found.Message = "Helm does not take the parameter " + code(one.Name()) + " as it was meant, and the chart's output is wrong for it."
+			found.Then(symptom, "where it shows")
+		}
+	}
+}
+
 // adviseOnParameter adds, to a finding that a parameter causes, the ways in which --set changes what is written.
 func (p *part) adviseOnParameter(found *finding.Finding) {
 	at := slices.IndexFunc(p.release.Parameters, func(one application.Parameter) bool { return one.Set.Text.File == found.Cause.File })
@@ -21,7 +90,7 @@ func (p *part) adviseOnParameter(found *finding.Finding) {
 		return
 	}
 	parameter := p.release.Parameters[at]
-	field, isOfType := parameter.Get("value"), found.Rule == finding.KubeType || found.Rule == finding.ValuesType
+	field, isOfType := parameter.Get("value"), slices.Contains([]*finding.Rule{finding.KubeType, finding.ValuesType, finding.ChangedValue}, found.Rule)
 	found.Message = strings.NewReplacer("`--set`", "a parameter", "`--set-string`", "`forceString: true`").Replace(found.Message)
 	switch value := p.Expand(field.String()); {
 	case parameter.Set.Kind == helm.SetValue && isRetyped(value):

@@ -98,6 +98,7 @@ func (r *run) check() outcome {
 		var checked diagnose.Result
 		if p.target != nil {
 			checked = p.target.Check()
+			p.blameParameters(checked.Findings)
 			bySource[i] = objectsOf(p.target, outputsOf(p.target, checked)...)
 		}
 		all.Merge(p.settle(checked.List))

@@ -239,14 +239,6 @@ func stray(entries []*source.Node, fields map[string]reflect.Type, around []encl
 	entry := entries[0]
 	found := finding.New(finding.KustomizeField, entry.Key.Span, "%s has no field %s.", nameOf(entry.Parent), code(entry.Name))
 	names := slices.Sorted(maps.Keys(fields))
-	if to, known := homeOf(entry, fields, around); known {
-		place := "at the top level"
-		if len(to) > 0 {
-			place = "under " + code(to.String())
-		}
-		found.Message += fmt.Sprintf(" It belongs %s.", place)
-		return offer(found, mend.Move(entries, to), "Move it "+strings.Replace(place, "at the", "to the", 1))
-	}
 	if entry.Name == "apiVersion" && fields["version"] != nil {
 		group, version := resid.ParseGroupVersion(entry.Text)
 		found.Message += " It takes the two parts by themselves, as `group` and `version`."
@@ -255,6 +247,14 @@ func stray(entries []*source.Node, fields map[string]reflect.Type, around []encl
 			edits = append(edits, setText(entry.Parent, "group", group)...)
 		}
 		return offer(found, edits, "Split it into `group` and `version`")
+	}
+	if to, known := homeOf(entry, fields, around); known {
+		place := "at the top level"
+		if len(to) > 0 {
+			place = "under " + code(to.String())
+		}
+		found.Message += fmt.Sprintf(" It belongs %s.", place)
+		return offer(found, mend.Move(entries, to), "Move it "+strings.Replace(place, "at the", "to the", 1))
 	}
 	if meant := meantField(entry, names); meant != "" {
 		found.Message += " Did you mean " + code(meant) + "?"

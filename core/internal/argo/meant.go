@@ -34,6 +34,9 @@ func (t *Type) meant(data any, problem Problem) source.Path {
 	if slices.Contains(free, spelling) {
 		return parent.With(spelling)
 	}
+	if name := openMap(holder, written, problem.Value); name != "" && spelling == "" {
+		return parent.With(name, key)
+	}
 	search := placeSearch{data: data, key: key, value: problem.Value, from: problem.Path}
 	place, distance := search.nearest(t)
 	partial := only(free, key, strings.Contains)
@@ -44,6 +47,18 @@ func (t *Type) meant(data any, problem Problem) source.Path {
 		return parent.With(spelling)
 	}
 	return place
+}
+
+// openMap returns the map of the person's own keys that a stray one has slipped out of: it is written with nothing
+// under it, or it is what a selector holds.
+func openMap(holder *Type, written map[string]any, value any) string {
+	for _, name := range holder.Names {
+		content, present := written[name]
+		if member := holder.At(name); member.Shape == Map && member.Item.Admits(value) && (present && content == nil || name == "matchLabels") {
+			return name
+		}
+	}
+	return ""
 }
 
 // only returns the one name that is related to key in either direction, ignoring case, or "".

@@ -152,7 +152,7 @@ func ParseError(text string) *TemplateError {
 }
 
 func templateError(text string, err *tmpl.Error, parse bool) *TemplateError {
-	made := &TemplateError{Parse: parse, Limit: err.Kind == tmpl.Limit, Complaint: err.Message, Function: err.Name, End: len(text)}
+	made := &TemplateError{Parse: parse, Limit: err.Kind == tmpl.Limit, Complaint: err.Message, End: len(text)}
 	made.MissingKey = strings.Contains(err.Message, "map has no entry for key") || err.Kind == tmpl.NoField
 	if made.Upstream = fmt.Sprintf("failed to execute go template %s: %s", text, err); parse {
 		made.Upstream = fmt.Sprintf("failed to parse template %s: %s", text, err)
@@ -164,7 +164,13 @@ func templateError(text string, err *tmpl.Error, parse bool) *TemplateError {
 	if !at.IsZero() {
 		made.Start, made.End = at.Start, at.End
 	}
-	made.Expr = err.Site.Expr
+	if statement := err.Site.Statement; statement != nil {
+		statement.Value.Walk(func(expr *tmpl.Expr) {
+			if expr.Op == tmpl.Call && expr.Name == err.Name && (expr == err.Site.Expr || slices.Contains(expr.Operands(), err.Site.Expr)) {
+				made.Call = expr
+			}
+		})
+	}
 	for _, operand := range err.Operands {
 		made.Operands = append(made.Operands, operand.Value)
 	}

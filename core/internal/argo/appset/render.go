@@ -55,9 +55,8 @@ type TemplateError struct {
 	MissingKey bool
 	// Complaint is the end of Upstream, without the template and the position.
 	Complaint, Upstream string
-	// Function and Expr are the call that failed, if one did, and Operands the values at fault.
-	Function string
-	Expr     *tmpl.Expr
+	// Call is the one that failed, if one did, and Operands are the values at fault.
+	Call     *tmpl.Expr
 	Operands []any
 }
 

@@ -124,6 +124,10 @@ func (a *analysis) report(found *finding.Finding) *finding.Finding {
 	return found
 }
 
+func (a *analysis) isReported(found *finding.Finding) bool {
+	return found != nil && a.reported[occurrenceOf(found.Rule, found.Cause)] == found
+}
+
 // stop records that a failure is a finding's doing.
 func (a *analysis) stop(found *finding.Finding, failure *appset.Failure) {
 	refuse(found, failure.Upstream)

@@ -2,6 +2,7 @@ package appset
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -209,21 +210,18 @@ func (a *analysis) checkShadows() {
 			continue
 		}
 		sample := matrix.Offered[0]
-		for _, key := range slices.Sorted(func(yield func(string) bool) {
-			for key := range appset.Flatten(sample.Parts[1].Data) {
-				if a.read[key] && !yield(key) {
-					return
-				}
-			}
-		}) {
+		for _, key := range slices.Sorted(maps.Keys(appset.Flatten(sample.Parts[1].Data))) {
 			path := appset.Unflatten(sample.Parts[1].Data, key)
-			if !isAlwaysHidden(matrix.Offered, path) {
+			if !a.read[key] || path == nil || !isAlwaysHidden(matrix.Offered, path) {
 				continue
 			}
 			found := a.sharedKey(sample.Parts[0], sample.Parts[1], path)
 			found.Message = "Both generators of the matrix give " + shown(path) + ", and the first always wins, so the template never sees the " +
 				"second's. " + found.Message
-			found = a.report(found)
+			// What a generator gives unasked may well go unused. Then the clash matters only if names come out the same.
+			if hidden := sample.Parts[1]; isPersonal(hidden, path) || key == "name" && a.namesCluster(sample) && hidden.Generator.Kind == "clusters" {
+				found = a.report(found)
+			}
 			for _, params := range matrix.Offered {
 				a.claimAll(params, found)
 			}
@@ -243,11 +241,21 @@ func isAlwaysHidden(sets []*appset.Params, path source.Path) bool {
 		}
 		differs, varies = differs || !reflect.DeepEqual(winner, loser), varies || !reflect.DeepEqual(loser, first)
 	}
-	isOwn := func(params *appset.Params) bool {
-		settings := params.Settings(path)
-		return len(settings) > 0 && (settings[0].Computed || settings[0].Params.Generator.Kind == "clusters")
-	}
-	return differs && (varies || isOwn(sets[0].Parts[0]) || isOwn(sets[0].Parts[1]))
+	return differs && (varies || !isPersonal(sets[0].Parts[0], path) || !isPersonal(sets[0].Parts[1], path))
+}
+
+// isPersonal reports whether somebody wrote a parameter for this ApplicationSet, in a list, a file or values.
+func isPersonal(params *appset.Params, path source.Path) bool {
+	settings := params.Settings(path)
+	return len(settings) > 0 && !settings[0].Computed && (settings[0].Params.Generator.Kind != "clusters" || path[0] == "values")
+}
+
+// namesCluster reports whether the destination's name is the parameter "name".
+func (a *analysis) namesCluster(params *appset.Params) bool {
+	return slices.ContainsFunc(a.RenderingsOf(params), func(rendering *appset.Rendering) bool {
+		path := rendering.Field.Path
+		return path.Key() == "name" && path.Parent().Key() == "destination" && rendering.Text == params.Data["name"]
+	})
 }
 
 // absentMergeKey reports a merge key that no set of a child has.

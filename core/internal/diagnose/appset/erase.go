@@ -140,8 +140,11 @@ func identityOf(item argo.Field) any {
 
 func replacedList(entry, under argo.Field) *finding.Finding {
 	var lost []argo.Field
+	others := entry.Items()
 	for _, item := range under.Items() {
-		if !slices.ContainsFunc(entry.Items(), func(other argo.Field) bool { return reflect.DeepEqual(identityOf(item), identityOf(other)) }) {
+		if at := slices.IndexFunc(others, func(other argo.Field) bool { return reflect.DeepEqual(identityOf(item), identityOf(other)) }); at >= 0 {
+			others = slices.Delete(others, at, at+1)
+		} else {
 			lost = append(lost, item)
 		}
 	}

@@ -34,7 +34,11 @@ func fieldFindings(object *argo.Object) []*finding.Finding {
 		slices.SortStableFunc(fields, func(a, b argo.Field) int { return a.At().Start - b.At().Start })
 		first := group[slices.IndexFunc(group, func(p argo.Problem) bool { return p.Path.Equal(fields[0].Path) })]
 		if first.Kind != argo.Unknown && first.Meant == nil {
-			findings = append(findings, invalidField(object, first, fields[0]))
+			found := invalidField(object, first, fields[0])
+			if first.Kind == argo.Missing {
+				found.Message = "An " + object.Kind() + " needs " + keyNames(fields) + " " + within(first.Path.Parent()) + "."
+			}
+			findings = append(findings, found)
 			continue
 		}
 		found := strayField(object.Kind(), first, fields)
@@ -43,9 +47,7 @@ func fieldFindings(object *argo.Object) []*finding.Finding {
 		}
 		findings = append(findings, found)
 	}
-	if found := emptyAutomated(object); found != nil {
-		findings = append(findings, found)
-	}
+	findings = append(findings, policyFindings(object)...)
 	slices.SortStableFunc(findings, func(a, b *finding.Finding) int { return a.Cause.Start - b.Cause.Start })
 	return findings
 }
@@ -54,13 +56,19 @@ func isMove(problem argo.Problem) bool {
 	return problem.Meant != nil && !problem.Meant.Parent().Equal(problem.Path.Parent())
 }
 
-// groupProblems puts together the keys of one map that belong in one other map: they slipped together.
+// groupProblems puts together the keys of one map that belong in one other map, or in none, or are missing: they slipped together.
 func groupProblems(problems []argo.Problem) [][]argo.Problem {
 	var groups [][]argo.Problem
 	for _, problem := range problems {
 		index := slices.IndexFunc(groups, func(group []argo.Problem) bool {
-			return isMove(problem) && isMove(group[0]) && problem.Path.Parent().Equal(group[0].Path.Parent()) &&
-				problem.Meant.Parent().Equal(group[0].Meant.Parent())
+			first := group[0]
+			if problem.Kind != first.Kind || !problem.Path.Parent().Equal(first.Path.Parent()) {
+				return false
+			}
+			if problem.Meant == nil && first.Meant == nil {
+				return problem.Kind == argo.Unknown || problem.Kind == argo.Missing
+			}
+			return isMove(problem) && isMove(first) && problem.Meant.Parent().Equal(first.Meant.Parent())
 		})
 		if index < 0 {
 			groups = append(groups, []argo.Problem{problem})
@@ -79,6 +87,13 @@ func level(path source.Path) string {
 	return finding.Code(path[max(0, len(path)-4):].String())
 }
 
+func within(path source.Path) string {
+	if len(path) == 0 {
+		return "at " + level(path)
+	}
+	return "in " + level(path)
+}
+
 func keyNames(fields []argo.Field) string {
 	names := make([]string, len(fields))
 	for i, field := range fields {
@@ -90,7 +105,7 @@ func keyNames(fields []argo.Field) string {
 // strayField reports keys that are unknown where they stand. The problem is that of the first.
 func strayField(kind string, problem argo.Problem, fields []argo.Field) *finding.Finding {
 	key, holder := finding.Code(problem.Path.Key()), level(problem.Path.Parent())
-	found := finding.New(finding.UnknownArgoField, fields[0].At(), "An %s has no field %s in %s, so it is dropped.", kind, key, holder)
+	found := finding.New(finding.UnknownArgoField, fields[0].At(), "An %s has no field %s %s, so it is dropped.", kind, key, within(problem.Path.Parent()))
 	switch {
 	case problem.Kind == argo.WrongType:
 		found.Rule = finding.InvalidArgoField
@@ -100,20 +115,43 @@ func strayField(kind string, problem argo.Problem, fields []argo.Field) *finding
 		}
 		found.Message += " For " + finding.Shape(problem.Value) + ", use " + finding.Code(problem.Meant.Key()) + "."
 	case isMove(problem) && len(fields) > 1:
-		found.Message = keyNames(fields) + " are not fields of " + holder + ", so they are dropped. They belong in " +
-			level(problem.Meant.Parent()) + "."
+		found.Message = keyNames(fields) + " are not fields of " + holder + ", so they are dropped. They belong " +
+			within(problem.Meant.Parent()) + "."
 	case isMove(problem) && problem.Meant.Key() == problem.Path.Key():
-		found.Message += " It belongs in " + level(problem.Meant.Parent()) + "."
+		found.Message += " It belongs " + within(problem.Meant.Parent()) + "."
 	case isMove(problem):
 		found.Message += " Did you mean " + level(problem.Meant) + "?"
 	case problem.Meant != nil:
 		found.Message += " Did you mean " + finding.Code(problem.Meant.Key()) + "?"
+	case emptyBlockAbove(fields[0].Node()) != nil:
+		block, last := emptyBlockAbove(fields[0].Node()), fields[len(fields)-1].At()
+		if node := fields[len(fields)-1].Node(); node != nil {
+			last = node.Span
+		}
+		found.Message = "The text of " + finding.Code(block.Name) + " is not indented under it, so it is empty, and " + keyNames(fields) +
+			" is dropped as unknown. Indent it."
+		found.Try(finding.Fix{Title: "Indent it", Edits: mend.Indent(last.File, fields[0].At().Line(), last.File.LineOf(last.End), 2)})
+	case len(fields) > 1:
+		found.Message = keyNames(fields) + " are not fields of " + holder + ", so they are dropped."
 	case strings.Contains(problem.Path.Key(), "{{"):
 		found.Message += " The names of fields cannot be templates: use `templatePatch`."
 	case len(problem.Path) > 7 && (problem.Path.Key() == "matrix" || problem.Path.Key() == "merge"):
 		found.Message += " A matrix or a merge can hold only one more level of them."
 	}
 	return found.Try(strayFixes(problem, fields)...)
+}
+
+// emptyBlockAbove returns the entry before a node if that is a block string with nothing in it.
+func emptyBlockAbove(node *source.Node) *source.Node {
+	if node == nil || node.Parent == nil {
+		return nil
+	}
+	if at := slices.Index(node.Parent.Children, node); at > 0 {
+		if above := node.Parent.Children[at-1]; above.Style == source.Literal && above.Text == "" {
+			return above
+		}
+	}
+	return nil
 }
 
 func strayFixes(problem argo.Problem, fields []argo.Field) []finding.Fix {
@@ -154,7 +192,7 @@ func invalidField(object *argo.Object, problem argo.Problem, field argo.Field) *
 	upstream := "Invalid value"
 	switch {
 	case problem.Kind == argo.Missing:
-		found.Message, upstream = "An "+object.Kind()+" needs "+name+" in "+level(problem.Path.Parent())+". Add it.", "Required value"
+		upstream = "Required value"
 	case problem.Kind == argo.NotAChoice:
 		found.Message, upstream = name+" must be "+finding.Join(codes(problem.Want.Choices), "or")+".", "Unsupported value"
 		if nearest := finding.Nearest(field.String(), problem.Want.Choices); nearest != "" {
@@ -233,22 +271,4 @@ func moveToPatch(set *argo.Object, field argo.Field, want *argo.Type) []finding.
 		arrival = file.Insert(removal[0].At.Start, arrival.Text[1:]+"\n")
 	}
 	return []finding.Fix{{Title: "Move it to `templatePatch`", Edits: append(removal, arrival)}}
-}
-
-// emptyAutomated reports the one field whose null looks like a setting and means the opposite of its empty map.
-func emptyAutomated(object *argo.Object) *finding.Finding {
-	spec := object.Get("spec")
-	if object.Kind() == argo.KindApplicationSet {
-		spec = spec.Get("template", "spec")
-	}
-	automated := spec.Get("syncPolicy", "automated")
-	if automated.Exists() || object.AsMeant().Get(automated.Path...).Exists() {
-		return nil
-	}
-	node := automated.Node()
-	if node == nil || !node.IsEmpty() || node.Span.File.Role == source.Rendered {
-		return nil
-	}
-	return finding.New(finding.UnknownArgoField, node.Entry(),
-		"`automated` with nothing under it is null, which is dropped, so nothing syncs by itself. Write `automated: {}`, or remove the line.")
 }

@@ -104,7 +104,7 @@ func inParallel(count int, work func(int)) {
 // absorb makes a finding a consequence of the warning that it follows from, and reports whether there is one.
 func (a *analysis) absorb(application *appset.Application, found *finding.Finding) bool {
 	cause := a.doubtful[application]
-	if found.Severity != finding.Error {
+	if found.Severity != finding.Error || !a.isReported(cause) || cause.Rule != finding.GeneratorMatch && found.Rule != finding.MissingPath {
 		cause = nil
 	}
 	for _, marked := range a.marks {

@@ -41,9 +41,7 @@ func (a *analysis) checkGenerators() {
 		case "merge":
 			a.checkMerge(first)
 		case "list":
-			if len(first.Offered) == 0 && len(runs) == 1 && first.Spec.Get("elements").Node() == nil && !first.Spec.Get("elementsYaml").Exists() {
-				a.report(finding.New(finding.GeneratorMatch, headOf(first.Spec), "This list has no `elements`, so it gives no Application."))
-			}
+			a.checkList(runs)
 		}
 		a.checkPostSelector(runs)
 	}
@@ -59,6 +57,17 @@ func (a *analysis) checkGenerators() {
 			found.Try(finding.Fix{Title: "Move it to `destination`", Edits: mend.Move([]*source.Node{namespace.Node()},
 				source.Path{"spec", "template", "spec", "destination"})})
 		}
+	}
+}
+
+// checkList reports a list that gives nothing, unless it is written as empty.
+func (a *analysis) checkList(runs []*appset.Generator) {
+	spec := runs[0].Spec
+	if spec.Get("elementsYaml").Node() != nil || slices.ContainsFunc(runs, func(run *appset.Generator) bool { return len(run.Offered) > 0 }) {
+		return
+	}
+	if elements := spec.Get("elements").Node(); elements == nil {
+		a.report(finding.New(finding.GeneratorMatch, headOf(spec), "This list has no `elements`, so it gives no Application."))
 	}
 }
 

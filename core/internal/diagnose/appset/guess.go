@@ -231,3 +231,32 @@ func deferOwnReads(first miss) finding.Fix {
 	}
 	return finding.Fix{Title: "Leave the generator's own parameters for the second pass", Edits: distinct(edits)}
 }
+
+// strictFinding reports a template that allows for a missing parameter, and fails on it before it gets that far.
+func strictFinding(misses []miss) *finding.Finding {
+	first := loudest(misses)
+	found := finding.New(finding.MissingParameter, first.action(), "%s has no %s, and reading it with a dot fails before a condition or `default` "+
+		"can step in. Read it with `index` or `dig`.", capitalised(titleOf(first.rendering.Params)), shown(first.read.Path))
+	var indexed, dug []source.Edit
+	for _, one := range misses[:min(len(misses), 200)] {
+		at, field := one.at(), one.rendering.Field
+		chain := strings.TrimPrefix(at.Text(), "$")
+		if !strings.HasPrefix(chain, ".") || len(one.read.Path) == 0 {
+			continue
+		}
+		holder, top := strings.TrimSuffix(at.Text(), "."+one.read.Path.Key()), "."
+		if chain != at.Text() {
+			top = "$"
+		}
+		if holder == "" {
+			holder = top
+		}
+		var steps source.Path
+		for step := range strings.SplitSeq(chain[1:], ".") {
+			steps = append(steps, step)
+		}
+		indexed = append(indexed, source.Edit{At: at, Text: "(index " + holder + " " + goQuote(one.read.Path.Key(), field) + ")"})
+		dug = append(dug, source.Edit{At: at, Text: "(dig " + arguments(steps, field) + " " + goQuote("", field) + " " + top + ")"})
+	}
+	return found.Try(finding.Fix{Title: "Read it with `index`", Edits: distinct(indexed)}, finding.Fix{Title: "Read it with `dig`", Edits: distinct(dug)})
+}

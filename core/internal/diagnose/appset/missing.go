@@ -36,6 +36,13 @@ func (m miss) action() source.Span {
 
 func (m miss) isLoud() bool { return m.fails || m.junk != "" }
 
+// isOptional reports whether the template shows that it expects the parameter to be missing at times.
+func (m miss) isOptional() bool {
+	action := m.rendering.Template()[m.read.Action[0]:m.read.Action[1]]
+	encodes := strings.Contains(action, "toJson") || strings.Contains(action, "toYaml")
+	return m.read.Use != appset.Printed && (!encodes || strings.Contains(action, "default") || strings.Contains(action, "dig"))
+}
+
 // mayHave reports whether a set that lacks a parameter could have it in Argo CD, which has more to go on.
 func mayHave(params *appset.Params, path source.Path) bool {
 	return params.Partial || strings.HasPrefix(appset.FlatKey(path)+".", "metadata.") &&
@@ -92,7 +99,21 @@ func (a *analysis) gaps() []*gap {
 			}
 		}
 	}
-	return slices.DeleteFunc(gaps, func(one *gap) bool { return len(one.misses) == 0 })
+	const most = 100
+	gaps = slices.DeleteFunc(gaps, func(one *gap) bool { return len(one.misses) == 0 })
+	gaps = gaps[:min(len(gaps), most)]
+	// A set that has the parameter may have stopped at another one before it was asked.
+	for _, one := range gaps {
+		if !a.goMode || len(one.having) > 0 || one.misses[0].rendering.Stage > appset.PatchStage {
+			continue
+		}
+		for _, application := range a.Applications {
+			if _, found := appset.Lookup(application.Params.Data, one.path); found {
+				one.having = append(one.having, application.Params)
+			}
+		}
+	}
+	return gaps
 }
 
 // unknowable claims what goes wrong only for lack of data that is listed as unchecked.
@@ -140,6 +161,8 @@ func effect(one miss) string {
 		return "the template fails"
 	case one.junk == "" && one.read.Use == appset.Printed:
 		return "it prints nothing"
+	case one.junk == "" && !one.isOptional():
+		return "it prints `null`"
 	case one.junk == "":
 		return "the template goes on without it"
 	case strings.HasPrefix(one.junk, "{{"):
@@ -166,7 +189,7 @@ func (a *analysis) absentEverywhere(one *gap) {
 		}
 	}
 	// A parameter that may be left out is a mistake only if one like it is given and never read.
-	if !first.isLoud() && first.read.Use != appset.Printed && (meant == nil || a.isRead(meant) || !isWritten(params, meant)) {
+	if !first.isLoud() && first.isOptional() && (meant == nil || a.isRead(meant) || !isWritten(params, meant)) {
 		return
 	}
 	if meant != nil && !a.isRead(meant) && countPlaces(one.misses) > 1 && countSettings(one.misses, meant) == 1 {
@@ -177,6 +200,12 @@ func (a *analysis) absentEverywhere(one *gap) {
 	}
 	found := finding.New(finding.MissingParameter, first.action(), "No parameter is called %s, so %s.", shown(one.path), effect(first))
 	switch {
+	case meant == nil && first.fails && first.isOptional():
+		found = strictFinding(one.misses)
+	case meant != nil && appset.FlatKey(meant) == appset.FlatKey(one.path):
+		found.Message = "The dots in " + shown(meant[len(meant)-1:]) + " are part of one key, and here they are read as levels, so " + effect(first) +
+			". Write " + finding.Code(reference(meant, first.rendering.Field)) + "."
+		found.Try(a.readInstead(one.misses, meant))
 	case meant != nil:
 		found.Message += " Did you mean " + shown(meant) + "?"
 		found.Try(a.readInstead(one.misses, meant))
@@ -306,7 +335,7 @@ func (a *analysis) absentFromSome(one *gap) {
 		}
 		if found != nil {
 			a.account(a.report(found), []miss{missed})
-		} else if missed.isLoud() || missed.read.Use == appset.Printed && a.leavesFault(missed) {
+		} else if missed.isLoud() || missed.read.Use == appset.Printed && isExact(missed.rendering.Field.Path) {
 			rest = append(rest, missed)
 		}
 	}
@@ -314,6 +343,12 @@ func (a *analysis) absentFromSome(one *gap) {
 		return
 	}
 	first := loudest(rest)
+	if first.fails && first.isOptional() && !slices.ContainsFunc(rest, func(missed miss) bool { return !missed.isOptional() }) {
+		found := strictFinding(rest)
+		lacking, at := a.lackingPlace(first.rendering.Params, one)
+		a.account(a.report(found.Then(at, "%s does not have it", lacking)), rest)
+		return
+	}
 	lacking, at := a.lackingPlace(first.rendering.Params, one)
 	found := finding.New(finding.MissingParameter, at, "%s has no %s, so %s. Add it", capitalised(lacking), shown(one.path), effect(first))
 	if len(rest) > len(one.having) && countSets(rest) > 1 && countLacking(a, rest, one) > 1 {
@@ -321,21 +356,13 @@ func (a *analysis) absentFromSome(one *gap) {
 		found.Message = shown(one.path) + " is missing from " + finding.Count(countSets(rest), "parameter set") + ", so " + effect(first) + ". Add it"
 		found.Then(at, "%s does not have it", lacking)
 	}
-	if found.Message += "."; a.goMode && len(one.path) == 1 && !first.rendering.Params.Sample {
-		found.Message = strings.TrimSuffix(found.Message, ".") + ", or read it with " + finding.Code(`dig "`+one.path.Key()+`" "DEFAULT" .`) + "."
-	}
+	found.Message += ", or give the template a default."
 	for _, other := range rest[:min(len(rest), 20)] {
 		if title, place := a.lackingPlace(other.rendering.Params, one); len(found.Trail) < mostSteps-1 {
 			also(found, place, "%s does not have it either", title)
 		}
 	}
 	a.account(a.report(found), rest)
-}
-
-func (a *analysis) leavesFault(missed miss) bool {
-	return slices.ContainsFunc(a.made[missed.rendering.Owner], func(application *appset.Application) bool {
-		return a.spoils(application, missed.rendering, "")
-	})
 }
 
 func anyHas(sets []*appset.Params, path source.Path) bool {

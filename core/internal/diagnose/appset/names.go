@@ -37,9 +37,9 @@ func (a *analysis) checkNames() {
 		}
 		for _, one := range append(identityFaults(application.Object), known.faults(application.Object)...) {
 			id := place{one.rule, one.field.Path.String(), application.Generator}
-			found := a.doubtful[application]
-			if found == nil {
-				found = explained[id]
+			found := explained[id]
+			if doubt := a.doubtful[application]; a.isReported(doubt) && doubt.Rule != finding.GeneratorCombination {
+				found = doubt
 			}
 			if found == nil {
 				found = a.report(a.misformed(application, one))
@@ -76,6 +76,12 @@ func (a *analysis) misformed(application *appset.Application, one fault) *findin
 		}
 	}
 	switch {
+	case strings.Contains(one.field.String(), "/") && folderName(rendering) != nil:
+		found.Message += " Use the folder's `basename`."
+		found.Try(finding.Fix{Title: "Use `basename`", Edits: folderName(rendering)})
+		if a.goMode {
+			found.Try(finding.Fix{Title: "Pass it through `normalize`", Edits: piped})
+		}
 	case one.longest == 0:
 		found.Try(otherClusterField(rendering, one.field)...)
 	case len(one.field.String()) > one.longest:
@@ -109,6 +115,23 @@ func cleanedForm(params *appset.Params, path source.Path) string {
 		}
 	}
 	return ""
+}
+
+// folderName returns the edits that read a git generator's basename in the place of its whole path.
+func folderName(rendering *appset.Rendering) []source.Edit {
+	var edits []source.Edit
+	for _, printed := range printingsOf(rendering) {
+		body := inside(printed.action())
+		if len(printed.stretch.Paths) != 1 || !strings.HasSuffix(body.Text(), "path") || isWritten(rendering.Params, printed.stretch.Paths[0]) {
+			continue
+		}
+		start := strings.TrimSuffix(body.Text(), ".path")
+		if len(printed.stretch.Paths[0]) == 1 {
+			start = body.Text()
+		}
+		edits = append(edits, source.Edit{At: body, Text: start + ".basename"})
+	}
+	return edits
 }
 
 // cleanText mends the template's own text between its actions.
@@ -187,7 +210,7 @@ func otherClusterField(rendering *appset.Rendering, field argo.Field) []finding.
 // what tells them apart.
 func (a *analysis) repeatedName(failure *appset.Failure) *finding.Finding {
 	application, first, second := failure.Application, failure.Other, failure.Params
-	if found := a.doubtful[application]; found != nil {
+	if found := a.doubtful[application]; found != nil && (a.isReported(found) || found.Rule == finding.GeneratorCombination) {
 		return found
 	}
 	for _, leaf := range slices.Concat(second.Leaves(), first.Leaves()) {

@@ -244,6 +244,11 @@ func (a *analysis) patchFailure(failure *appset.Failure) *finding.Finding {
 
 func patchSyntax(patch *appset.Patch, failure *appset.Failure) *finding.Finding {
 	output := patch.Rendering.Output()
+	if node := patch.Rendering.Field.Node(); node != nil && node.Style == source.Folded && !patch.IsJSON() {
+		marker := node.Span.File.Span(node.Span.Start, node.Span.Start+1)
+		found := finding.New(finding.PatchInvalid, marker, "`>` joins the lines of `templatePatch`, and what is left is not YAML. Use `|`.")
+		return found.Try(finding.Replace("Use `|`", marker, "|"))
+	}
 	if patch.IsJSON() {
 		at := failure.At
 		if at.IsZero() {

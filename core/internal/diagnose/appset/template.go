@@ -32,7 +32,7 @@ func (a *analysis) templateFailure(rendering *appset.Rendering) *finding.Finding
 	complaint := strings.NewReplacer("interface {}", "any value", "map[string]string", "a map of strings", "map[string]interface {}", "a map",
 		"float64", "a number", "[]interface {}", "a list", "[]string", "a list").Replace(err.Complaint)
 	found := finding.New(finding.SetTemplate, action, "For %s, this fails: %s.", titleOf(rendering.Params), complaint)
-	if err.Expr != nil && err.Expr.Op == tmpl.Call {
+	if err.Call != nil {
 		explainCall(found, rendering)
 	}
 	for _, read := range rendering.Trace().Reads {
@@ -56,18 +56,18 @@ func unclosedTag(file *source.File, start int) *finding.Finding {
 func explainCall(found *finding.Finding, rendering *appset.Rendering) {
 	err, file := rendering.Err, rendering.Source()
 	own := func(span source.Span) source.Span { return file.Span(span.Start, span.End) }
-	operands := err.Expr.Operands()
+	operands := err.Call.Operands()
 	has := func(is func(any) bool) bool { return slices.ContainsFunc(err.Operands, is) }
 	isNumber := func(value any) bool { return finding.Shape(value) == "a number" }
 	isTexts := func(value any) bool { _, ofStrings := value.(map[string]string); return ofStrings }
 	wrap := func(function string, operand *tmpl.Expr) {
-		if at := own(operand.Span()); operand.Op != tmpl.Literal && operand != err.Expr.Input {
+		if at := own(operand.Span()); operand.Op != tmpl.Literal && operand != err.Call.Input {
 			found.Try(finding.Replace("Convert it with `"+function+"`", at, "("+function+" "+at.Text()+")"))
-		} else if operand == err.Expr.Input {
+		} else if operand == err.Call.Input {
 			found.Try(finding.Replace("Convert it with `"+function+"`", file.Span(at.End, at.End), " | "+function))
 		}
 	}
-	switch name := err.Expr.Name; {
+	switch name := err.Call.Name; {
 	case slices.Contains([]string{"eq", "ne", "lt", "le", "gt", "ge"}, name) && len(operands) == 2 && len(err.Operands) == 2:
 		found.Rule = finding.ParameterType
 		found.Message = fmt.Sprintf("For %s, `%s` is given %s and %s, which it cannot compare. Convert one of them.",
@@ -90,9 +90,9 @@ func explainCall(found *finding.Finding, rendering *appset.Rendering) {
 		found.Rule = finding.ParameterType
 		found.Message = "`" + name + "` cannot take a generator's `values` or a cluster's labels or annotations, which are maps of strings. Use `index`."
 		if name == "hasKey" || name == "get" {
-			found.Try(finding.Replace("Use `index`", own(err.Expr.Head()), "index"))
+			found.Try(finding.Replace("Use `index`", own(err.Call.Head()), "index"))
 		}
-		if last := operands[len(operands)-1]; name == "dig" && err.Expr.Input == nil {
+		if last := operands[len(operands)-1]; name == "dig" && err.Call.Input == nil {
 			found.Try(finding.Replace("Make it an ordinary map", own(last.Span()), "(toJson "+own(last.Span()).Text()+" | fromJson)"))
 		}
 	case name == "slice" && len(err.Operands) > 0 && finding.Shape(err.Operands[0]) == "a string":

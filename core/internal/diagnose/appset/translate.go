@@ -8,6 +8,7 @@ import (
 
 	"leadline/core/internal/argo"
 	"leadline/core/internal/argo/appset"
+	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
@@ -20,18 +21,24 @@ type migration struct {
 	rewritten int
 	// keepsActions leaves tags in Go's syntax as they are, to take effect, where a migration would keep them as text.
 	keepsActions bool
+	// renamed holds the places of the lists whose elements' "values" become overridesKey.
+	renamed map[string]bool
 }
 
 // resolution is how one tag fared in one pass over its string.
 type resolution struct {
-	// path is nil if no set has the parameter.
+	// path is nil if no set has the parameter. Where sets have it at several, over holds those that win over it, in order.
 	path    source.Path
+	over    []source.Path
 	isNull  bool
 	lacking *appset.Params
 }
 
 func (a *analysis) planMigration(keepsActions bool) *migration {
-	plan := &migration{edits: switchOn(a.set), keepsActions: keepsActions}
+	plan := &migration{edits: switchOn(a.set), keepsActions: keepsActions, renamed: map[string]bool{}}
+	for _, generator := range a.Generators {
+		plan.renameOverrides(generator)
+	}
 	bySite := map[string][]*appset.Rendering{}
 	for _, rendering := range a.Renderings {
 		id := siteID(rendering.Field, rendering.IsKey)
@@ -86,18 +93,56 @@ func inPasses(renderings []*appset.Rendering) [][]*appset.Rendering {
 	return passes
 }
 
-func resolve(name string, renderings []*appset.Rendering) resolution {
+// overridesKey replaces a list element's "values" where it overrides a generator's, since under goTemplate that crashes Argo CD.
+const overridesKey = "overrides"
+
+func (m *migration) renameOverrides(generator *appset.Generator) {
+	for _, params := range generator.Offered {
+		leaves := params.Leaves()
+		for i, leaf := range leaves {
+			list := leaf.Generator
+			if list.Kind != "list" || m.renamed[list.Spec.Path.String()] || leaf.Source.Get("values").Map() == nil ||
+				!slices.ContainsFunc(leaves[i+1:], func(loser *appset.Params) bool { return loser.Generator.Spec.Get("values").Exists() }) {
+				continue
+			}
+			m.renamed[list.Spec.Path.String()] = true
+			m.warn(leaf.Source.Get("values").At(), "With `goTemplate`, Argo CD crashes when an element's `values` override a generator's. "+
+				"In this list they become `%s`, which the templates prefer.", overridesKey)
+			for _, element := range list.Spec.Get("elements").Items() {
+				m.edits = append(m.edits, mend.RenameKey(element.Get("values").Node(), overridesKey)...)
+			}
+		}
+	}
+}
+
+func (m *migration) resolve(name string, renderings []*appset.Rendering) resolution {
 	var fared resolution
+	var paths []source.Path
 	for _, rendering := range renderings {
 		params := rendering.Params
-		if _, isString := params.Data[name].(string); isString {
-			path, value := params.Nested(name)
-			fared.path, fared.isNull = path, fared.isNull || value == nil
+		if _, isString := params.Data[name].(string); !isString {
+			if fared.lacking = params; paths == nil && mayHave(params, source.Path{name}) {
+				paths = []source.Path{appset.GuessNested(name)}
+			}
 			continue
 		}
-		if fared.lacking = params; fared.path == nil && mayHave(params, source.Path{name}) {
-			fared.path = appset.GuessNested(name)
+		before := len(paths)
+		for _, leaf := range slices.Backward(params.Leaves()) {
+			if leaf.Data[name] == nil {
+				continue
+			}
+			path, value := leaf.Nested(name)
+			if len(m.renamed) > 0 && len(path) == 2 && path[0] == "values" && m.renamed[leaf.Generator.Spec.Path.String()] {
+				path = source.Path{overridesKey, path[1]}
+			}
+			if fared.isNull = fared.isNull || value == nil; !slices.ContainsFunc(paths, path.Equal) {
+				paths = slices.Insert(paths, before, path)
+			}
+			before = slices.IndexFunc(paths, path.Equal)
 		}
+	}
+	if last := len(paths) - 1; last >= 0 {
+		fared.path, fared.over = paths[last], paths[:last]
 	}
 	return fared
 }
@@ -113,8 +158,8 @@ func (m *migration) rewrite(one site, passes [][]*appset.Rendering) {
 	}
 	// A value that needs nothing from the first child of its matrix is left for the second pass as a whole.
 	waits := one.passes == 2 && len(passes) == 2 && passes[0][0].IsValue() && !slices.ContainsFunc(tags, func(tag appset.Tag) bool {
-		own := resolve(tag.Name, passes[1])
-		return resolve(tag.Name, passes[0]).path != nil || own.lacking != nil || !strings.HasPrefix(reference(own.path, one.field), ".")
+		own := m.resolve(tag.Name, passes[1])
+		return m.resolve(tag.Name, passes[0]).path != nil || own.lacking != nil || !strings.HasPrefix(reference(own.path, one.field), ".")
 	})
 	for _, tag := range tags {
 		at := file.Span(tag.Start, tag.End)
@@ -143,12 +188,18 @@ func (m *migration) translate(at source.Span, name string, one site, passes [][]
 		return around(reference(appset.GuessNested(name), one.field)), 0
 	}
 	for pass, renderings := range passes {
-		fared := resolve(name, renderings)
+		fared := m.resolve(name, renderings)
 		if fared.path == nil {
 			continue
 		}
 		m.rewritten++
 		body := reference(fared.path, one.field)
+		for _, path := range slices.Backward(fared.over) {
+			if strings.Contains(body, " ") {
+				body = "(" + body + ")"
+			}
+			body = "dig " + arguments(path, one.field) + " " + body + " " + digData(path)
+		}
 		if fared.isNull {
 			body += " | printf " + goQuote("%v", one.field)
 		}
@@ -159,8 +210,8 @@ func (m *migration) translate(at source.Span, name string, one site, passes [][]
 		return withFallback(fared.path, at.Text(), one.field), pass
 	}
 	if m.keepsActions && !isFlatKey(name) && len(passes) > 0 && (isGoAction(name, passes[0][0]) || hasGoAction(passes[0][0])) {
-		if first, rest, piped := strings.Cut(name, "|"); piped && resolve(strings.TrimSpace(first), passes[0]).path != nil {
-			return around(reference(resolve(strings.TrimSpace(first), passes[0]).path, one.field) + " |" + rest), 0
+		if first, rest, piped := strings.Cut(name, "|"); piped && m.resolve(strings.TrimSpace(first), passes[0]).path != nil {
+			return around(reference(m.resolve(strings.TrimSpace(first), passes[0]).path, one.field) + " |" + rest), 0
 		}
 		return at.Text(), 0
 	}
@@ -180,13 +231,9 @@ func (m *migration) warn(at source.Span, format string, args ...any) {
 
 // withFallback returns the template that prints a parameter where there is one, and otherwise some text.
 func withFallback(path source.Path, text string, field argo.Field) string {
-	data := "."
-	if len(path) > 1 {
-		data = "(toJson . | fromJson)" // dig cannot go into the maps of strings that values and labels are
-	}
 	item := slices.IndexFunc(path, func(step any) bool { return step != any(fmt.Sprint(step)) })
 	if item < 0 {
-		return fmt.Sprintf("{{dig %s %s %s}}", arguments(path, field), goQuote(text, field), data)
+		return fmt.Sprintf("{{dig %s %s %s}}", arguments(path, field), goQuote(text, field), digData(path))
 	}
 	return fmt.Sprintf("{{if gt (len (dig %s (list) .)) %v}}{{%s}}{{else}}%s{{end}}",
 		arguments(path[:item], field), path[item], reference(path, field), escaped(text))
@@ -202,4 +249,12 @@ func (m *migration) rewriteSelector(generator *appset.Generator) {
 			m.edits = append(m.edits, setKey(requirement, appset.FlatKey(path))...)
 		}
 	}
+}
+
+// digData returns what dig has to be given to reach a path. It cannot go into the maps of strings that values and labels are.
+func digData(path source.Path) string {
+	if len(path) > 1 && (path[0] == "values" || path[0] == "metadata") {
+		return "(toJson . | fromJson)"
+	}
+	return "."
 }

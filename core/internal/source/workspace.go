@@ -19,6 +19,8 @@ type Workspace struct {
 	mutex   sync.Mutex
 	written map[string]*File // nil marks a removed file
 	read    map[string]*File
+	// folders indexes written. It is nil until it is needed, and again once a file comes or goes.
+	folders map[string]map[string]bool
 }
 
 // Entry is a name in a folder.
@@ -48,6 +50,9 @@ func (w *Workspace) Write(name, raw string) {
 	defer w.mutex.Unlock()
 	if old := w.written[name]; old == nil || old.raw != raw {
 		w.written[name] = NewFile(name, raw, Written)
+		if old == nil {
+			w.folders = nil
+		}
 	}
 }
 
@@ -56,6 +61,7 @@ func (w *Workspace) Remove(name string) {
 	name = path.Clean(name)
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
+	w.folders = nil
 	if w.disk == nil && w.parent == nil {
 		delete(w.written, name)
 	} else {
@@ -130,20 +136,7 @@ func (w *Workspace) IsDir(name string) bool {
 
 // List returns a folder's entries in order of name. Symbolic links count as what they lead to.
 func (w *Workspace) List(dir string) ([]Entry, error) {
-	dir = path.Clean(dir)
-	isDir, err := w.listDisk(dir)
-	prefix := strings.TrimPrefix(dir+"/", "./")
-	for name, file := range w.overlay() {
-		rest, inside := strings.CutPrefix(name, prefix)
-		first, _, nested := strings.Cut(rest, "/")
-		switch {
-		case !inside || first == ".." || first == "":
-		case file != nil:
-			isDir[first], err = nested, nil
-		case !nested:
-			delete(isDir, first)
-		}
-	}
+	isDir, err := w.listing(path.Clean(dir))
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +145,46 @@ func (w *Workspace) List(dir string) ([]Entry, error) {
 		entries = append(entries, Entry{Name: name, IsDir: isDir[name]})
 	}
 	return entries, nil
+}
+
+// listing tells for each name in a folder whether it is a folder too. The caller must not change the result.
+func (w *Workspace) listing(dir string) (isDir map[string]bool, err error) {
+	if w.parent != nil {
+		isDir, err = w.parent.listing(dir)
+	} else {
+		isDir, err = w.listDisk(dir)
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.folders == nil {
+		w.indexFolders()
+	}
+	if len(w.folders[dir]) > 0 {
+		isDir = maps.Clone(isDir)
+	}
+	for name, nested := range w.folders[dir] {
+		if !nested && w.written[path.Join(dir, name)] == nil {
+			delete(isDir, name)
+		} else {
+			isDir[name], err = nested, nil
+		}
+	}
+	return isDir, err
+}
+
+// indexFolders files each written name under its folders, so that a walk does not look at all of them for each folder.
+func (w *Workspace) indexFolders() {
+	w.folders = map[string]map[string]bool{}
+	for name, file := range w.written {
+		for nested := false; path.Base(name) != ".." && name != "." && name != "/" && (file != nil || !nested); nested = true {
+			dir := path.Dir(name)
+			if w.folders[dir] == nil {
+				w.folders[dir] = map[string]bool{}
+			}
+			w.folders[dir][path.Base(name)] = w.folders[dir][path.Base(name)] || nested
+			name = dir
+		}
+	}
 }
 
 func (w *Workspace) listDisk(dir string) (map[string]bool, error) {

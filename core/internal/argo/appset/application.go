@@ -28,9 +28,11 @@ func fillIn(own, shared any, described *argo.Type) any {
 	entries, isMap := own.(map[string]any)
 	others, _ := shared.(map[string]any)
 	switch {
+	case isMap && described.Shape == argo.Map && described.Item.Shape == argo.Any:
+		return own
 	case shared != nil && argo.IsEmpty(own):
 		return shared
-	case !isMap || described.Shape == argo.Map && described.Item.Shape == argo.Any:
+	case !isMap:
 		return own
 	}
 	entries = maps.Clone(entries)

@@ -33,13 +33,15 @@ type roster struct {
 	failures []Failure
 }
 
-type rosterKey struct{}
+// rosterKey says whether the ApplicationSet is in the usual namespace, which shows that Argo CD is.
+type rosterKey struct{ usual bool }
 
 func (e *engine) loadRoster(generator *Generator) *roster {
 	if e.roster == nil {
 		e.roster = &roster{}
 		if file := e.inputs.Clusters; file != nil {
-			e.roster = source.Memo(file, rosterKey{}, func() *roster { return readRoster(file) })
+			key := rosterKey{e.set.Namespace() == DefaultNamespace}
+			e.roster = source.Memo(file, key, func() *roster { return readRoster(file, key.usual) })
 		}
 		e.Clusters = e.roster.clusters
 		for _, failure := range e.roster.failures {
@@ -49,10 +51,13 @@ func (e *engine) loadRoster(generator *Generator) *roster {
 	if generator != nil && len(e.roster.failures) > 0 {
 		generator.Failed = true
 	}
+	if e.inputs.Clusters == nil {
+		e.skip(generator, finding.NeedsClusters, "only the local cluster is known; pass `--clusters FILE` with Argo CD's cluster Secrets")
+	}
 	return e.roster
 }
 
-func readRoster(file *source.File) *roster {
+func readRoster(file *source.File, usual bool) *roster {
 	read := &roster{byLabel: map[[2]string][]*Cluster{}}
 	if file.YAML().Err != nil {
 		read.failures = []Failure{{Kind: BadFile, File: file}}
@@ -76,7 +81,7 @@ func readRoster(file *source.File) *roster {
 			"`kubectl get secrets -n argocd -l " + SecretTypeLabel + "=cluster -o yaml` prints them."
 		read.failures = []Failure{{Kind: BadFile, File: file, At: file.YAML().First().Headline(), Message: message}}
 	}
-	read.register()
+	read.register(usual)
 	return read
 }
 
@@ -117,10 +122,10 @@ func (r *roster) secretValue(secret argo.Field, key string) string {
 	return string(decoded)
 }
 
-// register leaves out Secrets of other namespaces. If none is in the usual one, Argo CD must live elsewhere.
-func (r *roster) register() {
+// register leaves out Secrets of other namespaces. If nothing is in the usual one, Argo CD must live elsewhere.
+func (r *roster) register(usual bool) {
 	namespace := func(cluster *Cluster) string { return cluster.Secret.Get("metadata", "namespace").String() }
-	usual := slices.ContainsFunc(r.clusters, func(cluster *Cluster) bool { return namespace(cluster) == DefaultNamespace })
+	usual = usual || slices.ContainsFunc(r.clusters, func(cluster *Cluster) bool { return namespace(cluster) == DefaultNamespace })
 	for _, cluster := range r.clusters {
 		if usual && namespace(cluster) != "" && namespace(cluster) != DefaultNamespace {
 			cluster.Registered = false
@@ -168,9 +173,6 @@ func (e *engine) clusters(generator *Generator) {
 	picked := known.matching(slices.DeleteFunc(slices.Clone(selector), func(r Requirement) bool { return r.IsLabel() && r.Key == SecretTypeLabel }))
 	for _, cluster := range picked {
 		e.addValues(e.clusterParams(generator, cluster))
-	}
-	if e.inputs.Clusters == nil {
-		e.skip(generator, finding.NeedsClusters, "only the local cluster is known; pass `--clusters FILE` with Argo CD's cluster Secrets")
 	}
 	switch {
 	case len(selector) == 0 && !slices.ContainsFunc(picked, func(cluster *Cluster) bool { return cluster.Server == LocalServer }):

@@ -19,7 +19,7 @@ func (e *engine) child(parent *Generator, entry argo.Field, context *Params) *Ge
 	parent.Children = append(parent.Children, generators...)
 	switch {
 	case len(generators) == 0:
-		e.invalid(parent, entry, "child generator generated no parameters", "This item of the "+parent.Kind+" holds no generator that can stand here.")
+		e.fail(&Failure{Kind: EmptyEntry, Generator: parent, Field: entry, Upstream: "child generator generated no parameters"})
 	case len(generators) > 1:
 		e.fail(&Failure{Kind: SharedEntry, Generator: parent, Field: entry, Upstream: "found more than one generator in matrix.Generators"})
 	case generators[0].Failed:

@@ -260,7 +260,7 @@ func (e *engine) pluginAnswers(generator *Generator, items []argo.Field) {
 		return !differs && agrees(item.Get("configMapRef"), generator.Spec.Get("configMapRef", "name"))
 	})
 	if answer < 0 {
-		e.skip(generator, "", "the generator data has no answer for its `configMapRef` and `input`")
+		e.skip(generator, finding.NeedsGeneratorData, "the generator data has no answer for its `configMapRef` and `input`")
 		return
 	}
 	echo := map[string]any{}
@@ -316,9 +316,6 @@ func (e *engine) servers(generator *Generator) map[string]string {
 			delete(servers, LocalName)
 		}
 		servers[cluster.Name] = cluster.Server
-	}
-	if e.inputs.Clusters == nil {
-		e.skip(generator, finding.NeedsClusters, "only the local cluster is known; pass `--clusters FILE` with Argo CD's cluster Secrets")
 	}
 	return servers
 }

@@ -85,8 +85,8 @@ func (e *engine) overLimit(generator *Generator, count int) {
 
 func (e *engine) skip(generator *Generator, needs finding.Need, why string) {
 	generator.Unknown = true
-	entry := finding.Unchecked{What: fmt.Sprintf("the %s generator of the ApplicationSet `%s`", generator.Kind, e.set.Name()), Why: why}
-	entry.Needs = needs
+	what := fmt.Sprintf("the %s generator of the ApplicationSet `%s`", generator.Kind, e.set.Name())
+	entry := finding.Unchecked{What: what, Why: why, Needs: needs}
 	if !slices.Contains(e.Unchecked, entry) {
 		e.Unchecked = append(e.Unchecked, entry)
 	}

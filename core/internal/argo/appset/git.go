@@ -82,7 +82,7 @@ func (e *engine) treeFor(generator *Generator) *Tree {
 	}
 	repository, err := argo.FindRepository(e.inputs.Files, e.inputs.Repos, url)
 	if err != nil {
-		e.skip(generator, "", err.Error())
+		e.skip(generator, finding.NeedsRepository, err.Error())
 		return nil
 	}
 	for _, tree := range e.trees {
@@ -92,7 +92,7 @@ func (e *engine) treeFor(generator *Generator) *Tree {
 	}
 	tree, err := readTree(repository)
 	if err != nil {
-		e.skip(generator, "", "its repository cannot be read: "+err.Error())
+		e.skip(generator, finding.NeedsRepository, "its repository cannot be read: "+err.Error())
 		return nil
 	}
 	e.trees[url] = tree

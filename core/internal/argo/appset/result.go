@@ -107,6 +107,7 @@ const (
 	TemplateFailed                      // Rendering has the error
 	NotAString                          // Field is a value of a list element without goTemplate
 	ChildCount                          // Field is the "generators" of a matrix or a merge
+	EmptyEntry                          // Field is a child with no generator
 	SharedEntry                         // Field is a child with several generators
 	BadSelector                         // Field is a key, an operator or a value; Message says why
 	MatrixConflict                      // Params and Other differ at Key

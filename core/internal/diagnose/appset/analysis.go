@@ -28,8 +28,8 @@ type analysis struct {
 	doubtful map[*appset.Application]*finding.Finding
 	// unproven holds failures that rest on missing data.
 	unproven []*finding.Finding
-	// quotes holds the edits of a finding that stands for several like slips.
-	quotes map[*finding.Finding][]source.Edit
+	// batches holds the edits of each finding that stands for several like slips.
+	batches map[*finding.Finding][]source.Edit
 	// marks are the places of warnings whose output goes on into manifests, where it may do further harm.
 	marks    []mark
 	reported map[occurrence]*finding.Finding
@@ -65,7 +65,7 @@ func analyseResult(session *diagnose.Session, set *argo.Object, result *appset.R
 		Result: result, session: session, set: set, goMode: set.Get("spec", "goTemplate").Bool(),
 		stops: map[*finding.Finding]bool{}, claimed: map[any]*finding.Finding{}, reported: map[occurrence]*finding.Finding{},
 		made: map[*appset.Params][]*appset.Application{}, read: map[string]bool{},
-		doubtful: map[*appset.Application]*finding.Finding{}, quotes: map[*finding.Finding][]source.Edit{},
+		doubtful: map[*appset.Application]*finding.Finding{}, batches: map[*finding.Finding][]source.Edit{},
 	}
 	a.List.Unchecked = result.Unchecked
 	if limit := slices.IndexFunc(result.Failures, isLimit); limit >= 0 {
@@ -122,6 +122,23 @@ func (a *analysis) report(found *finding.Finding) *finding.Finding {
 	a.reported[id] = found
 	a.Add(found)
 	return found
+}
+
+// batch makes one finding, with one fix, of a slip that is repeated in many elements or files. It returns the first of
+// those that share a likeness. Each may have one candidate fix.
+func (a *analysis) batch(likeness string, found *finding.Finding) *finding.Finding {
+	var fix finding.Fix
+	if found.Candidates != nil {
+		fix = found.Candidates()[0]
+	}
+	first := a.claimed[likeness]
+	if first == nil {
+		first, a.claimed[likeness] = found, found
+		found.Candidates = func() []finding.Fix { return []finding.Fix{{Title: fix.Title, Edits: distinct(a.batches[found])}} }
+	}
+	also(first, found.Cause, "and here")
+	a.batches[first] = append(a.batches[first], fix.Edits...)
+	return first
 }
 
 func (a *analysis) isReported(found *finding.Finding) bool {
@@ -242,7 +259,8 @@ const mostSteps = 5
 // also adds a step to a trail, unless the trail is long or has the place already.
 func also(found *finding.Finding, at source.Span, format string, args ...any) {
 	same := func(other source.Span) bool { return occurrenceOf(nil, other) == occurrenceOf(nil, at) }
-	if len(found.Trail) < mostSteps && !same(found.Cause) && !slices.ContainsFunc(found.Trail, func(step finding.Step) bool { return same(step.At) }) {
+	isListed := func(step finding.Step) bool { return same(step.At) }
+	if len(found.Trail) < mostSteps && !same(found.Cause) && !slices.ContainsFunc(found.Trail, isListed) {
 		found.Then(at, format, args...)
 	}
 }

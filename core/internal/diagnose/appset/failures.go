@@ -50,6 +50,7 @@ func (a *analysis) withoutClusters(failure *appset.Failure) {
 	if len(a.unproven) == 0 {
 		found := a.explainFailure(failure)
 		found.Message += " Only the local cluster is known, which has no labels: pass `--clusters FILE`."
+		found.Needs = finding.NeedsClusters
 		refuse(found, failure.Upstream)
 		a.unproven = append(a.unproven, found)
 	}
@@ -108,8 +109,16 @@ func (a *analysis) explainFailure(failure *appset.Failure) *finding.Finding {
 			"Give it a value, such as `default`.", titleOf(failure.Params))
 	case appset.BadDestination:
 		return destinationFaults(field)[0].finding()
+	case appset.EmptyEntry:
+		if found := nullGenerator(field.Node()); found != nil {
+			return found
+		}
+		return finding.New(finding.GeneratorInvalid, headOf(field), "This item of the %s holds no generator that can stand here.", failure.Generator.Kind)
 	default:
 		found := finding.New(finding.GeneratorInvalid, headOf(field), "%s", failure.Message)
+		if failure.Generator != nil && failure.Generator.Kind == "list" {
+			return a.batch("not a map: "+failure.Generator.Spec.Path.String(), found)
+		}
 		if trimmed := strings.TrimLeft(field.String(), "/"); field.Path.Key() == "path" && trimmed != field.String() {
 			found.Try(setText(field, trimmed))
 		}
@@ -196,31 +205,16 @@ func (a *analysis) notAString(failure *appset.Failure) *finding.Finding {
 	case failure.Key == "values":
 		found.Message = "Without `goTemplate`, a list element's `values` must be a map of strings. Give this parameter another name."
 	case node != nil && node.Kind == source.Scalar && !node.IsEmpty():
-		// The same slip in each element is one mistake.
-		id := "not a string: " + failure.Key + field.Path.Key()
-		if first := a.claimed[id]; first != nil {
-			also(first, field.At(), "and here")
-			a.quotes[first] = append(a.quotes[first], mend.Quote(node)...)
-			return first
-		}
-		a.claimed[id], a.quotes[found] = found, mend.Quote(node)
 		found.Message += " Put it in quotes."
-		found.Candidates = func() []finding.Fix {
-			return []finding.Fix{{Title: "Put it in quotes", Edits: distinct(a.quotes[found])}}
-		}
+		return a.batch("not a string: "+field.Path.Key(), found.Try(finding.Fix{Title: "Put it in quotes", Edits: mend.Quote(node)}))
 	case field.Exists():
-		id := "not flat: " + failure.Key
-		if first := a.claimed[id]; first != nil {
-			also(first, field.At(), "and here")
-			return first
-		}
-		a.claimed[id] = found
 		found.Message += " Set `goTemplate: true`, or move it to `values`."
+		found = a.batch("not flat", found)
 		found.Candidates = func() []finding.Fix {
 			return []finding.Fix{{Title: "Set `goTemplate: true`", Edits: a.planMigration(true).edits}}
 		}
 	default:
-		found.Try(finding.Fix{Title: "Make it an empty string", Edits: mend.SetValue(node, `""`)})
+		return a.batch("null: "+field.Path.Key(), found.Try(finding.Fix{Title: "Make it an empty string", Edits: mend.SetValue(node, `""`)}))
 	}
 	return found
 }

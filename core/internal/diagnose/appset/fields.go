@@ -84,7 +84,11 @@ func level(path source.Path) string {
 	if len(path) == 0 {
 		return "the top level"
 	}
-	return finding.Code(path[max(0, len(path)-4):].String())
+	start := max(0, len(path)-4)
+	for start > 0 && path[:start+1].Key() == "" {
+		start--
+	}
+	return finding.Code(path[start:].String())
 }
 
 func within(path source.Path) string {
@@ -128,8 +132,8 @@ func strayField(kind string, problem argo.Problem, fields []argo.Field) *finding
 		if node := fields[len(fields)-1].Node(); node != nil {
 			last = node.Span
 		}
-		found.Message = "The text of " + finding.Code(block.Name) + " is not indented under it, so it is empty, and " + keyNames(fields) +
-			" is dropped as unknown. Indent it."
+		found.Message = "The text of " + finding.Code(block.Name) + " is not indented under it, so it is empty, and Argo CD drops " +
+			keyNames(fields) + " as unknown. Indent it."
 		found.Try(finding.Fix{Title: "Indent it", Edits: mend.Indent(last.File, fields[0].At().Line(), last.File.LineOf(last.End), 2)})
 	case len(fields) > 1:
 		found.Message = keyNames(fields) + " are not fields of " + holder + ", so they are dropped."

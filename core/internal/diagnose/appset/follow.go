@@ -1,12 +1,9 @@
 package appset
 
 import (
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"leadline/core/internal/argo/appset"
 	"leadline/core/internal/diagnose"
@@ -27,25 +24,21 @@ func (a *analysis) followAll(follow Follow) diagnose.Result {
 	sound := slices.DeleteFunc(slices.Clone(a.Applications), func(application *appset.Application) bool {
 		return application.Object == nil || application.Params.Sample || a.claimed[application] != nil
 	})
-	results := make([]diagnose.Result, len(sound))
-	inParallel(len(sound), func(i int) { results[i] = follow(sound[i].Object) })
-
-	var all diagnose.Result
+	results := followUntilBroken(sound, follow)
+	all := diagnose.Result{List: finding.List{Unchecked: a.sumUp(results)}}
+	if left := len(sound) - len(results); left > 0 {
+		all.Skip(finding.Count(left, "Application")+" of "+finding.Code(a.set.Name()), "so many have errors that those are to be mended first")
+	}
 	var outputs []string
 	var spreads []*spread
 	type nth struct {
 		occurrence
 		count int
 	}
-	byPlace, skipped := map[nth]*spread{}, map[string]int{}
+	byPlace := map[nth]*spread{}
 	for i, result := range results {
 		outputs = append(outputs, result.Output)
 		all.Applications = append(append(all.Applications, sound[i].Object), result.Applications...)
-		for _, entry := range result.Unchecked {
-			if skipped[entry.Why]++; skipped[entry.Why] == 1 && len(skipped) <= mostUnchecked {
-				all.Unchecked = append(all.Unchecked, entry)
-			}
-		}
 		counts := map[occurrence]int{}
 		for _, found := range result.Findings {
 			if a.absorb(sound[i], found) {
@@ -64,47 +57,60 @@ func (a *analysis) followAll(follow Follow) diagnose.Result {
 			}
 		}
 	}
-	for i, entry := range all.Unchecked {
-		if others := skipped[entry.Why] - 1; others > 0 {
-			all.Unchecked[i].What += ", and " + strconv.Itoa(others) + " more like it"
-		}
-	}
-	if len(skipped) > mostUnchecked {
-		all.Skip("more of the Applications of "+finding.Code(a.set.Name()), finding.Count(len(skipped)-mostUnchecked, "further reason")+" like those above")
-	}
-	all.Findings, all.Output = a.place(spreads, len(sound)), strings.Join(outputs, "\n---\n")
+	all.Findings, all.Output = a.place(spreads, len(results)), strings.Join(outputs, "\n---\n")
 	return all
 }
 
 const mostUnchecked = 50
 
-func inParallel(count int, work func(int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	var crash atomic.Pointer[any]
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			// A panic has to reach the caller's goroutine, where a front end can report it.
-			defer func() {
-				if cause := recover(); cause != nil {
-					crash.Store(&cause)
-				}
-			}()
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				work(i)
+// followUntilBroken checks Applications until so many have errors that the rest would only repeat them. Finding a cause
+// costs far more than a clean check does.
+func followUntilBroken(applications []*appset.Application, follow Follow) []diagnose.Result {
+	const batchSize, mostBroken = 64, 256
+	var results []diagnose.Result
+	broken := 0
+	for batch := range slices.Chunk(applications, batchSize) {
+		if broken >= mostBroken {
+			break
+		}
+		for _, result := range diagnose.InParallel(batch, func(one *appset.Application) diagnose.Result { return follow(one.Object) }) {
+			if results = append(results, result); result.HasErrors() {
+				broken++
 			}
+		}
+	}
+	return results
+}
+
+// sumUp lists each reason for which something was not checked once, with the number of Applications that it holds for.
+func (a *analysis) sumUp(results []diagnose.Result) []finding.Unchecked {
+	var entries []finding.Unchecked
+	counts := map[string]int{}
+	for _, result := range results {
+		for _, entry := range result.Unchecked {
+			if counts[entry.Why]++; counts[entry.Why] == 1 && len(counts) <= mostUnchecked {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	for i, entry := range entries {
+		if others := counts[entry.Why] - 1; others > 0 {
+			entries[i].What += ", and " + strconv.Itoa(others) + " more like it"
+		}
+	}
+	if further := len(counts) - mostUnchecked; further > 0 {
+		entries = append(entries, finding.Unchecked{
+			What: "more of the Applications of " + finding.Code(a.set.Name()), Why: finding.Count(further, "further reason") + " like those above",
 		})
 	}
-	workers.Wait()
-	if cause := crash.Load(); cause != nil {
-		panic(*cause)
-	}
+	return entries
 }
 
 // absorb makes a finding a consequence of the warning that it follows from, and reports whether there is one.
 func (a *analysis) absorb(application *appset.Application, found *finding.Finding) bool {
 	cause := a.doubtful[application]
-	if found.Severity != finding.Error || !a.isReported(cause) || cause.Rule != finding.GeneratorMatch && found.Rule != finding.MissingPath {
+	isOfPath := found.Rule == finding.MissingPath || found.Rule == finding.NoManifests
+	if !a.isReported(cause) || !isOfPath && (cause.Rule != finding.GeneratorMatch || found.Severity != finding.Error) {
 		cause = nil
 	}
 	for _, marked := range a.marks {

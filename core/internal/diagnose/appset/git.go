@@ -354,12 +354,8 @@ func (a *analysis) overwrittenKey(params *appset.Params, read source.Path) *find
 	case read[0] == "path" && !spec.Get("pathParamPrefix").Exists() && own.Value != params.Data["path"]:
 		found := finding.New(finding.GeneratorIgnored, headOf(top), "The generator's own `path` replaces this one, so the template gets the "+
 			"file's folder. Rename the key, or set `pathParamPrefix`.")
-		if earlier := a.claimed["path of "+spec.Path.String()]; earlier != nil {
-			also(earlier, found.Cause, "and here")
-			return earlier
-		}
-		a.claim("path of "+spec.Path.String(), found)
-		return found.Try(finding.Fix{Title: "Set `pathParamPrefix`", Edits: mend.Add(spec.Node(), source.Path{"pathParamPrefix"}, "file")})
+		found.Try(finding.Fix{Title: "Set `pathParamPrefix`", Edits: mend.Add(spec.Node(), source.Path{"pathParamPrefix"}, "file")})
+		return a.batch("path of "+spec.Path.String(), found)
 	}
 	return nil
 }

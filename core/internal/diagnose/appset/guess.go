@@ -105,7 +105,7 @@ func (a *analysis) misspeltKey(params *appset.Params, written, wanted source.Pat
 	holder := strings.TrimSuffix(have, node.Name)
 	if name, sameLevel := strings.CutPrefix(want, holder); sameLevel && strings.Count(name, ".") == strings.Count(node.Name, ".") {
 		found.Message += " Rename it."
-		return found.Try(finding.Fix{Title: "Rename it to " + finding.Code(name), Edits: mend.RenameKey(node, name)})
+		return a.batch(have+" for "+want, found.Try(finding.Fix{Title: "Rename it to " + finding.Code(name), Edits: mend.RenameKey(node, name)}))
 	}
 	found.Message += " Move it."
 	to := node.Parent.Path()
@@ -115,7 +115,7 @@ func (a *analysis) misspeltKey(params *appset.Params, written, wanted source.Pat
 			to = append(to, step)
 		}
 	}
-	return found.Try(finding.Fix{Title: "Move it to " + finding.Code(want), Edits: mend.Move([]*source.Node{node}, to)})
+	return a.batch(have+" for "+want, found.Try(finding.Fix{Title: "Move it to " + finding.Code(want), Edits: mend.Move([]*source.Node{node}, to)}))
 }
 
 // unwantedSet blames the generator for a set that was not meant to be there at all.

@@ -228,7 +228,7 @@ func (a *analysis) repeatedName(failure *appset.Failure) *finding.Finding {
 		if reflect.DeepEqual(first.Data, second.Data) {
 			found.Try(finding.Fix{Title: "Remove the repeated element", Edits: mend.Remove(ours.Source.Node())})
 		}
-		return found
+		return a.batch("repeated in "+ours.Generator.Spec.Path.String(), found)
 	}
 	if earlier := a.reported[occurrenceOf(found.Rule, found.Cause)]; earlier != nil {
 		return earlier

@@ -161,7 +161,7 @@ func (a *analysis) printsScalar(one printing) (*finding.Finding, string) {
 	if !isNull && appset.ValueComplaint(text) == "" {
 		text = "" // it is wrong, but nothing refuses it
 	}
-	return found.Then(one.action(), "prints it"), text
+	return a.batch("retyped: "+appset.FlatKey(path)+finding.Shape(field.Value), found.Then(one.action(), "prints it")), text
 }
 
 // printsTag reports a template inside a parameter, which nothing renders.
@@ -193,7 +193,7 @@ func (a *analysis) printsTag(one printing) (*finding.Finding, string) {
 				" stays as text. Swap them."
 			found.Try(swapFix(parent)...)
 		}
-		return found.Then(one.action(), "prints it"), at.Text()
+		return a.batch("unrendered: "+at.Text(), found.Then(one.action(), "prints it")), at.Text()
 	}
 	return nil, ""
 }

@@ -59,11 +59,23 @@ func (t target) Check() diagnose.Result {
 	if meant != t.set && !result.HasErrors() && !checked.HasErrors() {
 		t.escalate(result.Findings)
 	}
+	checked.Findings = slices.DeleteFunc(checked.Findings, func(found *finding.Finding) bool { return restates(found, result.Findings) })
 	below := checked.followAll(t.follow)
 	result.Merge(checked.List)
 	result.Merge(below.List)
 	result.Output, result.Applications = below.Output, below.Applications
 	return result
+}
+
+// restates reports whether a generator fails because a key on the same spot is dropped, and makes that the error.
+func restates(found *finding.Finding, fields []*finding.Finding) bool {
+	for _, field := range fields {
+		if found.Rule == finding.GeneratorInvalid && field.Rule == finding.UnknownArgoField && overlap(found.Cause, field.Cause) {
+			refuse(field, found.Upstream)
+			return true
+		}
+	}
+	return false
 }
 
 // escalate makes an error of a misplaced field that the ApplicationSet does not work without.

@@ -26,6 +26,9 @@ func Explain(file *source.File) *finding.Finding {
 			return withFault(invisibleFinding(characters, widths), fault)
 		}
 	}
+	if action := blockAction(fault, whole); action != nil {
+		return withFault(action, fault)
+	}
 	var second *finding.Finding
 	for _, guess := range Guesses(fault.Suspects(whole)) {
 		wholly, partly := fault.Passes(whole, guess.Fix.Edits)
@@ -40,6 +43,23 @@ func Explain(file *source.File) *finding.Finding {
 		return second
 	}
 	return finding.New(finding.YAMLSyntax, fault.Line.Trimmed(), "This is not valid YAML: %s.", fault.Complaint)
+}
+
+// blockAction reports a template's if, with or range between the lines of a file that is read as YAML first.
+func blockAction(fault *Fault, whole source.Span) *finding.Finding {
+	for _, line := range slices.Backward(fault.Suspects(whole)) {
+		rest, opens := strings.CutPrefix(line.Trimmed().Text(), "{{")
+		keyword, _, _ := strings.Cut(strings.TrimLeft(rest, "- "), " ")
+		if !opens || keyword != "if" && keyword != "with" && keyword != "range" {
+			continue
+		}
+		found := finding.New(finding.YAMLSyntax, line.Trimmed(), "This file is read as YAML, not as a template, so `%s` cannot stand between its lines.", keyword)
+		if strings.Contains(whole.Text(), "ApplicationSet") {
+			found.Message += " An ApplicationSet renders only what is inside strings: put the block in `templatePatch`."
+		}
+		return found
+	}
+	return nil
 }
 
 func withFault(found *finding.Finding, fault *Fault) *finding.Finding {

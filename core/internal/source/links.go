@@ -65,6 +65,12 @@ func (w *Workspace) Link(name string) (target string, isLink bool) {
 	if w.disk == nil {
 		return "", false
 	}
-	target, err := fs.ReadLink(w.disk, name)
-	return target, err == nil
+	for w.parent != nil {
+		w = w.parent
+	}
+	target = w.links.Get(name, 1, func() string {
+		target, _ := fs.ReadLink(w.disk, name) // what is no link gives none
+		return target
+	})
+	return target, target != ""
 }

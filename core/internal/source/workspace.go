@@ -19,8 +19,16 @@ type Workspace struct {
 	mutex   sync.Mutex
 	written map[string]*File // nil marks a removed file
 	read    map[string]*File
+	// The disk's folders and links are read once, as its files are.
+	listed Cache[string, diskListing]
+	links  Cache[string, string]
 	// folders indexes written. It is nil until it is needed, and again once a file comes or goes.
 	folders map[string]map[string]bool
+}
+
+type diskListing struct {
+	isDir map[string]bool
+	err   error
 }
 
 // Entry is a name in a folder.
@@ -152,7 +160,11 @@ func (w *Workspace) listing(dir string) (isDir map[string]bool, err error) {
 	if w.parent != nil {
 		isDir, err = w.parent.listing(dir)
 	} else {
-		isDir, err = w.listDisk(dir)
+		kept := w.listed.Get(dir, 1, func() diskListing {
+			isDir, err := w.listDisk(dir)
+			return diskListing{isDir, err}
+		})
+		isDir, err = kept.isDir, kept.err
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()

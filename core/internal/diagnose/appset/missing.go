@@ -122,6 +122,15 @@ var unknowable = &finding.Finding{}
 // checkParameters reports the parameters that templates read and do not get.
 func (a *analysis) checkParameters() {
 	gaps := a.gaps()
+	// A generator that slipped out of its matrix stands alone, and lacks the other's parameters for that reason.
+	for _, failure := range a.Failures {
+		if failure.Kind == appset.ChildCount && len(failure.Field.Items()) < 2 {
+			for _, one := range gaps {
+				a.account(a.report(a.explainFailure(failure)), one.misses)
+			}
+			return
+		}
+	}
 	if found := a.siblingsFinding(gaps); found != nil {
 		gaps = slices.DeleteFunc(gaps, func(one *gap) bool {
 			if len(one.having) > 0 && separateGenerators(one) {

@@ -139,9 +139,9 @@ func TestSurveySuggestsARequest(t *testing.T) {
 		files files
 		want  core.Request
 	}{
-		"a packed chart takes the values beside it, values.yaml first": {
-			files{"web.tgz": packedChart(t), "prod.yaml": "host: {{ .Release.Name }}\n", "values.yaml": "a: [broken", "README.md": ""},
-			core.Request{Targets: []string{"web.tgz"}, ValueFiles: []string{"values.yaml", "prod.yaml"}},
+		"a packed chart takes the values beside it, the general ones first": {
+			files{"web.tgz": packedChart(t), "prod.yaml": "host: {{ .Release.Name }}\n", "values.yaml": "a: [broken", "values-shared.yaml": "", "README.md": ""},
+			core.Request{Targets: []string{"web.tgz"}, ValueFiles: []string{"values.yaml", "values-shared.yaml", "prod.yaml"}},
 		},
 		"values for several environments are not merged": {
 			files{"web/Chart.yaml": pastedChart, "web/values-ha.yaml": "a: 1", "web/charts/db/Chart.yaml": "", "envs/a.yaml": "a: 1", "envs/b.yaml": "a: 2"},

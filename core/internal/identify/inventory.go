@@ -190,14 +190,23 @@ func (i *Inventory) ValueFiles(target Target) (possible, suggested []string) {
 		return possible, suggested
 	}
 	outside := i.Loose(Values)
-	// A file named values.yaml is the one that others override.
-	if at := slices.Index(outside, "values.yaml"); at > 0 {
-		outside = slices.Insert(slices.Delete(outside, at, at+1), 0, "values.yaml")
-	}
+	slices.SortStableFunc(outside, func(a, b string) int { return cmp.Compare(specificity(a), specificity(b)) })
 	for _, name := range outside {
 		if folder := path.Dir(name); folder == "." || folder == path.Dir(target.Name) || len(outside) == 1 {
 			suggested = append(suggested, name)
 		}
 	}
 	return append(append(possible, i.variants[target.Name]...), outside...), suggested
+}
+
+// specificity puts first the values files whose names say that others override them.
+func specificity(name string) int {
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	switch strings.Trim(strings.ReplaceAll(stem, "values", ""), "-_.") {
+	case "":
+		return 0
+	case "base", "common", "default", "defaults", "shared":
+		return 1
+	}
+	return 2
 }

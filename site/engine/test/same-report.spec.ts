@@ -1,5 +1,7 @@
 // The command and the wasm must give the same report, on every scenario of core's tests.
 import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import type { Request } from "../src/index.js";
@@ -50,10 +52,12 @@ test("the command and the wasm give the same report", async () => {
     /^[^/]+\/[^/]+\.txtar$/.test(name),
   );
   const engine = await leadline.createEngine();
+  // Outside this project's checkout, which the command would take for the scenario's repository.
+  const scratch = mkdtempSync(join(tmpdir(), "leadline-"));
   let findings = 0;
   for (const [name, txtar] of scenarios) {
     const { request, files } = scenarioOf(txtar);
-    const cwd = writeTree(test.info().outputPath(name), files);
+    const cwd = writeTree(join(scratch, name), files);
     const native = spawnSync(join(root, "bin/leadline"), ["check", "-o", "json", ...argumentsOf(request)], {
       cwd,
       encoding: "utf8",
@@ -68,5 +72,6 @@ test("the command and the wasm give the same report", async () => {
     findings += report.findings.length;
   }
   await engine.close();
+  rmSync(scratch, { recursive: true });
   expect(findings).toBeGreaterThan(20);
 });

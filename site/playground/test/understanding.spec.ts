@@ -93,7 +93,9 @@ test("the settings reach the render", async ({ playground }) => {
   const facts =
     "{{ .Values.from }} {{ .Release.Name }} {{ .Release.Namespace }} {{ .Capabilities.HelmVersion.Version }}";
   const chart = tgz(chartWith(`${configMap}  facts: ${facts} {{ .Capabilities.KubeVersion.Minor }}\n`));
-  await playground.pick({ "web.tgz": chart, "a.yaml": "from: a\n", "b.yaml": "from: b\n" });
+  await playground.pick({ "web.tgz": chart, "b.yaml": "from: b\n", "a.yaml": "from: a\n" });
+  await expect(playground.output).toContainText("facts: a");
+  await playground.button("Apply a.yaml earlier").click();
   await expect(playground.output).toContainText("facts: b release-name default v4");
   await page.getByLabel("Release").fill("shop");
   await page.getByLabel("Namespace").fill("quay");
@@ -103,6 +105,8 @@ test("the settings reach the render", async ({ playground }) => {
   await expect(playground.output).toContainText("facts: a shop quay v3.19.0 30");
   await page.getByRole("checkbox", { name: "a.yaml" }).uncheck();
   await expect(playground.output).toContainText("facts: b shop");
+  await playground.pick({ "0.yaml": "from: latest\n" });
+  await expect(playground.output).toContainText("facts: latest shop");
 });
 
 test("completion and hover know values keys, functions and Kubernetes fields", async ({ playground }) => {

@@ -1,10 +1,10 @@
 // Files that were pasted or dropped come with no folders and no word on what to check. Once the engine has surveyed
 // them, they are put in their places.
 import { signal } from "@preact/signals";
-import type { Report, Survey } from "leadline";
+import type { Report, Survey, Target } from "leadline";
 import { isLacking } from "../components/Findings";
 import type { Files } from "../formats/work";
-import { targetOf } from "./request";
+import { targetOf, valueFilesOf } from "./request";
 import { configure, files, isWithin, move, settings, withFiles, workspace } from "./workspace";
 
 interface Arrivals {
@@ -55,12 +55,31 @@ export function settleArrivals(survey: Survey, surveyed: Files, before?: Survey,
   pending = undefined;
   settled.value = names;
 
-  // What has just come is what the person wants to see, unless it is a part that the old target was waiting for.
-  const old = before && targetOf(before, settings.value);
-  const brought = survey.targets.find((target) => names.some((name) => isWithin(name, target.name)));
+  const was = settings.value;
+  const old = before && targetOf(before, was);
+  chooseTarget(survey, names, old, report);
+  orderValues(survey, names, old);
+  return settings.value !== was;
+}
+
+/** What has just come is what the person wants to see, unless it is a part that the old target was waiting for. */
+function chooseTarget(survey: Survey, arrived: string[], old?: Target, report?: Report) {
+  const brought = survey.targets.find((target) => arrived.some((name) => isWithin(name, target.name)));
   const isPart = lacksSomething(report) || (brought?.kind === "manifests" && old?.kind === "kustomization");
-  if (!old || !brought || (isPart && !brought.kind.startsWith("application"))) return false;
-  if (brought.name === targetOf(survey, settings.value)?.name) return false;
-  configure({ target: brought.name });
-  return true;
+  if (!old || !brought || (isPart && !brought.kind.startsWith("application"))) return;
+  if (brought.name !== targetOf(survey, settings.value)?.name) configure({ target: brought.name });
+}
+
+/** Values files apply in the order in which they came, unless that is only a file dialog's order of the alphabet. */
+function orderValues(survey: Survey, arrived: string[], old?: Target) {
+  const target = targetOf(survey, settings.value);
+  if (!target) return;
+  const all = valueFilesOf(target, settings.value);
+  const known = [...(old?.valueFiles ?? []), ...(settings.value.valueFiles ?? []).map(({ name }) => name)];
+  const fresh = arrived.filter((name) => target.valueFiles.includes(name) && !known.includes(name));
+  const isChosen =
+    fresh.every((name) => !name.includes("/")) && fresh.some((name, at) => name.localeCompare(fresh[at - 1] ?? "") < 0);
+  const rank = (name: string) => (isChosen ? fresh.indexOf(name) : Number(fresh.includes(name)));
+  const ordered = all.toSorted((a, b) => rank(a.name) - rank(b.name));
+  if (ordered.some((file, at) => file !== all[at])) configure({ valueFiles: ordered });
 }

@@ -61,5 +61,5 @@ export async function gather(picked: Picked[]): Promise<Map<string, Content>> {
   };
   const entries = await Promise.all(picked.filter(([path, file]) => admit(path, file.size)).map(read));
   const named = entries.flat().map(([path, data]): [string, Content] => [cleanPath(path) ?? path, contentOf(data)]);
-  return new Map(named.sort(([a], [b]) => (a < b ? -1 : 1)));
+  return new Map(named);
 }

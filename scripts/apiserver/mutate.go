@@ -138,9 +138,10 @@ func (m *mutator) retype(_ object, at place) string {
 var (
 	oddNumbers = []any{-1, 0, 1, 2, 5, 31, 100, 101, 644, 1801, 3601, 8080, 30080, 65535, 65536, 86401, 2147483647, 2147483648}
 	oddTexts   = []any{
-		"", " ", "a", "A", "a_b", "a.b", "a/b", "a/b/c", "a:b", "a b", "a=b", "a+b", "a--b", "-a", "a-", "1a", "80", "0", "-1", "1.5", "*", "*.a.b",
-		".", "..", "../a", "/", "/a", "/a//b", "/a/../b", "é", "None", "0%", "50%", "150%", "1Gi", "1GB", "100m", "1e3", "10.0.0.1", "127.0.0.1",
-		"10.0.0.0/8", "10.1.2.3/16", "fd00::1", "https://a.example", "example.com/a", "<no value>", "@daily", "* * * * *", "1 2 3",
+		"", " ", "a", "A", "é", "a_b", "a.b", "a/b", "a/b/c", "a:b", "a b", "a=b", "a+b", "a--b", "-a", "a-", "1a", "None", "<no value>",
+		"80", "0", "-1", "1.5", "0%", "50%", "150%", "1Gi", "1GB", "100m", "1e3", "@daily", "* * * * *", "1 2 3",
+		".", "..", "../a", "/", "/a", "/a//b", "/a/../b", "*", "*.a.b", "https://a.example", "example.com/a",
+		"10.0.0.1", "127.0.0.1", "10.0.0.0/8", "10.1.2.3/16", "fd00::1",
 		strings.Repeat("a", 16), strings.Repeat("a", 53), strings.Repeat("a", 64), strings.Repeat("a", 254),
 	}
 )
@@ -166,7 +167,8 @@ func (m *mutator) misspell(_ object, at place) string {
 	if at.holder == nil || at.key == "" {
 		return ""
 	}
-	key := pick(m, []string{at.key + "s", at.key[:len(at.key)-1], strings.ToLower(at.key), strings.ToUpper(at.key[:1]) + at.key[1:], at.key + " x", "a/b/" + at.key})
+	key := pick(m, []string{at.key + "s", at.key[:len(at.key)-1], strings.ToLower(at.key), strings.ToUpper(at.key[:1]) + at.key[1:],
+		at.key + " x", "a/b/" + at.key})
 	delete(at.holder, at.key)
 	at.holder[key] = at.value
 	return "renamed " + show(key)
@@ -194,7 +196,8 @@ func (m *mutator) lift(_ object, at place) string {
 // add sets a field that the schema has, so that rules on fields which no object uses are tried too.
 func (m *mutator) add(root object, at place) string {
 	entries, isMap := at.value.(map[string]any)
-	described := m.describe(core.Subject{APIVersion: root.text("apiVersion"), Kind: root.text("kind"), Path: strings.TrimPrefix(at.path, ".")})
+	described := m.describe(core.Subject{APIVersion: root.text("apiVersion"), Kind: root.text("kind"),
+		Path: strings.TrimPrefix(at.path, ".")})
 	if !isMap || described == nil || len(described.Fields) == 0 {
 		return ""
 	}

@@ -72,7 +72,7 @@ func newestMinor() (int, error) {
 		return 0, fmt.Errorf("listing the versions of k8s.io/api: %w", err)
 	}
 	newest := oldest
-	for _, version := range strings.Fields(string(listed)) {
+	for version := range strings.FieldsSeq(string(listed)) {
 		var minor int
 		if _, err := fmt.Sscanf(version, "v0.%d.", &minor); err == nil && !strings.Contains(version, "-") {
 			newest = max(newest, minor)

@@ -116,7 +116,8 @@ func (r *release) readFile(pkg, name string, text []byte) error {
 				if spec.Doc == nil {
 					spec.Doc = general.Doc
 				}
-				r.types[pkg+"."+spec.Name.Name] = &declaration{pkg: pkg, spec: spec, imports: imports, markers: markers, lifecycle: map[string]int{}}
+				r.types[pkg+"."+spec.Name.Name] = &declaration{pkg: pkg, spec: spec, imports: imports, markers: markers,
+					lifecycle: map[string]int{}}
 			case *ast.ValueSpec:
 				r.readConstant(pkg, spec)
 			}

@@ -90,7 +90,8 @@ func (i *Inspector) Inspect(documents []Document, options Options) ([]*Symptom, 
 		}
 	}
 	if known := options.Version.NearestKnown(); known != options.Version && len(objects) > 0 {
-		skipped.Skip("the fields of Kubernetes "+options.Version.String(), fmt.Sprintf("Those of %s, the nearest known version, stand in for them.", known))
+		skipped.Skip("the fields of Kubernetes "+options.Version.String(),
+			fmt.Sprintf("Those of %s, the nearest known version, stand in for them.", known))
 	}
 	symptoms = append(symptoms, run.across(objects)...)
 	slices.SortStableFunc(symptoms, func(a, b *Symptom) int {

@@ -110,11 +110,12 @@ func TestAliasesAndMerges(t *testing.T) {
 }
 
 func TestAnObjectThatSwellsIsListedAsUnchecked(t *testing.T) {
-	text := "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  versions:\n  - schema:\n      openAPIV3Schema:\n        allOf:\n        - &a0 {}\n"
+	var text strings.Builder
+	text.WriteString("apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  versions:\n  - schema:\n      openAPIV3Schema:\n        allOf:\n        - &a0 {}\n")
 	for i := 1; i < 40; i++ {
-		text += fmt.Sprintf("        - &a%d {allOf: [*a%d, *a%d]}\n", i, i-1, i-1)
+		fmt.Fprintf(&text, "        - &a%d {allOf: [*a%d, *a%d]}\n", i, i-1, i-1)
 	}
-	_, unchecked := inspect(text, 34)
+	_, unchecked := inspect(text.String(), 34)
 	require.Len(t, unchecked, 1)
 	assert.Contains(t, unchecked[0].Why, "too large")
 }

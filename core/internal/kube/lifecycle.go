@@ -88,7 +88,8 @@ func reportUnknownAPI(o *object.Object) bool {
 	if current == "" && len(siblings) > 0 {
 		field = "kind"
 	}
-	symptom := reportAPI(o, object.UnknownAPI, field, "Kubernetes %s has no kind %s in %s.", o.Version, finding.Code(o.Kind), finding.Code(o.APIVersion))
+	symptom := reportAPI(o, object.UnknownAPI, field, "Kubernetes %s has no kind %s in %s.",
+		o.Version, finding.Code(o.Kind), finding.Code(o.APIVersion))
 	if advise(symptom, current); field == "kind" {
 		symptom.Suggest(finding.Nearest(o.Kind, siblings))
 	}
@@ -104,10 +105,12 @@ func reportCustomLifecycle(o *object.Object, known *schema.Definition, version *
 	name := finding.Code(o.APIVersion)
 	switch {
 	case version == nil || !version.Served:
-		advise(reportAPI(o, object.UnknownAPI, "apiVersion", "%s is in %s, which its CustomResourceDefinition does not serve.", o.Title(), name), current)
+		advise(reportAPI(o, object.UnknownAPI, "apiVersion", "%s is in %s, which its CustomResourceDefinition does not serve.",
+			o.Title(), name), current)
 		return false
 	case version.Deprecated:
-		advise(reportAPI(o, object.DeprecatedAPI, "apiVersion", "%s is in %s, which its CustomResourceDefinition calls deprecated.", o.Title(), name), current)
+		advise(reportAPI(o, object.DeprecatedAPI, "apiVersion", "%s is in %s, which its CustomResourceDefinition calls deprecated.",
+			o.Title(), name), current)
 	}
 	return true
 }

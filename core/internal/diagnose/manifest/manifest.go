@@ -12,6 +12,7 @@ import (
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
 	"leadline/core/internal/kube"
+	"leadline/core/internal/kube/object"
 	"leadline/core/internal/source"
 )
 
@@ -58,7 +59,14 @@ func Inspect(session *diagnose.Session, documents []kube.Document, own kube.Opti
 	if own.Version != 0 {
 		cluster.Version = own.Version
 	}
-	return diagnose.Kept[kube.Inspector](session).Inspect(documents, cluster)
+	symptoms, unchecked := diagnose.Kept[kube.Inspector](session).Inspect(documents, cluster)
+	for _, symptom := range symptoms {
+		// The tools send their own output as JSON, so the server never sees the key that was lost on the way.
+		if symptom.Kind == object.DuplicateKey && symptom.Node.Span.File.Role == source.Rendered {
+			symptom.Severity, symptom.Upstream = finding.Warning, ""
+		}
+	}
+	return symptoms, unchecked
 }
 
 // Check returns the findings of documents that a person wrote, and that parse.

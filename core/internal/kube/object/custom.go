@@ -76,7 +76,8 @@ func enumWords(values []any) []string {
 
 // breach returns what a value fails to be, or "". Required fields and what lies within are not its concern.
 func (v *Value) breach(limits *schema.Constraints) string {
-	if len(limits.Enum) > 0 && v.data != nil && !slices.ContainsFunc(limits.Enum, func(allowed any) bool { return reflect.DeepEqual(allowed, v.data) }) {
+	if len(limits.Enum) > 0 && v.data != nil &&
+		!slices.ContainsFunc(limits.Enum, func(allowed any) bool { return reflect.DeepEqual(allowed, v.data) }) {
 		return "must be " + Codes(enumWords(limits.Enum), "or") + ", not " + v.Shown()
 	}
 	var problem string

@@ -2,6 +2,7 @@ package object
 
 import (
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,14 +31,18 @@ func ParseQuantity(text string) (thousandths float64, valid bool) {
 	return thousandths, true
 }
 
+var (
+	decimalUnits = []string{"n", "u", "m", "", "k", "M", "G", "T", "P", "E"}
+	binaryUnits  = []string{"Ki", "Mi", "Gi", "Ti", "Pi", "Ei"}
+)
+
 func unitScale(suffix string) (*big.Rat, bool) {
-	exponent := 0
-	switch {
-	case suffix == "":
-	case len(suffix) == 1 && strings.Contains("numkMGTPE", suffix):
-		exponent = 3 * (strings.Index("num kMGTPE", suffix) - 3)
-	case len(suffix) == 2 && suffix[1] == 'i' && strings.Contains("KMGTPE", suffix[:1]):
-		return big.NewRat(1<<(10*(1+strings.Index("KMGTPE", suffix[:1]))), 1), true
+	var exponent int
+	switch decimal, binary := slices.Index(decimalUnits, suffix), slices.Index(binaryUnits, suffix); {
+	case decimal >= 0:
+		exponent = 3*decimal - 9
+	case binary >= 0:
+		return big.NewRat(1024<<(10*binary), 1), true
 	default:
 		var err error
 		if exponent, err = strconv.Atoi(suffix[1:]); err != nil || suffix[0] != 'e' && suffix[0] != 'E' {
@@ -58,7 +63,7 @@ func likelyQuantity(text string) string {
 		unit = strings.TrimSuffix(unit, "B")
 	}
 	switch {
-	case number == "" || unit == "" || !strings.Contains("KMGTPE", unit[:1]):
+	case number == "" || unit == "" || !slices.Contains(binaryUnits, unit[:1]+"i"):
 		return ""
 	case unit[1:] == "I":
 		return number + unit[:1] + "i"

@@ -148,7 +148,8 @@ func (v *Value) mapAbove() *Value {
 			continue
 		}
 		// After a map that has entries, a plain word is as likely to be meant as a field.
-		likely := !above.present || strings.ContainsAny(v.Key(), "./") || v.home() == nil && v.node.Kind == source.Scalar && v.Key() != "enabled"
+		hasNoHome := v.node.Kind == source.Scalar && v.Key() != "enabled" && v.home() == nil
+		likely := !above.present || strings.ContainsAny(v.Key(), "./") || hasNoHome
 		if above.Type.Form == schema.Map && likely && Fits(v.node, above.Type.Element()) && !above.Writes(v.Key()) {
 			return above
 		}

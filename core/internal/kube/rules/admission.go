@@ -50,7 +50,11 @@ func admissionRules() table {
 		group + "Variable":        {need("name"), expression},
 		group + "AuditAnnotation": {need("key"), need("valueExpression", usesCEL)},
 		group + "ParamKind":       {need("apiVersion kind")},
-		group + "ParamRef":        {exactlyOne("name selector"), field("name", valid(pathSegment)), need("parameterNotFoundAction", oneOf("Allow Deny"))},
+		group + "ParamRef": {
+			exactlyOne("name selector"),
+			field("name", valid(pathSegment)),
+			need("parameterNotFoundAction", oneOf("Allow Deny")),
+		},
 		group + "ValidatingAdmissionPolicyBindingSpec": {
 			need("policyName", valid(subdomain)),
 			need("validationActions", notDenyAndWarn),

@@ -128,7 +128,8 @@ func checkExclusive(v *value, choices []string) {
 			first = child
 		default:
 			symptom := child.Report(object.Conflict, "").Against(first)
-			symptom.Message = fmt.Sprintf("In %s, %s has both `%s` and `%s`, but takes only one of them.", v.Object().Title(), v.Label(), first.Key(), child.Key())
+			symptom.Message = fmt.Sprintf("In %s, %s has both `%s` and `%s`, but takes only one of them.",
+				v.Object().Title(), v.Label(), first.Key(), child.Key())
 			symptom.Upstream = child.Refusal("Forbidden")
 		}
 	}

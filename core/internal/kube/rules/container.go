@@ -85,7 +85,8 @@ func devicesAreNotMounted(container *value) {
 	for _, device := range container.Get("volumeDevices").Children() {
 		for _, mount := range container.Get("volumeMounts").Children() {
 			if device.Get("name").Text() == mount.Get("name").Text() || device.Get("devicePath").Text() == mount.Get("mountPath").Text() {
-				device.Report(object.Conflict, "has the volume or the path of %s. A volume is a device or a mount, not both.", mount.Label()).Against(mount)
+				device.Report(object.Conflict, "has the volume or the path of %s. A volume is a device or a mount, not both.", mount.Label()).
+					Against(mount)
 			}
 		}
 	}
@@ -151,6 +152,7 @@ func endsWithinGrace(seconds *value) {
 		limit = max(grace.Number(), 0)
 	}
 	if seconds.Number() > limit && grace.Number() >= 0 {
-		seconds.Report(object.Conflict, "is %s, which is longer than the pod's `terminationGracePeriodSeconds`, %v.", seconds.Shown(), limit).Against(grace)
+		seconds.Report(object.Conflict, "is %s, which is longer than the pod's `terminationGracePeriodSeconds`, %v.",
+			seconds.Shown(), limit).Against(grace)
 	}
 }

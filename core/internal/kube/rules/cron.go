@@ -46,7 +46,8 @@ func cronSchedule(text string) string {
 	}
 	parts := strings.Fields(text)
 	if len(parts) != len(cronFields) {
-		return fmt.Sprintf("it has %s, but takes five: minute, hour, day of the month, month and day of the week", finding.Count(len(parts), "field"))
+		return fmt.Sprintf("it has %s, but takes five: minute, hour, day of the month, month and day of the week",
+			finding.Count(len(parts), "field"))
 	}
 	for i, part := range parts {
 		for term := range strings.SplitSeq(part, ",") {

@@ -12,7 +12,11 @@ import (
 
 func dataRules() table {
 	return table{
-		"core/v1.ConfigMap": {each("data binaryData", validKey(dataKey)), each("binaryData", notAlsoText), fitsOneMebibyte("data", "binaryData")},
+		"core/v1.ConfigMap": {
+			each("data binaryData", validKey(dataKey)),
+			each("binaryData", notAlsoText),
+			fitsOneMebibyte("data", "binaryData"),
+		},
 		"core/v1.Secret": {
 			each("data stringData", validKey(dataKey)),
 			fitsOneMebibyte("stringData", "data"),
@@ -61,7 +65,8 @@ func fitsOneMebibyte(text, binary string) rule {
 			total += size
 		}
 		if total > 1<<20 {
-			largest.Report(object.InvalidValue, "brings the data to %d bytes, and the limit is 1 MiB.", total).Upstream = holder.Get("data").Refusal("Too long")
+			largest.Report(object.InvalidValue, "brings the data to %d bytes, and the limit is 1 MiB.", total).
+				Upstream = holder.Get("data").Refusal("Too long")
 		}
 	}
 }

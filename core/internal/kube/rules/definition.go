@@ -109,7 +109,8 @@ func keyOfItems(key *value) {
 	items := key.Parent().Parent().Get("items")
 	property := items.Get("properties", key.Text())
 	if !property.IsSet() || !slices.Contains(items.Get("required").Texts(), key.Text()) && !property.Get("default").IsPresent() {
-		key.Report(object.Conflict, "is %s, which must be a property of the items that is required or has a default.", key.Shown()).Against(items)
+		key.Report(object.Conflict, "is %s, which must be a property of the items that is required or has a default.", key.Shown()).
+			Against(items)
 	}
 }
 

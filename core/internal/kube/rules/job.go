@@ -49,7 +49,10 @@ func jobRules() table {
 		},
 		"batch/v1.PodFailurePolicyOnPodConditionsPattern": {need("type", valid(qualifiedName)), field("status", oneOf("True False Unknown"))},
 		"batch/v1.SuccessPolicy":                          {need("rules", mostItems(20))},
-		"batch/v1.SuccessPolicyRule":                      {atLeastOne("succeededIndexes succeededCount"), field("succeededCount", notNegative)},
+		"batch/v1.SuccessPolicyRule": {
+			atLeastOne("succeededIndexes succeededCount"),
+			field("succeededCount", notNegative),
+		},
 
 		// The controller adds eleven characters to the name, for each Job.
 		"batch/v1.CronJob": {field("metadata.name", valid(longest(52)))},
@@ -141,7 +144,8 @@ func successRulesFitJob(spec *value) {
 		switch {
 		case !indexes.IsSet():
 		case !ordered || completions.IsSet() && float64(last) >= completions.Number():
-			indexes.Report(object.InvalidValue, "must list rising indexes below `completions`, as in `0,2-3`, which %s does not.", indexes.Shown())
+			indexes.Report(object.InvalidValue, "must list rising indexes below `completions`, as in `0,2-3`, which %s does not.",
+				indexes.Shown())
 		case count.Number() > float64(total):
 			count.Report(object.Conflict, "is %s, which is more than `succeededIndexes` lists.", count.Shown()).Against(indexes)
 		}

@@ -114,6 +114,7 @@ func withinBlock(exception *value) {
 	block := exception.Parent().Parent().Get("cidr")
 	inner, outer := object.ParseCIDR(exception.Text()), object.ParseCIDR(block.Text())
 	if !outer.Contains(inner.Addr()) || inner.Bits() <= outer.Bits() {
-		exception.Report(object.Conflict, "is %s, which is not a smaller range within the `cidr`, %s.", exception.Shown(), block.Shown()).Against(block)
+		exception.Report(object.Conflict, "is %s, which is not a smaller range within the `cidr`, %s.",
+			exception.Shown(), block.Shown()).Against(block)
 	}
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strconv"
@@ -130,6 +131,10 @@ func podAnnotations(pod *value) {
 			switch key := entry.Key(); {
 			case key == "controller.kubernetes.io/pod-deletion-cost":
 				valid(deletionCost)(entry)
+			case key == "kubernetes.io/config.mirror" && !spec.Get("nodeName").IsSet():
+				entry.Report(object.Conflict, "marks a mirror pod, which needs `nodeName`.")
+			case key == "scheduler.alpha.kubernetes.io/tolerations" && entry.Text() != "":
+				valid(jsonList)(entry)
 			case key == podSeccompAnnotation:
 				valid(seccompName)(entry)
 				profileAgrees(entry, spec.Get("securityContext", "seccompProfile"))
@@ -157,6 +162,13 @@ func containerNamed(spec *value, name string) *value {
 func deletionCost(text string) string {
 	if _, err := strconv.ParseInt(text, 10, 32); err != nil || text[0] == '+' || text[0] == '0' && text != "0" {
 		return "it must be a whole number"
+	}
+	return ""
+}
+
+func jsonList(text string) string {
+	if json.Unmarshal([]byte(text), new([]map[string]any)) != nil {
+		return "it must be a JSON list of objects"
 	}
 	return ""
 }

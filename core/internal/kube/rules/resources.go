@@ -81,7 +81,8 @@ func requestFitsLimit(request *value) {
 	case !isExclusive(request.Key()):
 		checkOrder(request, limit)
 	case !limit.IsSet():
-		request.Report(object.Conflict, "needs a limit of the same amount, since this resource cannot be overcommitted.").Against(limit.Parent())
+		request.Report(object.Conflict, "needs a limit of the same amount, since this resource cannot be overcommitted.").
+			Against(limit.Parent())
 	case limit.Thousandths() != request.Thousandths():
 		request.Report(object.Conflict, "is %s, but must equal its limit, %s, since this resource cannot be overcommitted.",
 			request.Shown(), limit.Shown()).Against(limit)

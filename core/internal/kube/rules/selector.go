@@ -57,7 +57,8 @@ func labelsMatch(wanted, podLabels *value) {
 				finding.Code(entry.Key()+": "+entry.Text()), podLabels.Label()).Against(podLabels)
 			return
 		case label.Text() != entry.Text():
-			reportUnselected(label, podLabels, "is %s, but the selector asks for %s. Make them the same.", label.Shown(), entry.Shown()).Against(entry)
+			reportUnselected(label, podLabels, "is %s, but the selector asks for %s. Make them the same.", label.Shown(), entry.Shown()).
+				Against(entry)
 			return
 		}
 	}

@@ -12,7 +12,8 @@ func serviceRules() table {
 	dualStack := is("ipFamilyPolicy", "PreferDualStack", "RequireDualStack")
 	return table{
 		"core/v1.Service": {
-			when(isUnset("spec.loadBalancerSourceRanges"), annotation("service.beta.kubernetes.io/load-balancer-source-ranges", sourceRangesAnnotation)),
+			when(isUnset("spec.loadBalancerSourceRanges"),
+				annotation("service.beta.kubernetes.io/load-balancer-source-ranges", sourceRangesAnnotation)),
 			annotation("service.kubernetes.io/topology-mode", since(27, agreesWithHints)),
 		},
 		"core/v1.ServiceSpec": {
@@ -20,7 +21,7 @@ func serviceRules() table {
 			at("selector", labels),
 
 			is("type", "ExternalName").forbids("clusterIP clusterIPs ipFamilies ipFamilyPolicy"),
-			when(is("type", "ExternalName"), need("externalName", valid(func(text string) string { return subdomain(strings.TrimSuffix(text, ".")) }))),
+			when(is("type", "ExternalName"), need("externalName", valid(dottedName(1)))),
 			when(isNot("clusterIP", "None"), field("clusterIP", clusterAddress)),
 			is("clusterIP", "None").excludes(is("type", "NodePort", "LoadBalancer")),
 			isSet("clusterIPs").needs("clusterIP"),
@@ -35,9 +36,11 @@ func serviceRules() table {
 			portsAreNamed,
 			unique("ports", "name"),
 			unique("ports", "port protocol=TCP"),
-			when(internal, each("ports", field("nodePort", func(v *value) { refuse(v, internal.String(), v.Parent().Parent().Parent().Get("type")) }))),
+			when(internal, each("ports", field("nodePort", func(v *value) {
+				refuse(v, internal.String(), v.Object().Root.Get("spec", "type"))
+			}))),
 			unique("ports", "nodePort protocol=TCP"),
-			when(is("type", "NodePort", "LoadBalancer"), each("ports", field("nodePort", usualNodePort))),
+			when(is("type", "NodePort", "LoadBalancer"), nodePortsAreFree, each("ports", field("nodePort", usualNodePort))),
 
 			field("sessionAffinity", oneOf("None ClientIP")),
 			when(is("sessionAffinity", "ClientIP"), field("sessionAffinityConfig.clientIP.timeoutSeconds", between(1, 86400))),
@@ -90,6 +93,18 @@ func portsAreNamed(holder *value) {
 			return
 		}
 	}
+}
+
+// nodePortsAreFree lets only the protocols of one port share a node port.
+func nodePortsAreFree(spec *value) {
+	var claims []*value
+	served := map[float64]bool{}
+	for _, port := range spec.Get("ports").Children() {
+		if number := port.Get("port").Number(); !served[number] && port.Get("nodePort").IsSet() {
+			served[number], claims = true, append(claims, port.Get("nodePort"))
+		}
+	}
+	checkUnique(append(claims, spec.Get("healthCheckNodePort")), "")
 }
 
 // usualNodePort only warns, since each cluster chooses its range.

@@ -192,7 +192,8 @@ func absolutePath(text string) string {
 // domainPath is the form of a controller's name: "example.com/controller".
 func domainPath(text string) string {
 	domain, path, _ := strings.Cut(text, "/")
-	if subdomain(domain) != "" || (spelling{longest: len(path), capitals: true, marks: "/-._~%!$&'()*+,;=:", looseEnds: true}).check(path) != "" {
+	urlPath := spelling{longest: len(path), capitals: true, marks: "/-._~%!$&'()*+,;=:", looseEnds: true}
+	if subdomain(domain) != "" || urlPath.check(path) != "" {
 		return "it must be a domain and a path, such as `example.com/controller`"
 	}
 	return ""

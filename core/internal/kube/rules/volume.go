@@ -35,9 +35,12 @@ func volumeRules() table {
 			field("expirationSeconds", between(600, 1<<32)),
 		},
 		"core/v1.ClusterTrustBundleProjection": {exactlyOne("name signerName"), need("path", valid(filePath))},
-		"core/v1.CSIVolumeSource":              {need("driver", valid(driverName)), field("nodePublishSecretRef", need("name", valid(subdomain)))},
-		"core/v1.ImageVolumeSource":            {inKind("Pod", need("reference")), field("pullPolicy", oneOf("Always IfNotPresent Never"))},
-		"core/v1.GitRepoVolumeSource":          {need("repository"), field("directory", valid(relativePath))},
+		"core/v1.CSIVolumeSource": {
+			need("driver", valid(driverName)),
+			field("nodePublishSecretRef", need("name", valid(subdomain))),
+		},
+		"core/v1.ImageVolumeSource":   {inKind("Pod", need("reference")), field("pullPolicy", oneOf("Always IfNotPresent Never"))},
+		"core/v1.GitRepoVolumeSource": {need("repository"), field("directory", valid(relativePath))},
 	}
 }
 

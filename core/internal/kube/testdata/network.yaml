@@ -30,3 +30,7 @@
 {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: x}, spec: {ingress: [{ports: [{port: a, endPort: 9}]}]}}
 --- # subsets[0]
 {apiVersion: v1, kind: Endpoints, metadata: {name: x}, subsets: [{}]}
+--- # spec.ports[1].nodePort
+{apiVersion: v1, kind: Service, metadata: {name: x}, spec: {type: NodePort, ports: [{name: a, port: 1, nodePort: 30001}, {name: b, port: 2, protocol: UDP, nodePort: 30001}]}}
+--- # ok
+{apiVersion: v1, kind: Service, metadata: {name: x}, spec: {type: NodePort, ports: [{name: a, port: 1, nodePort: 30001}, {name: b, port: 1, protocol: UDP, nodePort: 30001}]}}

@@ -26,3 +26,7 @@
 {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: i, volumeMounts: [{name: v, mountPath: /a, subPath: ../b}]}], volumes: [{name: v}]}}
 --- # spec.volumes[0].nfs.path
 {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: i}], volumes: [{name: v, nfs: {server: s, path: p}}]}}
+--- # metadata.annotations["scheduler.alpha.kubernetes.io/tolerations"]
+{apiVersion: v1, kind: Pod, metadata: {name: p, annotations: {scheduler.alpha.kubernetes.io/tolerations: all}}, spec: {containers: [{name: c, image: i}]}}
+--- # metadata.annotations["container.apparmor.security.beta.kubernetes.io/d"]
+{apiVersion: v1, kind: Pod, metadata: {name: p, annotations: {container.apparmor.security.beta.kubernetes.io/d: unconfined}}, spec: {containers: [{name: c, image: i}]}}

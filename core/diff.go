@@ -124,13 +124,14 @@ func deploy(session *diagnose.Session) *side {
 		target string
 	}
 	s := &side{session: session, byKey: map[objectKey]deployed{}, incomplete: map[objectKey]bool{}}
-	for _, done := range inWaves(session, func(survey *application.Survey, one candidate, target diagnose.Target) outcome {
+	all := rounds[outcome]{work: func(survey *application.Survey, one candidate, target diagnose.Target) outcome {
 		done := outcome{Deployment: survey.Deploy(target)}
 		if one.found && one.wave != applications {
 			done.target, _ = source.Relative(path.Clean(session.Request.Repos[""]), one.name)
 		}
 		return done
-	}) {
+	}}
+	for _, done := range all.run(session) {
 		s.Merge(done.List)
 		for _, name := range done.Incomplete {
 			s.incomplete[ownerKey(done.target, name)] = true

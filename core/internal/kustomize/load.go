@@ -65,6 +65,7 @@ func (b *Build) read(layer *Layer) (*types.Kustomization, Fault, error) {
 	case len(names) == 0:
 		return nil, NoKustomization, fmt.Errorf("unable to find one of 'kustomization.yaml', 'kustomization.yml' or 'Kustomization' in directory '%s'", b.virtual(layer.Dir))
 	}
+	layer.base = path.Base(names[0])
 	name, err := b.confine(names[0])
 	if err != nil {
 		return nil, Outside, err

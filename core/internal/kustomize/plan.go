@@ -62,6 +62,8 @@ type Layer struct {
 	Steps []*Step
 
 	kind types.TypeMeta
+	// base is the name of File in Dir, which differs from its own if it is a symbolic link.
+	base string
 }
 
 // Step is one entry of a kustomization: a resource, a patch, a label.
@@ -172,7 +174,7 @@ func (s *Step) Dropped() bool { return s.dropped }
 // SeesAll reports whether every earlier step that could give this one an object was carried out.
 func (s *Step) SeesAll() bool {
 	return !slices.ContainsFunc(s.Earlier(), func(other *Step) bool {
-		return other.dropped && (other.adds() || other.Field == Transformers)
+		return other.dropped && (other.adds() || other.Field == Transformers || other.Field == configurations || other.Field == crds)
 	})
 }
 

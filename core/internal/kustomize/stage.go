@@ -97,7 +97,7 @@ func (b *Build) assemble(j *job, s stage, layer *Layer) error {
 		return err
 	}
 	j.leadsTo[dir] = dir
-	j.add(path.Join(dir, path.Base(Files(b.workspace, layer.Dir)[0])), string(text))
+	j.add(path.Join(dir, layer.base), string(text))
 	for _, step := range kept {
 		if step.Inner != nil {
 			if err := b.assemble(j, s, step.Inner); err != nil {

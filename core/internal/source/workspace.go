@@ -19,6 +19,8 @@ type Workspace struct {
 	mutex   sync.Mutex
 	written map[string]*File // nil marks a removed file
 	read    map[string]*File
+	// watched holds the files that a Watched workspace has given out.
+	watched map[*File]bool
 	// The disk's folders and links are read once, as its files are.
 	listed Cache[string, diskListing]
 	links  Cache[string, string]
@@ -92,7 +94,11 @@ func (w *Workspace) File(name string) (*File, error) {
 	case file != nil:
 		return file, nil
 	case !known && w.parent != nil:
-		return w.parent.File(name)
+		file, err := w.parent.File(name)
+		if err == nil && w.watched != nil {
+			w.watched[file] = true
+		}
+		return file, err
 	case known || w.disk == nil:
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	case w.read[name] != nil:

@@ -53,7 +53,7 @@ func (d *Deployment) join(other Deployment) {
 
 func (d *descent) deploy(one *argo.Object, owners []string, depth int) Deployment {
 	var all Deployment
-	if _, isNew := d.enter(one, depth, &all.List); !isNew {
+	if !d.enter(one, depth, &all.List) {
 		return all
 	}
 	rendering, objects := d.renderOne(one)

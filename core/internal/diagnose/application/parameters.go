@@ -77,7 +77,7 @@ func (p *part) blameParameters(findings []*finding.Finding) {
 			}
 			symptom := found.Cause
 			found.Rule, found.Cause, found.Candidates, found.Trail = finding.ChangedValue, one.Set.Text, nil, nil
-			found.Message = "Helm does not take the parameter " + code(one.Name()) + " as it was meant, and the chart's output is wrong for it."
+			found.Message = "The parameter " + code(one.Name()) + " spoils the chart's output."
 			found.Then(symptom, "where it shows")
 		}
 	}
@@ -191,26 +191,27 @@ func (p *part) escapedName(name string) string {
 	// Other tools' ways to keep a key whole do nothing here.
 	plain := strings.NewReplacer(`\\.`, ".", `["`, ".", `"]`, "", `['`, ".", `']`, "", `"`, "", `'`, "").Replace(name)
 	keys := strings.Split(strings.ReplaceAll(plain, `\.`, dot), ".")
-	depth := knownDepth(p.chart, keys)
+	depth, isOpen := knownDepth(p.chart, keys)
 	// Where the chart has no default at all, the map is known by what such keys are kept in.
 	for i, key := range keys {
 		if lower := strings.ToLower(key); i >= depth && slices.ContainsFunc([]string{"annotations", "labels", "selector"}, func(ending string) bool {
 			return strings.HasSuffix(lower, ending)
 		}) {
-			depth = i + 1
+			depth, isOpen = i+1, true
 			break
 		}
 	}
-	if depth == 0 || len(keys)-depth < 2 {
+	if rest := strings.Join(keys[depth:], "."); depth == 0 || len(keys)-depth < 2 || strings.Contains(rest, "[") || !isOpen && !strings.Contains(rest, "/") {
 		return ""
 	}
 	return strings.ReplaceAll(strings.Join(keys[:depth], ".")+"."+strings.Join(keys[depth:], dot), dot, `\.`)
 }
 
-// knownDepth counts the keys that lead through maps of a chart's defaults, or of its subcharts'.
-func knownDepth(of *helm.Chart, keys []string) int {
-	depth := 0
-	for values := of.Defaults; depth < len(keys); depth++ {
+// knownDepth counts the keys that lead through maps of a chart's defaults, or of its subcharts'. It also reports
+// whether the last of those maps is open to any key: it is empty, or has keys with dots.
+func knownDepth(of *helm.Chart, keys []string) (depth int, isOpen bool) {
+	values := of.Defaults
+	for ; depth < len(keys); depth++ {
 		value, found := values[keys[depth]]
 		below, isMap := value.(map[string]any)
 		if !found || !isMap && value != nil {
@@ -218,14 +219,18 @@ func knownDepth(of *helm.Chart, keys []string) int {
 		}
 		values = below
 	}
+	isOpen = len(values) == 0 || strings.Contains(strings.Join(slices.Collect(maps.Keys(values)), ""), ".")
 	for _, subchart := range of.Subcharts {
-		if len(keys) > 0 && slices.ContainsFunc(of.Metadata.Dependencies, func(entry *helm.Dependency) bool {
+		isNamed := len(keys) > 0 && slices.ContainsFunc(of.Metadata.Dependencies, func(entry *helm.Dependency) bool {
 			return entry.Key() == keys[0] && entry.Name == subchart.Metadata.Name
-		}) {
-			depth = max(depth, 1+knownDepth(subchart, keys[1:]))
+		})
+		if isNamed {
+			if inner, isInnerOpen := knownDepth(subchart, keys[1:]); 1+inner >= depth {
+				depth, isOpen = 1+inner, isInnerOpen
+			}
 		}
 	}
-	return depth
+	return depth, isOpen
 }
 
 // beatenParameters finds what one source sets twice.

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -22,81 +23,96 @@ const (
 	maxApplications = 10_000
 )
 
-// Survey opens the targets of one request that have to do with Argo CD. It checks each Application once, however many
-// ways lead to it, and remembers which files they took in. It is safe for concurrent use.
+// Survey opens the targets of one request that have to do with Argo CD, and remembers which files they take in.
+// It is safe for concurrent use.
 type Survey struct {
 	session *diagnose.Session
 	config  application.Config
 	// badConfig is set if the request's argocd-cm cannot be used.
 	badConfig *finding.Finding
+	// outcomes holds a func() outcome for each written Application, which is checked once however many ways lead to it.
+	outcomes *sync.Map
 
-	mutex    sync.Mutex
-	outcomes map[identity]func() outcome
-	used     map[string]bool
+	mutex sync.Mutex
+	used  []string
 }
 
 // NewSurvey starts a survey.
 func NewSurvey(session *diagnose.Session) *Survey {
-	s := &Survey{session: session, outcomes: map[identity]func() outcome{}, used: map[string]bool{}}
-	if file, err := session.Files.File(session.Request.ArgoCDConfig); err == nil {
-		var found bool
-		if s.config, found = application.ReadConfig(file); !found {
-			if s.badConfig = syntax.Explain(file); s.badConfig == nil {
-				s.badConfig = finding.New(finding.BadInput, file.Line(1), "This file does not hold the ConfigMap `argocd-cm`.")
-			}
-		}
-	}
-	return s
+	return (&Survey{outcomes: new(sync.Map)}).Branch(session)
 }
 
-// Used reports whether an Application or a kustomization that has been checked takes in a file or a folder.
-func (s *Survey) Used(name string) bool {
+// Branch returns a survey of the same files, seen through another session, that shares the work of this one.
+func (s *Survey) Branch(session *diagnose.Session) *Survey {
+	branch := &Survey{session: session, outcomes: s.outcomes}
+	if session.Request.ArgoCDConfig == "" {
+		return branch
+	}
+	if file, err := session.Files.File(session.Request.ArgoCDConfig); err == nil {
+		var found bool
+		if branch.config, found = application.ReadConfig(file); !found {
+			missing := finding.New(finding.BadInput, file.Line(1), "This file does not hold the ConfigMap `argocd-cm`.")
+			branch.badConfig = cmp.Or(syntax.Explain(file), missing)
+		}
+	}
+	return branch
+}
+
+// Used returns the files and folders that the Applications and kustomizations which were opened take in.
+func (s *Survey) Used() []string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.used[name]
+	return slices.Clone(s.used)
 }
 
 func (s *Survey) use(names []string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for _, name := range names {
-		s.used[name] = true
-	}
+	s.used = append(s.used, names...)
 }
 
 // identity tells one Application from all others, and not from itself when a cycle comes round to it again.
 type identity [sha256.Size]byte
 
 func identify(object *argo.Object) identity {
-	var place source.Span
-	rendered := object.Origin
-	if traced, isTraced := rendered.(origin); isTraced {
-		rendered = traced.rendered
-	}
-	if written, isWritten := rendered.(argo.Written); isWritten {
-		place = written.Root.Span
-	}
 	data, _ := json.Marshal(object.Data) // decoded data always encodes
-	if !place.IsZero() {
+	if place := documentOf(object); !place.IsZero() {
 		data = fmt.Appendf(data, "%s %d", place.File.Name, place.Start)
 	}
 	return sha256.Sum256(data)
 }
 
-// outcomeOf returns findings that are the caller's to change.
-func (s *Survey) outcomeOf(app *argo.Object, id identity) outcome {
-	s.mutex.Lock()
-	if s.outcomes[id] == nil {
-		s.outcomes[id] = sync.OnceValue(func() outcome {
-			checked := start(s.session, s.config, app).check()
-			s.use(checked.inputs)
-			return checked
-		})
+// documentOf returns the text that an object was read from. A generated one has none.
+func documentOf(object *argo.Object) source.Span {
+	switch from := object.Origin.(type) {
+	case origin:
+		return from.rendered.Root.Span
+	case argo.Written:
+		return from.Root.Span
 	}
-	work := s.outcomes[id]
-	s.mutex.Unlock()
+	return source.Span{}
+}
 
-	checked := work()
+// outcomeOf returns findings that are the caller's to change.
+func (s *Survey) outcomeOf(app *argo.Object) (checked outcome) {
+	defer func() { s.use(checked.inputs) }()
+	meant := app.AsMeant()
+	if place := documentOf(app); place.IsZero() || place.File.Role != source.Written {
+		return start(s.session, s.config, meant).check()
+	}
+	type shared struct {
+		outcome
+		read *source.Workspace
+	}
+	work, _ := s.outcomes.LoadOrStore(app, sync.OnceValue(func() shared {
+		own := *s.session
+		own.Files = own.Files.Watched()
+		return shared{start(&own, s.config, meant).check(), own.Files}
+	}))
+	done := work.(func() shared)()
+	s.session.Files.Matches(done.read) // so that this survey's session, too, counts as having read them
+
+	checked = done.outcome
 	checked.Findings, checked.Unchecked = slices.Clone(checked.Findings), slices.Clone(checked.Unchecked)
 	for i, found := range checked.Findings {
 		own := *found
@@ -117,12 +133,12 @@ type descent struct {
 func (s *Survey) descend() *descent { return &descent{Survey: s, seen: map[identity]bool{}} }
 
 // enter reports whether an object is to be followed. An Application that manages itself is met twice, and is no mistake.
-func (d *descent) enter(object *argo.Object, depth int, list *finding.List) (identity, bool) {
+func (d *descent) enter(object *argo.Object, depth int, list *finding.List) bool {
 	id := identify(object)
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.seen[id] || d.stopped {
-		return id, false
+		return false
 	}
 	d.seen[id] = true
 	switch at := object.Get("metadata", "name"); {
@@ -132,17 +148,16 @@ func (d *descent) enter(object *argo.Object, depth int, list *finding.List) (ide
 	case depth > 1 && len(d.seen) > maxApplications:
 		list.Add(finding.New(finding.Limit, at.At(), "There are more Applications here than the limit of %d.", maxApplications))
 	default:
-		return id, true
+		return true
 	}
 	d.stopped = true
-	return id, false
+	return false
 }
 
 // check follows an Application or an ApplicationSet that is written, or that a tool gave.
 func (d *descent) check(object *argo.Object, depth int) diagnose.Result {
 	var result diagnose.Result
-	id, isNew := d.enter(object, depth, &result.List)
-	if !isNew {
+	if !d.enter(object, depth, &result.List) {
 		return result
 	}
 	if object.Kind() == argo.KindApplicationSet {
@@ -151,8 +166,8 @@ func (d *descent) check(object *argo.Object, depth int) diagnose.Result {
 	if !object.Generated {
 		result.List, result.Applications = appset.Inspect(object), []*argo.Object{object}
 	}
-	if meant := object.AsMeant(); !meant.Refused() {
-		checked := d.outcomeOf(meant, id)
+	if !object.AsMeant().Refused() {
+		checked := d.outcomeOf(object)
 		result.Join(checked.Result)
 		result.Join(d.checkAll(checked.children, depth+1))
 	}

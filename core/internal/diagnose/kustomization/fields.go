@@ -24,7 +24,7 @@ func unreadable(failure kustomize.Failure) []*finding.Finding {
 		return []*finding.Finding{broken}
 	}
 	root := file.YAML().First()
-	if root == nil {
+	if root == nil || failure.Err.Error() == "kustomization.yaml is empty" {
 		return []*finding.Finding{finding.New(finding.KustomizeField, file.Line(1), "The kustomization is empty. List its `resources`.")}
 	}
 	if hidden := syntax.Hidden(file); hidden != nil {

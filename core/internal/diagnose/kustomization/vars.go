@@ -92,7 +92,7 @@ func (t *Target) unresolved(object, node *source.Node, use, name string, defined
 		found.Cause = origin.Node.Inner().Span(at, at+len(use))
 	}
 	if right == use {
-		found.Message += ", because vars do not reach " + code(node.Name) + " in a " + text(object, "kind") +
+		found.Message += ", because vars do not reach " + code(node.Path().String()) + " in this " + text(object, "kind") +
 			". Use `replacements`, or add the field to `varReference` under `configurations`."
 		return found
 	}

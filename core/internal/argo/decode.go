@@ -14,11 +14,14 @@ func Decode(node *source.Node) (any, *source.Error) {
 		return data, nil
 	}
 	if limit, isLimit := errors.AsType[*source.Error](err); isLimit {
+		if placed := source.Excess(node.Span); placed != nil {
+			return nil, placed
+		}
 		return nil, &source.Error{At: node.Headline(), Message: limit.Message, Limit: true}
 	}
 	line, complaint := source.YAMLProblem(err)
 	at := node.Span.File.Line(node.Span.Line() + max(line, 1) - 1).Trimmed()
-	return nil, &source.Error{At: at, Message: complaint, Limit: strings.Contains(complaint, "excessive aliasing")}
+	return nil, &source.Error{At: at, Message: complaint}
 }
 
 // standalone returns a node's text at its own indentation, with the line breaks that a last block scalar owns.

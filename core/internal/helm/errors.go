@@ -42,11 +42,21 @@ func executeFailure(output *Output, version *Version) *Failure {
 			failure.Message, failure.Upstream = err.Message, ""
 		} else {
 			failure.Message = fmt.Sprintf("%s includes itself more often than Helm's limit of 1000 levels", code(err.Name))
+			failure.Upstream = abridged(failure.Upstream)
 		}
 	case version.has(helm4):
 		failure.Upstream = byFrame(failure.Upstream)
 	}
 	return failure
+}
+
+// abridged keeps both ends of a sentence that names each of a thousand calls.
+func abridged(sentence string) string {
+	const kept = 400
+	if len(sentence) <= 2*kept {
+		return sentence
+	}
+	return strings.ToValidUTF8(sentence[:kept]+" … "+sentence[len(sentence)-kept:], "")
 }
 
 // byFrame breaks an error into three lines for each include, as Helm 4 does. Helm gives up, and leaves the sentence

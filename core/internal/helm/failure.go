@@ -58,7 +58,7 @@ type Failure struct {
 	Scope *Scope
 	// Violation is set for StageSchema, unless the schema itself is at fault. Its path starts at the scope.
 	Violation *schema.Violation
-	// Output is set for StageParse, StageExecute and StageYAML, and Document for the last.
+	// Output is set for StageParse, StageExecute and StageYAML, and Document where one is at fault.
 	Output   *Output
 	Document *Document
 }
@@ -70,7 +70,9 @@ func fail(stage Stage, reason Reason, at source.Span, upstream, format string, a
 // within returns a copy with the words that Helm puts before the error. Failures kept on files are shared.
 func (f *Failure) within(format string, args ...any) *Failure {
 	wrapped := *f
-	wrapped.Upstream = fmt.Sprintf(format, args...) + ": " + f.Upstream
+	if f.Upstream != "" {
+		wrapped.Upstream = fmt.Sprintf(format, args...) + ": " + f.Upstream
+	}
 	return &wrapped
 }
 
@@ -100,13 +102,14 @@ func entryAt(file *source.File, path ...any) source.Span {
 func unreadable(stage Stage, part source.Span, err error) *Failure {
 	var limit *source.Error
 	if errors.As(err, &limit) {
-		return fail(stage, OverLimit, part.File.Line(part.Line()), "", "%s", limit.Message)
+		at := part.File.Line(part.Line())
+		if placed := source.Excess(part); placed != nil {
+			at = placed.At
+		}
+		return fail(stage, OverLimit, at, "", "%s", limit.Message)
 	}
 	line, complaint := source.YAMLProblem(err)
 	at := part.File.Line(part.Line() + max(line, 1) - 1).Trimmed()
-	if complaint == "document contains excessive aliasing" {
-		return fail(stage, OverLimit, at, err.Error(), "the YAML's aliases expand past the parser's limit")
-	}
 	failure := fail(stage, BadSyntax, at, err.Error(), "this is not valid YAML: %s", complaint)
 	if line == 0 {
 		for node := range source.ParseYAML(part).First().All() {

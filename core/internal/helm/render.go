@@ -31,6 +31,14 @@ type Mode struct {
 
 // Render does what `helm template` does.
 func (e *Renderer) Render(job Job, mode Mode) *Result {
+	r := e.render(job, mode, tmpl.ScoutKeys)
+	if r.Run != nil && r.Run.MustRepeat() {
+		return e.render(job, mode, tmpl.ManyKeys)
+	}
+	return r
+}
+
+func (e *Renderer) render(job Job, mode Mode, keys tmpl.KeyMode) *Result {
 	r := Merge(job)
 	if len(r.Scopes) == 0 {
 		return r
@@ -46,7 +54,7 @@ func (e *Renderer) Render(job Job, mode Mode) *Result {
 			r.add(parseFailure(output))
 		}
 	}
-	r.Run = tmpl.NewRun(r.Set, tmpl.Options{MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay})
+	r.Run = tmpl.NewRun(r.Set, tmpl.Options{MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys})
 	r.execute(templates)
 	e.readDocuments(r)
 	r.checkShowOnly()
@@ -140,13 +148,23 @@ func (r *Result) execute(templates []*Output) {
 	}
 }
 
+// maxDocuments bounds the work that follows rendering.
+const maxDocuments = 20_000
+
 func (e *Renderer) readDocuments(r *Result) {
+	count := 0
 	for _, output := range r.outputsByName() {
 		if output.Err != nil || strings.HasSuffix(output.Name, "NOTES.txt") {
 			continue
 		}
 		text := output.File.Text()
 		for start, end := range r.Job.Version.split(text) {
+			if count++; count > maxDocuments {
+				failure := fail(StageYAML, OverLimit, top(output.Template), "", "the chart prints more documents than the limit of %d", maxDocuments)
+				failure.Scope, failure.Output = output.Scope, output
+				r.add(failure)
+				return
+			}
 			body := text[start:end]
 			document := e.heads.Get(body, len(body)+entryCost, func() Document { return readHead(body) })
 			document.Output, document.Span = output, output.File.Span(start, end)

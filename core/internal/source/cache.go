@@ -43,3 +43,12 @@ func (c *Cache[K, V]) Get(key K, cost int, build func() V) V {
 	c.cost += cost
 	return value
 }
+
+// Has reports whether a value is kept for key.
+func (c *Cache[K, V]) Has(key K) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	_, isNewer := c.newer[key]
+	_, isOlder := c.older[key]
+	return isNewer || isOlder
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	yaml11 "go.yaml.in/yaml/v2"
@@ -17,8 +18,13 @@ import (
 func Decode(text string) (any, error) { return DecodeKeys(text, nil) }
 
 func decodeFully(text string) (any, error) {
+	if limit := excessOfForm(NewFile("", text, Rendered).Whole()); limit != nil {
+		return nil, overLimit("%s", limit.Message)
+	}
 	var parsed any
-	if err := yaml11.Unmarshal([]byte(text), &parsed); err == nil {
+	if err := yaml11.Unmarshal([]byte(text), &parsed); err != nil && strings.HasSuffix(err.Error(), "excessive aliasing") {
+		return nil, overLimit("the YAML's aliases repeat more of it than the parser's limit allows")
+	} else if err == nil {
 		converter := jsonConverter{room: MaxOutputSize}
 		value, err := converter.convert(parsed, 0)
 		if !errors.Is(err, errUnusual) {
@@ -41,7 +47,7 @@ type jsonConverter struct {
 
 func (c *jsonConverter) convert(data any, depth int) (any, error) {
 	if depth > MaxYAMLDepth {
-		return nil, overLimit("the YAML nests deeper than the limit of %d levels", MaxYAMLDepth)
+		return nil, tooDeep(Span{})
 	}
 	value, err := c.convertNode(data, depth)
 	switch {

@@ -2,7 +2,6 @@ package source
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -52,7 +51,10 @@ func ParseYAML(part Span) *YAML {
 }
 
 func parseFully(part Span) *YAML {
-	parsed := &YAML{}
+	parsed := &YAML{Err: excessOfForm(part)}
+	if parsed.Err != nil {
+		return parsed
+	}
 	builder := nodeBuilder{part: part, text: part.Text(), line: 1, column: 1, anchors: map[*yaml.Node]*Node{}}
 	for decoder := yaml.NewDecoder(strings.NewReader(builder.text)); ; {
 		var document yaml.Node
@@ -113,8 +115,7 @@ func (b *nodeBuilder) build(raw *yaml.Node, parent, key *Node, depth int) *Node 
 	start := b.seek(raw.Line, raw.Column)
 	if depth > MaxYAMLDepth {
 		node.Span = b.span(start, start+1)
-		b.err = &Error{At: node.Span, Limit: true}
-		b.err.Message = fmt.Sprintf("the YAML nests deeper than the limit of %d levels", MaxYAMLDepth)
+		b.err = tooDeep(node.Span)
 		return node
 	}
 	if raw.Anchor != "" || node.Tagged {

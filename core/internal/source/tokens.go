@@ -12,6 +12,9 @@ var tokenBuffers = sync.Pool{New: func() any { return new([]quick.Token) }}
 
 // withTokens calls use with the tokens of a text, if package quick takes it. They are valid only during the call.
 func withTokens(text string, use func([]quick.Token) bool) bool {
+	if tooMany(text) {
+		return false
+	}
 	buffer := tokenBuffers.Get().(*[]quick.Token)
 	tokens, ok := quick.Scan(text, *buffer)
 	ok = ok && use(tokens)
@@ -19,6 +22,17 @@ func withTokens(text string, use func([]quick.Token) bool) bool {
 	*buffer = tokens[:0]
 	tokenBuffers.Put(buffer)
 	return ok
+}
+
+// IsPlainYAML reports whether each document of a text is everyday YAML, which is valid and within the limits. It is
+// much quicker than parsing. A text for which it reports false may well be valid too.
+func IsPlainYAML(text string) bool {
+	for document := range strings.SplitSeq(text, "\n---\n") {
+		if !withTokens(document, func([]quick.Token) bool { return true }) {
+			return false
+		}
+	}
+	return true
 }
 
 // DecodeKeys is Decode for a reader of only some keys at the top of a document: the others may be left out. All of

@@ -12,6 +12,11 @@ func (r *Run) callMethod(expr *Expr, method *function, receiver value, last bool
 		bare.Args, bare.Input, input = nil, nil, nil
 		expr = &bare
 	}
+	// The slow methods are those that walk all of their receiver.
+	if method.pace > 1 {
+		r.weigh(receiver.data, method.pace, expr)
+	}
+	r.work(methodSteps, expr)
 	result := r.call(expr, method, dot, input)
 	if result.trace != nil && receiver.trace != nil {
 		result.trace.Args = append(result.trace.Args, receiver.trace)
@@ -159,7 +164,7 @@ func (r *Run) apply(expr *Expr, fn *function, args []value) any {
 	if fn.traits&writes != 0 {
 		r.noteWrites(expr, fn.name, args)
 	}
-	result, err := r.dispatch(expr, fn, args)
+	result, err := r.dispatchCounted(expr, fn, args)
 	if err != nil {
 		failure := &Error{Kind: CallFailed, Name: fn.name, Cause: err}
 		for i, operand := range expr.Operands() {

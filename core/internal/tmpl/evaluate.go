@@ -74,7 +74,9 @@ func (r *Run) evaluate(expr *Expr, dot value) value {
 	r.work(1, expr)
 	var input *value
 	if expr.Input != nil {
+		r.descend(expr)
 		piped := r.evaluate(expr.Input, dot)
+		r.ascend()
 		piped.boxed, input = false, &piped
 	}
 	switch expr.Op {
@@ -119,7 +121,9 @@ func (r *Run) literal(expr *Expr, data any) value {
 }
 
 func (r *Run) group(expr *Expr, dot value) value {
+	r.descend(expr)
 	result := r.evaluate(expr.Base, dot)
+	r.ascend()
 	result.boxed = false
 	for _, name := range expr.Variables {
 		if expr.Assigns {

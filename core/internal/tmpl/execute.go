@@ -66,7 +66,7 @@ func (r *Run) format(v value) string {
 	case bool, int, int64, float64:
 		return fmt.Sprint(data)
 	}
-	r.weigh(v.data, r.statement.Value)
+	r.weigh(v.data, priceOf("print").pace, r.statement.Value)
 	if pointer := reflect.ValueOf(v.data); pointer.Kind() == reflect.Pointer && !pointer.IsNil() {
 		v = value{data: pointer.Elem().Interface(), addressable: true}
 	}
@@ -93,6 +93,7 @@ func (r *Run) invoke(statement *Statement, dot value) {
 
 func (r *Run) branch(statement *Statement, dot value) (ended flow) {
 	declared, guard := len(r.variables), r.guard
+	r.descend(nil)
 	tested := r.evaluate(statement.Value, dot)
 	if r.tracer.active() {
 		r.guard = &Guard{Site: r.site(nil), Value: tested.trace}
@@ -111,6 +112,7 @@ func (r *Run) branch(statement *Statement, dot value) (ended flow) {
 		ended = r.execute(statement.Body, dot)
 	}
 	r.variables, r.guard = r.variables[:declared], guard
+	r.ascend()
 	return ended
 }
 
@@ -129,8 +131,12 @@ func (r *Run) loop(statement *Statement, items value) bool {
 			}
 		}
 		return len(data) > 0
+	case []int:
+		for i := 0; i < len(data) && r.iterate(statement, items, i, value{data: data[i]}); i++ {
+		}
+		return len(data) > 0
 	case map[string]any:
-		r.work(len(data), statement.Value)
+		r.work(4*len(data), statement.Value)
 		// The body may change the map, and must not see that.
 		entries := maps.Clone(data)
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
@@ -151,6 +157,7 @@ func (r *Run) loopByReflection(statement *Statement, items value) bool {
 		}
 		return data.Len() > 0
 	case data.Kind() == reflect.Map:
+		r.work(64*data.Len(), statement.Value)
 		keys := data.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 		for i := 0; i < len(keys) && r.iterate(statement, items, keys[i].Interface(), valueOf(data.MapIndex(keys[i]))); i++ {
@@ -173,7 +180,7 @@ func (r *Run) loopByReflection(statement *Statement, items value) bool {
 // iterate runs a range's body once, and reports whether the loop goes on.
 func (r *Run) iterate(statement *Statement, items value, step any, item value) bool {
 	r.statement = statement
-	r.work(1, nil)
+	r.work(2, nil)
 	key, guard := value{data: step}, r.guard
 	if r.tracer.active() && guard != nil {
 		item.trace = items.trace.child(step, item.data)

@@ -15,6 +15,7 @@ type function struct {
 	// unusable says why a method cannot be called from a template.
 	unusable string
 	traits   trait
+	price
 
 	call    func(args []any) (any, error)
 	builtin func(expr *Expr, args []value) (any, error)
@@ -28,6 +29,7 @@ func (f *function) param(index int) reflect.Type { return f.params[min(index, le
 func wrap(name string, implementation any) *function {
 	signature := reflect.TypeOf(implementation)
 	fn := &function{name: name, variadic: signature.IsVariadic(), params: slices.Collect(signature.Ins()), traits: traitsOf(name)}
+	fn.price = priceOf(name)
 	if last := len(fn.params) - 1; fn.variadic {
 		fn.params[last] = fn.params[last].Elem()
 	}
@@ -73,6 +75,12 @@ func direct(implementation any) func([]any) (any, error) {
 		return unary(f)
 	case func(any) int:
 		return unary(f)
+	case func(any) int64:
+		return unary(f)
+	case func(any, any) int64:
+		return binary(f)
+	case func(...any) int64:
+		return func(args []any) (any, error) { return f(args...), nil }
 	case func(any) any:
 		return unary(f)
 	case func(int, string) string:

@@ -62,6 +62,7 @@ type Library struct {
 	functions sync.Map
 	strings   source.Cache[string, *Parsed]
 	results   source.Cache[string, outcome]
+	patterns  source.Cache[string, pattern]
 }
 
 // NewLibrary prepares a dialect.
@@ -72,7 +73,7 @@ func NewLibrary(dialect Dialect) *Library {
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
 	}
 	for name, fn := range builtins() {
-		fn.name, fn.traits = name, shallow
+		fn.name, fn.traits, fn.pace = name, shallow, 1
 		library.names[name] = fn
 	}
 	maps.Copy(library.names, dialect.Funcs)

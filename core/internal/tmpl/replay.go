@@ -16,6 +16,15 @@ type Replay struct {
 	draws source.Cache[string, outcome]
 }
 
+// replays reports whether the result of the next such call is already known.
+func (r *Run) replays(fn *function, args []any) bool {
+	if fn.traits&remembered != 0 {
+		return r.library.results.Has(callKey(fn, args))
+	}
+	key := r.rendered + "\x00" + callKey(fn, args)
+	return r.options.Replay != nil && r.options.Replay.draws.Has(key+"\x00"+strconv.Itoa(r.draws[key]+1))
+}
+
 // replay knows a draw by its file, its arguments and how many like it came before. An edit elsewhere changes none.
 func (r *Run) replay(fn *function, args []any) (any, error) {
 	key := r.rendered + "\x00" + callKey(fn, args)

@@ -2,7 +2,6 @@ package tmpl
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"text/template/parse"
 
@@ -28,6 +27,8 @@ type Options struct {
 	Trace bool
 	// Replay, if set, gives random functions and the clock the results that they had in earlier runs.
 	Replay *Replay
+	// Keys says how keys, certificates and password hashes are made.
+	Keys KeyMode
 }
 
 // Run executes templates that share one budget. It is not safe for concurrent use.
@@ -36,6 +37,7 @@ type Run struct {
 	library *Library
 	options Options
 	budget
+	keys keyring
 	// tracer is nil unless the run is traced.
 	tracer *tracer
 
@@ -104,6 +106,7 @@ func (r *Run) Execute(name string, data any) (output Output) {
 	dot := value{data: data, trace: r.frame.Data}
 	r.statement, r.guard, r.depth, r.scope, r.margin, r.rendered = nil, nil, 0, 0, 0, name
 	r.variables, r.args, r.output, r.segments = append(r.variables[:0], variable{"$", dot}), r.args[:0], r.output[:0], nil
+	r.open, r.emptied = 0, 0
 	clear(r.includes)
 
 	defer func() {
@@ -152,10 +155,9 @@ func (r *Run) enter(frame *Frame, dot value, dropNoValue bool) value {
 	if r.depth == 0 {
 		r.kept.size, r.kept.segments = len(r.output), r.segments
 	}
-	// In WebAssembly a switch of goroutines empties the host's stack, which is far smaller than Go's.
-	if r.depth++; runtime.GOARCH == "wasm" && r.depth%32 == 0 {
-		runtime.Gosched()
-	}
+	r.depth++
+	r.descend(frame.Caller.Expr)
+	r.work(4, frame.Caller.Expr)
 	node, scope, margin, segments := r.node, r.scope, r.margin, r.segments
 	frame.Data = dot.trace
 	r.frame, r.scope, r.margin, r.segments = frame, len(r.variables), len(r.output), nil
@@ -169,6 +171,7 @@ func (r *Run) enter(frame *Frame, dot value, dropNoValue bool) value {
 	r.frame, r.statement, r.node = frame.Caller.Frame, frame.Caller.Statement, node
 	r.scope, r.margin, r.segments = scope, margin, segments
 	r.depth--
+	r.ascend()
 	return text
 }
 
@@ -199,7 +202,7 @@ func (r *Run) tpl(call *Expr, args []value) value {
 	if !strings.Contains(text, "{{") && !strings.Contains(text, noValue) {
 		return args[0]
 	}
-	r.work(len(text)/8, call)
+	r.work(60+len(text)/8+20*strings.Count(text, "{{"), call)
 	parsed := r.library.ParseString(text)
 	frame := &Frame{Member: Member{parsed.Top, tplName}, Name: tplName, Caller: r.site(call), Source: args[0].trace, set: r.frame.set}
 	if err := parsed.Err(tplName); err != nil {

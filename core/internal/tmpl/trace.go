@@ -204,7 +204,7 @@ func (r *Run) noteMerge(expr *Expr, target map[string]any, from value, overwrite
 		r.exhaust(expr, "this value holds itself, or nests deeper than the limit of %d levels", maxNesting)
 	}
 	entries, _ := asMap(from.data)
-	r.work(len(entries), expr)
+	r.work(8+8*len(entries), expr)
 	for key, entry := range entries {
 		part := value{data: entry}
 		if r.tracer.active() {

@@ -16,6 +16,8 @@ const (
 	volatile
 	// remembered functions are pure, slow, and return nothing that can be changed.
 	remembered
+	// parses is for those that recurse as deep as their text nests.
+	parses
 )
 
 func traitsOf(name string) trait {
@@ -29,8 +31,10 @@ func traitsOf(name string) trait {
 		"append", "mustAppend", "push", "mustPush", "prepend", "mustPrepend", "rest", "mustRest", "initial",
 		"mustInitial", "reverse", "mustReverse", "slice", "mustSlice", "chunk", "mustChunk":
 		return shallow
-	case "deepCopy", "mustDeepCopy", "fromYaml", "fromYamlArray", "fromJson", "mustFromJson", "fromJsonArray", "fromToml":
+	case "deepCopy", "mustDeepCopy":
 		return builds
+	case "fromYaml", "fromYamlArray", "fromJson", "mustFromJson", "fromJsonArray", "fromToml":
+		return builds | parses
 	case "now", "ago", "uuidv4", "shuffle", "randInt", "randBytes", "randAlpha", "randAlphaNum", "randAscii",
 		"randNumeric", "bcrypt", "htpasswd", "encryptAES", "genPrivateKey", "genCA", "genCAWithKey",
 		"genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey":

@@ -59,10 +59,7 @@ func badFile(problem application.Problem) *finding.Finding {
 	}
 	first := at.File.Line(at.Line())
 	_, err := application.DecodeDocument(at)
-	if limit, isLimit := errors.AsType[*source.Error](err); isLimit || err != nil && strings.Contains(err.Error(), "excessive aliasing") {
-		if limit == nil {
-			limit = &source.Error{Message: "the YAML's aliases expand past the parser's limit"}
-		}
+	if limit, isLimit := errors.AsType[*source.Error](err); isLimit {
 		return finding.New(finding.Limit, first, "%s", finding.Sentence(limit.Message))
 	}
 	if found := syntax.Explain(problem.File); found != nil {

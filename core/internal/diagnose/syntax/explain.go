@@ -13,6 +13,12 @@ import (
 // names a later line than the mistake's, so the cause is the line whose repair lets the parser go on.
 func Explain(file *source.File) *finding.Finding {
 	whole := file.Whole()
+	if source.IsPlainYAML(file.Text()) {
+		return nil
+	}
+	if limit := source.Excess(whole); limit != nil {
+		return finding.New(finding.Limit, limit.At, "%s", finding.Sentence(limit.Message))
+	}
 	fault := Locate(whole)
 	if fault == nil {
 		return nil

@@ -65,6 +65,8 @@ type suspect struct {
 	wants []string
 	// verbatim is set where the symptom is the setting itself, handed on unchanged.
 	verbatim bool
+	// lacks is the key that the chart looks for in the setting, and does not find.
+	lacks string
 	// piece is how the setting got into the output, if it did.
 	piece *tmpl.Piece
 	// describe replaces the usual finding.
@@ -111,7 +113,10 @@ func (q *inquiry) judge(s *symptom) *verdict {
 func (q *inquiry) trace(s *symptom) *lead {
 	switch {
 	case s.refusal != nil:
-		return q.traceRefusal(s)
+		if s.severity != finding.Error {
+			return q.traceRefusal(s, s.refusal, "the output")
+		}
+		return q.traceRefusal(s, s.refusal, "the API server refuses this")
 	case s.raw != "":
 		return q.traceRaw(s)
 	}

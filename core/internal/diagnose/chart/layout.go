@@ -224,6 +224,14 @@ func (q *inquiry) depthTheories(site tmpl.Site, line source.Span, broken bool) (
 			widths = append(widths, margin-shift)
 		}
 	}
+	if !opener.IsZero() {
+		// A block never belongs outside the key that waits for it, though a list may stand level with that key.
+		least := source.LeadingSpaces(opener.Text()) + 1
+		if strings.HasPrefix(first.Trimmed().Text(), "-") {
+			least--
+		}
+		widths = slices.DeleteFunc(widths, func(width int) bool { return width < least })
+	}
 	for i, width := range widths[:min(len(widths), 5)] {
 		if edits := retouch.Reindent(action, width); width >= 0 && len(edits) > 0 && !slices.Contains(widths[:i], width) {
 			title := fmt.Sprintf("Indent it with `nindent %d`", width)

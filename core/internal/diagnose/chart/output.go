@@ -8,6 +8,8 @@ import (
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
+	"leadline/core/internal/kube"
+	"leadline/core/internal/kube/object"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
@@ -76,9 +78,12 @@ func (q *inquiry) suspectPieces(l *lead, pieces []tmpl.Piece, like suspect) {
 
 // traceBrokenOutput follows output that Helm cannot read.
 func (q *inquiry) traceBrokenOutput(s *symptom) *lead {
+	if s.failure.Reason == helm.WrongShape {
+		return q.traceUnreadableHead(s)
+	}
 	document := s.failure.Document.Span
 	lines, note := []source.Span{s.failure.At}, s.failure.Message
-	if fault := syntax.Locate(document); fault != nil && s.failure.Reason != helm.WrongShape {
+	if fault := syntax.Locate(document); fault != nil {
 		lines, note = fault.Suspects(document), "not valid YAML: "+fault.Complaint
 	}
 	s.at = lines[0].Trimmed()
@@ -89,10 +94,6 @@ func (q *inquiry) traceBrokenOutput(s *symptom) *lead {
 	}
 	l := q.leadFrom(s, q.Pieces(s.at), finding.Code(s.at.Text())+" is "+note)
 	l.rule, l.effect = finding.BrokenOutput, "The template prints "+finding.Code(s.at.Text())+", which is "+note+"."
-	if s.failure.Reason == helm.WrongShape {
-		l = q.leadFrom(s, q.Pieces(s.at), note)
-		l.rule, l.effect = finding.BrokenOutput, "The template prints "+finding.Code(s.at.Text())+", but "+note+"."
-	}
 	// A map that is printed behind a key, on that key's line, stands where a scalar should.
 	for _, piece := range q.Pieces(syntax.ValueOf(lines[0])) {
 		if piece.Encoded != nil && syntax.ValueOf(lines[0]).Start > s.at.Start+len("- ") && !q.opens(printer(piece), lines[0]) {
@@ -106,6 +107,26 @@ func (q *inquiry) traceBrokenOutput(s *symptom) *lead {
 	}
 	l.theories = func() []theory { return q.layoutTheories(lines, true) }
 	return l
+}
+
+// traceUnreadableHead follows YAML whose kind, name or annotations have a shape that Helm cannot read. The API server
+// would refuse the same, so it is traced as if that had.
+func (q *inquiry) traceUnreadableHead(s *symptom) *lead {
+	s.at = s.failure.At
+	root := source.ParseYAML(s.failure.Document.Span).First()
+	if root == nil {
+		return &lead{rule: finding.BrokenOutput, effect: finding.Sentence(s.failure.Message), place: s.at}
+	}
+	node := root
+	if root.Kind == source.Map {
+		node = root.Covering(s.at.Start)
+	}
+	refusal := &kube.Symptom{Kind: object.WrongType, Rule: finding.BrokenOutput, Severity: finding.Error, Node: node, Path: node.Path(), Want: []string{"string"}}
+	refusal.Message = "In the output, " + s.failure.Message + "."
+	if name := node.Name; node == root || name == "metadata" || name == "annotations" {
+		refusal.Want = []string{"object"}
+	}
+	return q.traceRefusal(s, refusal, "Helm cannot read this")
 }
 
 // traceRaw follows Go's own notation in the output. It returns nil where the text was written that way.

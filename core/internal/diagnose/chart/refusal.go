@@ -16,13 +16,13 @@ import (
 )
 
 // traceRefusal follows what the API server would refuse.
-func (q *inquiry) traceRefusal(s *symptom) *lead {
-	refusal, node := s.refusal, s.refusal.Node
+func (q *inquiry) traceRefusal(s *symptom, refusal *kube.Symptom, note string) *lead {
+	node := refusal.Node
 	aboutKey := refusal.Kind == object.UnknownField || refusal.Kind == object.InvalidKey || refusal.Kind == object.DuplicateKey
 	pieces := q.piecesOf(node, aboutKey)
-	l := q.leadFrom(s, pieces, "the API server refuses this")
-	if refusal.Severity != finding.Error && len(l.trail) > 0 {
-		l.trail[len(l.trail)-1].Note = "the output"
+	l := q.leadFrom(s, pieces, note)
+	if node.IsEmpty() && len(pieces) > 0 {
+		pieces = append(pieces, q.testedAfter(pieces[0])...)
 	}
 	l.rule, l.effect = refusal.Rule, refusal.Message
 	l.fixes = func() []finding.Fix { return q.literalFixes(refusal) }
@@ -84,7 +84,6 @@ func (q *inquiry) piecesOf(node *source.Node, keyOnly bool) []tmpl.Piece {
 		// What printed nothing stands somewhere between the colon and the next key.
 		rest := strings.TrimLeft(file.Text()[node.Span.Start:], " \r\n")
 		pieces := q.Pieces(file.Span(node.Entry().Start, len(file.Text())-len(rest)))
-		slices.SortStableFunc(pieces, func(a, b tmpl.Piece) int { return len(b.Sites[0].Statement.Text) - len(a.Sites[0].Statement.Text) })
 		return pieces
 	case node.Kind == source.Scalar || node.Style == source.Flow:
 		return q.Pieces(node.Span)
@@ -98,6 +97,20 @@ func (q *inquiry) piecesOf(node *source.Node, keyOnly bool) []tmpl.Piece {
 		first = nil
 	}
 	return append(q.Pieces(node.Key.Span), first...)
+}
+
+// testedAfter returns, as pieces, what the branches right after a key's text have tested and found empty.
+func (q *inquiry) testedAfter(key tmpl.Piece) (pieces []tmpl.Piece) {
+	site := printer(key)
+	for _, read := range q.Traced().Run.Reads() {
+		if read.Site.Frame != site.Frame || read.Site.Guard != site.Guard || tmpl.IsTrue(read.Value) || read.Site.Statement.Kind == tmpl.Print {
+			continue
+		}
+		if action := read.Site.Statement.Span(); !key.Literal.IsZero() && action.Line() == key.Literal.Line()+1 {
+			pieces = append(pieces, tmpl.Piece{Sites: append(slices.Clip(key.Sites[:len(key.Sites)-1]), read.Site), Value: read})
+		}
+	}
+	return pieces
 }
 
 // handedOn returns the person's setting that a rendered node is an unchanged copy of, or nil.

@@ -64,6 +64,9 @@ func (q *inquiry) suspectSources(l *lead, value *tmpl.Trace, like suspect) {
 		if !isData || !direct.Equal(found.Merged) {
 			found.wants, found.verbatim = nil, false
 		}
+		if _, isMap := q.ValueOf(found.Setting).(map[string]any); isMap && len(path) > len(found.Merged) {
+			found.lacks = path[len(found.Merged):].String()
+		}
 		if !slices.ContainsFunc(l.suspects, func(known suspect) bool { return known.At == found.At }) {
 			l.suspects = append(l.suspects, found)
 		}

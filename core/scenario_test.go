@@ -26,9 +26,9 @@ import (
 //	expect: RULE FILE:LINE            one for each finding, in order; "expect: nothing" for a clean input
 //	example: RULE                     makes it that rule's example in docs/rules.md
 //
-// Its files are the workspace, and those named "x.tgz!/..." are packed into x.tgz. The "expect" lines are written by
-// the author. The files under "want/" are snapshots, which UPDATE=1 rewrites: the report, each file that fix changes
-// and, if the scenario has such a section, "want/render" and "want/values".
+// Its files are the workspace. Those named "x.tgz!/..." are packed into x.tgz, and "x (UTF-16)" is saved so. The
+// "expect" lines are written by the author. The files under "want/" are snapshots, which UPDATE=1 rewrites: the report,
+// each file that fix changes and, if the scenario has such a section, "want/render" and "want/values".
 type scenario struct {
 	path        string
 	archive     *txtar.Archive
@@ -81,6 +81,9 @@ func (s *scenario) wants(name string) bool {
 func (s *scenario) engine(t testing.TB) *core.Engine {
 	engine := core.New(core.Options{})
 	for _, file := range packArchives(t, s.inputs()) {
+		if name, recoded := strings.CutSuffix(file.Name, " (UTF-16)"); recoded {
+			file.Name, file.Data = name, []byte(forms["utf-16"](string(file.Data)))
+		}
 		engine.Write(file.Name, file.Data)
 	}
 	return engine
@@ -154,7 +157,7 @@ func (s *scenario) repair(t *testing.T, engine *core.Engine) []txtar.File {
 	require.NoError(t, err)
 	var snapshots []txtar.File
 	for _, change := range repair.Changes {
-		snapshots = append(snapshots, txtar.File{Name: wantPrefix + "fixed/" + change.File, Data: change.After})
+		snapshots = append(snapshots, txtar.File{Name: wantPrefix + "fixed/" + change.File, Data: bytes.ReplaceAll(change.After, []byte("\r\n"), []byte("␍\n"))})
 		engine.Write(change.File, change.After)
 	}
 	if len(repair.Changes) > 0 && len(repair.Report.Findings) > 0 {

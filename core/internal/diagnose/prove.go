@@ -96,6 +96,7 @@ func (p *prover) cured(target *finding.Finding, edits []source.Edit, after []*fi
 		case found.Rule == target.Rule && found.Message == target.Message && same(target, found, edits):
 			return false
 		case found.Severity == finding.Info && found.Rule != target.Rule:
+		case unreadable(target) && !unreadable(found):
 		case found.Severity == finding.Error && target.Severity != finding.Error:
 			return false
 		case found.Severity == finding.Error && !found.Cause.Editable():
@@ -105,6 +106,11 @@ func (p *prover) cured(target *finding.Finding, edits []source.Edit, after []*fi
 		}
 	}
 	return true
+}
+
+// unreadable reports whether a finding keeps a file from being read at all, and so hides whatever that file says.
+func unreadable(found *finding.Finding) bool {
+	return found.Severity == finding.Error && (found.Rule == finding.YAMLSyntax || found.Rule == finding.FileEncoding)
 }
 
 func same(before, after *finding.Finding, edits []source.Edit) bool {

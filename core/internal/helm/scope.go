@@ -103,8 +103,9 @@ func (r *Result) reportMismatches(mismatches []mismatch, early int) {
 		failure.Path, failure.Scope = found.path, r.scopeAt(found.path)
 		// While it reads conditions, Helm has a subchart's defaults at the top of the values.
 		for _, scope := range r.Scopes {
-			if origins := r.Origins(scope.Prefix.With(found.path...)); len(origins) > 0 {
-				failure.At, failure.Path = origins[0].At, scope.Prefix.With(found.path...)
+			origins := r.Origins(scope.Prefix.With(found.path...))
+			if at := slices.IndexFunc(origins, func(origin Setting) bool { return sameOutline(origin.value, found.value) }); at >= 0 {
+				failure.At, failure.Path = origins[at].At, scope.Prefix.With(found.path...)
 				break
 			}
 		}

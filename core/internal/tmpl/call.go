@@ -161,6 +161,9 @@ func (r *Run) apply(expr *Expr, fn *function, args []value) any {
 		r.plain = append(r.plain, arg.data)
 	}
 	r.admit(expr, fn, r.plain)
+	if fn.traits&stringifies != 0 && len(args) > 0 {
+		r.noteList(args[len(args)-1].data)
+	}
 	if fn.traits&writes != 0 {
 		r.noteWrites(expr, fn.name, args)
 	}

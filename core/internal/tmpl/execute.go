@@ -67,6 +67,7 @@ func (r *Run) format(v value) string {
 		return fmt.Sprint(data)
 	}
 	r.weigh(v.data, priceOf("print").pace, r.statement.Value)
+	r.noteList(v.data)
 	if pointer := reflect.ValueOf(v.data); pointer.Kind() == reflect.Pointer && !pointer.IsNil() {
 		v = value{data: pointer.Elem().Interface(), addressable: true}
 	}
@@ -77,6 +78,17 @@ func (r *Run) format(v value) string {
 	}
 	return fmt.Sprint(v.data)
 }
+
+// noteList records a list that is printed in Go's notation, which looks too much like YAML to be found afterwards.
+func (r *Run) noteList(data any) {
+	const most = 16
+	if items, _ := data.([]any); len(items) > 1 && len(r.lists[r.rendered]) < most {
+		r.lists[r.rendered] = append(r.lists[r.rendered], fmt.Sprint(items))
+	}
+}
+
+// PrintedLists returns the text of the first few lists of several items that a rendered file printed as they are.
+func (r *Run) PrintedLists(file string) []string { return r.lists[file] }
 
 func (r *Run) invoke(statement *Statement, dot value) {
 	member, found := r.frame.set.Lookup(statement.Text)

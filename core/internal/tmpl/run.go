@@ -64,6 +64,7 @@ type Run struct {
 
 	includes map[string]int
 	callers  map[string][]string
+	lists    map[string][]string
 	draws    map[string]int
 	rendered string
 }
@@ -77,6 +78,7 @@ type variable struct {
 func NewRun(set *Set, options Options) *Run {
 	run := &Run{set: set, library: set.library, options: options}
 	run.includes, run.callers, run.draws = map[string]int{}, map[string][]string{}, map[string]int{}
+	run.lists = map[string][]string{}
 	if options.Trace {
 		run.tracer = newTracer()
 	}

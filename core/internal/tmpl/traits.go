@@ -12,6 +12,8 @@ const (
 	writes
 	// builds is for those that return a whole new tree.
 	builds
+	// stringifies is for those that print any value in Go's notation.
+	stringifies
 	// volatile functions draw on randomness or the clock.
 	volatile
 	// remembered functions are pure, slow, and return nothing that can be changed.
@@ -35,6 +37,8 @@ func traitsOf(name string) trait {
 		return builds
 	case "fromYaml", "fromYamlArray", "fromJson", "mustFromJson", "fromJsonArray", "fromToml":
 		return builds | parses
+	case "quote", "squote", "toString", "print", "printf", "cat":
+		return stringifies
 	case "now", "ago", "uuidv4", "shuffle", "randInt", "randBytes", "randAlpha", "randAlphaNum", "randAscii",
 		"randNumeric", "bcrypt", "htpasswd", "encryptAES", "genPrivateKey", "genCA", "genCAWithKey",
 		"genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey":

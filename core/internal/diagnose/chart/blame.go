@@ -26,6 +26,8 @@ type lead struct {
 	trail []finding.Step
 	// suspects are the person's settings that went into the symptom, the nearest first.
 	suspects []suspect
+	// context holds settings that went into it too, and are known not to be at fault.
+	context []suspect
 	// theories are edits that would show a template to be at fault. They are listed only if they are needed.
 	theories func() []theory
 	// fixes are candidates that mend the place itself.
@@ -164,7 +166,7 @@ func (q *inquiry) escalate(slip settings.Slip, s *symptom, l *lead) *finding.Fin
 	found.Message += " " + l.outcome(s)
 	found.Trail = slices.Concat(found.Trail, l.explained(l.trail))
 	for _, suspect := range l.suspects {
-		if !slip.Holds(suspect.At) || suspect.At.Line() == found.Cause.Line() {
+		if slip.Rule != finding.MisplacedKey || !slip.Holds(suspect.At) || suspect.At.Line() == found.Cause.Line() {
 			continue
 		}
 		if misfit, wanted := q.misfit(suspect); misfit != nil && q.Default(misfit) != nil {
@@ -243,7 +245,8 @@ func (q *inquiry) blameTheory(s *symptom, l *lead) *verdict {
 }
 
 func (q *inquiry) suspectSteps(l *lead, cause source.Span) (steps []finding.Step) {
-	for _, suspect := range l.suspects[:min(1, len(l.suspects))] {
+	involved := slices.Concat(l.context, l.suspects)
+	for _, suspect := range involved[:min(1, len(involved))] {
 		if !suspect.At.Contains(cause.Outermost()) && !q.IsOwnDefault(suspect.Setting) {
 			steps = append(steps, finding.Step{At: suspect.At, Note: "sets " + finding.Code(suspect.Name())})
 		}

@@ -59,8 +59,8 @@ func (q *inquiry) blamePackedCollision(s *symptom, l *lead) *verdict {
 // blameWithCollision rewords the finding for a setting that only the wrong definition cannot take.
 func blameWithCollision(found *finding.Finding, s suspect, l *lead, collision *evidence.Collision) {
 	found.Rule = finding.TemplateCollision
-	found.Message = fmt.Sprintf("The subchart %s cannot take %s. %s Its own %s can, but Helm keeps one template of each name, so %s.",
-		collision.Caller.Name, finding.Code(s.Name()), l.effect, finding.Code(collision.Name), collision)
+	found.Message = fmt.Sprintf("%s This comes from %s, which %s's own %s could take. But Helm keeps one template of each name, so %s.",
+		l.effect, finding.Code(s.Name()), collision.Caller.Name, finding.Code(collision.Name), collision)
 	unused := finding.Step{At: collision.Own.Span(), Note: collision.Caller.Name + "'s own definition, which is not used"}
 	call := slices.IndexFunc(found.Trail, func(step finding.Step) bool { return strings.HasSuffix(step.Note, collision.String()) })
 	found.Trail = slices.Insert(found.Trail, call+1, unused)

@@ -17,6 +17,10 @@ func Explain(failure *helm.Failure) *finding.Finding {
 		if rule = finding.YAMLSyntax; !strings.HasSuffix(failure.At.File.Name, ".json") {
 			found = syntax.Explain(failure.At.File)
 		}
+	case helm.Invalid:
+		if failure.Stage == helm.StageValues && !failure.At.IsZero() {
+			found = syntax.Explain(failure.At.File)
+		}
 	case helm.BadEncoding:
 		found = syntax.WrongEncoding(failure.At.File, "Helm 4")
 	case helm.BadSeparator:

@@ -17,10 +17,14 @@ import (
 // templateSlips finds the mistakes in the person's templates that leave valid YAML behind.
 func (q *inquiry) templateSlips() (slips []settings.Slip) {
 	for _, output := range q.Result.Outputs {
-		if !output.Template.Editable() || len(output.Documents) == 0 {
+		if !output.Template.Editable() || output.Err != nil && output.Err.Site.Frame == nil {
 			continue
 		}
-		for _, found := range slices.Concat(q.gluedLines(output), q.swallowedBlocks(output)) {
+		findings := q.bareCalls(output)
+		if len(output.Documents) > 0 {
+			findings = slices.Concat(findings, q.gluedLines(output), q.swallowedBlocks(output))
+		}
+		for _, found := range findings {
 			if !slices.ContainsFunc(slips, func(slip settings.Slip) bool { return slip.Cause == found.Cause }) {
 				slips = append(slips, settings.Slip{Finding: found, Covers: []source.Span{found.Cause}})
 			}

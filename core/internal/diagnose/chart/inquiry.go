@@ -82,7 +82,9 @@ func (q *inquiry) findings() finding.List {
 		list.Add(v.finish())
 	}
 	for _, slip := range q.slips {
-		if !slices.ContainsFunc(q.verdicts, func(v *verdict) bool { return v.Severity != finding.Info && slip.Holds(v.Cause) }) {
+		reported := slices.ContainsFunc(q.verdicts, func(v *verdict) bool { return v.Severity != finding.Info && slip.Holds(v.Cause) })
+		// What fails may be the very read that a dead key is waiting for.
+		if !reported && (slip.Severity != finding.Info || !q.Result.Failed()) {
 			list.Add(slip.Finding)
 		}
 	}

@@ -26,7 +26,11 @@ func (q *inquiry) layoutTheories(lines []source.Span, broken bool) (theories []t
 	for _, line := range near {
 		if broken {
 			for _, piece := range q.Pieces(line.Trimmed()) {
-				theories = append(theories, q.encodingTheories(piece, line)...)
+				theories = slices.Concat(theories, q.encodingTheories(piece, line), q.guardTheories(piece, line))
+				// Text of several lines breaks the YAML on a later line than the one with its key.
+				if text, _ := piece.Value.Text(); strings.Contains(text, "\n") && len(piece.Calls) == 0 {
+					theories = append(theories, q.quotingTheories(q.firstLineOf(printer(piece), line))...)
+				}
 			}
 			if _, err := source.Decode(strings.TrimSpace(line.Text())); err != nil {
 				theories = append(theories, q.quotingTheories(line)...)
@@ -270,20 +274,34 @@ func keyAbove(at source.Span) source.Span {
 	return source.Span{}
 }
 
+// subjectOf names what an action prints: its first value, or else its helper, or else what the dot stands for.
+func subjectOf(site tmpl.Site) string {
+	var names []string
+	site.Statement.Value.Walk(func(expr *tmpl.Expr) {
+		if expr.Op == tmpl.Select {
+			names = slices.Insert(names, 0, expr.Span().Text())
+		} else if expr.Name == "include" && len(expr.Args) > 0 {
+			names = append(names, strings.Trim(expr.Args[0].Span().Text(), `"`))
+		}
+	})
+	if site.Statement.Kind == tmpl.Invoke {
+		names = append(names, site.Statement.Text)
+	}
+	if site.Guard != nil && rebinder(site.Statement) != nil {
+		if path, isData := site.Guard.Value.Path(); isData {
+			names = append(names, path.String())
+		}
+	}
+	if len(names) == 0 {
+		return "its text"
+	}
+	return finding.Code(names[0])
+}
+
 func depthMessage(site tmpl.Site, line source.Span, width int) string {
 	action := site.Statement
 	call, written := retouch.IndentCall(action)
-	what := "its lines"
-	action.Value.Walk(func(expr *tmpl.Expr) {
-		if expr.Op == tmpl.Select && what == "its lines" {
-			what = finding.Code(expr.Span().Text())
-		}
-	})
-	if what == "its lines" && site.Guard != nil && rebinder(action) != nil {
-		if path, isData := site.Guard.Value.Path(); isData {
-			what = finding.Code(path.String())
-		}
-	}
+	what := subjectOf(site)
 	switch {
 	case call == nil:
 		return fmt.Sprintf("This prints %s with no indentation of its own, so %s lands out of place. Use `nindent %d`.", what, finding.Code(line.Text()), width)

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (q *inquiry) askedFor(setting *evidence.Setting) string {
 		return finding.Shape(q.ValueOf(standard))
 	case uses.Is(static.Typed):
 		return ""
-	case len(uses.Keys()) > 0 && !isMap:
+	case slices.ContainsFunc(uses.Keys(), func(key string) bool { return !slices.Contains(contextKeys, key) }) && !isMap:
 		return finding.Shape(map[string]any{})
 	case uses.Is(static.Ranged) && !isMap && !isList:
 		return finding.Shape([]any{})
@@ -106,7 +105,7 @@ func (q *inquiry) describeSetting(s suspect, l *lead) *finding.Finding {
 		found := finding.New(finding.ValuesType, setting.At, "%s is %s, but %s needs %s here.",
 			finding.Code(setting.Name()), finding.Shape(value), q.chartName(setting), finding.Join(wanted, "or"))
 		if keys := q.Uses().At(setting.Merged...).Keys(); wanted[0] == "a map" && len(keys) > 0 {
-			found.Message += " It reads the keys " + object.Codes(keys, "and") + "."
+			found.Message += " It reads " + object.Codes(keys, "and") + " from it."
 		}
 		if standard := q.Default(setting); standard != nil && setting == misfit {
 			found.Then(standard.At, "the chart's default is %s", asked)
@@ -117,11 +116,14 @@ func (q *inquiry) describeSetting(s suspect, l *lead) *finding.Finding {
 	if !s.at.IsZero() {
 		at = s.at
 	}
-	lead := "This comes from %s."
-	if !s.verbatim && s.piece == nil {
-		lead = "It happens because %s is set this way."
+	found := finding.New(l.rule, at, "%s", l.effect)
+	switch name := finding.Code(setting.Name()); {
+	case strings.Contains(l.effect, name):
+	case s.verbatim || s.piece != nil:
+		found.Message += " This comes from " + name + "."
+	default:
+		found.Message += " Your setting of " + name + " leads to this."
 	}
-	found := finding.New(l.rule, at, "%s %s", l.effect, fmt.Sprintf(lead, finding.Code(setting.Name())))
 	if isScalar(finding.Shape(value)) && s.piece != nil && (l.rule == finding.BrokenOutput || slices.Contains(s.wants, "string")) {
 		found.Try(quotedTwice(setting.Node))
 	}
@@ -156,7 +158,7 @@ func (q *inquiry) reshape(setting *evidence.Setting, wanted []string) (fixes []f
 			if entry := only(node, source.Map); entry != nil && node.Key == nil && entry.Children[0].Kind == source.Scalar {
 				add("Write the value alone", mend.SetValue(node, entry.Children[0].Span.Text()))
 			}
-			if node.Key != nil {
+			if q.Uses().At(setting.Merged...).Is(static.Spliced) {
 				add("Make it text with `|`", mend.ToBlockString(node))
 			}
 		case shape == "a list" && node.Kind == source.Scalar && strings.ContainsAny(node.Text, ", \n"):

@@ -105,7 +105,9 @@ func (q *inquiry) traceBrokenOutput(s *symptom) *lead {
 		// Text of the person's that is spliced in as YAML is wrong by itself.
 		l.suspects[i].verbatim = !found.at.IsZero()
 	}
-	l.theories = func() []theory { return q.layoutTheories(lines, true) }
+	l.theories = func() []theory {
+		return append(q.emptinessTheories(q.Pieces(lines[0])), q.layoutTheories(lines, true)...)
+	}
 	return l
 }
 
@@ -137,11 +139,19 @@ func (q *inquiry) traceRaw(s *symptom) *lead {
 		return nil
 	}
 	line := s.at.File.Line(s.at.Line()).Trimmed()
-	l := q.leadFrom(s, pieces[at:], "the output")
+	pieces = pieces[at:]
+	l := q.leadFrom(s, pieces, "the output")
+	if s.raw == "%!" {
+		pieces = append(pieces, q.Pieces(s.at.Through(line))...)
+	}
 	l.rule, l.effect = finding.RawOutput, rawEffect(s.raw, line)
-	q.suspectPieces(l, pieces[at:], suspect{})
+	like := suspect{}
+	if _, isItem := pieces[0].Value.Step().(int); isItem && s.raw == "map[" {
+		like.wants = []string{"string"}
+	}
+	q.suspectPieces(l, pieces, like)
 	l.theories = func() []theory {
-		return slices.Concat(q.encodingTheories(pieces[at], line), q.emptinessTheories(pieces))
+		return slices.Concat(q.encodingTheories(pieces[0], line), q.emptinessTheories(pieces), q.formatTheories(pieces, l.effect))
 	}
 	return l
 }
@@ -151,6 +161,9 @@ func rawEffect(mark string, line source.Span) string {
 		"map[": "a map is printed in Go's notation, not as YAML", "<nil>": "a value that is not set is printed as `<nil>`",
 		"%!": "`printf` is given a value that does not suit its format, or none",
 	}[mark]
+	if what == "" {
+		what = "a list is printed in Go's notation, which YAML reads as one item"
+	}
 	return "The output has " + finding.Code(line.Text()) + ": " + what + "."
 }
 

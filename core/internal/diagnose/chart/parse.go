@@ -41,13 +41,18 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 			found.message += " Did you mean " + finding.Code(nearest) + "?"
 			found.fix = finding.Replace("Change it to "+finding.Code(nearest), word, nearest)
 		} else {
-			found.message += " If these braces are meant for another program, write them as `{{ \"{{\" }}`."
+			escapeAction(&found)
 		}
 	case strings.HasPrefix(err.Message, "undefined variable") && !word.IsZero():
-		found.at, found.message = word, "The variable "+finding.Code(name)+" is not declared here. One that is declared in a block ends with that block."
+		found.at, found.message = word, "The variable "+finding.Code(name)+" is not declared here."
 		declared := regexp.MustCompile(`\$\w+`).FindAllString(line.File.Text()[:word.Start], -1)
-		if nearest := finding.Nearest(name, declared); nearest != "" {
+		if nearest := finding.Nearest(name, declared); slices.Contains(declared, name) {
+			found.message += " One that is declared in a block ends with that block."
+		} else if nearest != "" {
+			found.message += " Did you mean " + finding.Code(nearest) + "?"
 			found.fix = finding.Replace("Change it to "+finding.Code(nearest), word, nearest)
+		} else {
+			escapeAction(&found)
 		}
 	case strings.Contains(err.Message, "unexpected EOF"):
 		if opening := unclosedBlock(line.File); !opening.IsZero() {
@@ -61,6 +66,16 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 		invisibleInAction(&found)
 	}
 	return found
+}
+
+// escapeAction takes an action that makes no sense here as text for another program, such as an alerting rule.
+func escapeAction(found *theory) {
+	found.message += " If the braces are meant for another program, they must be escaped."
+	action := tmpl.ActionAt(found.at.File, found.at.Start)
+	// An unknown function may as well be a slip, but nobody means a variable that is declared nowhere.
+	if strings.HasPrefix(found.at.Text(), "$") && !strings.Contains(action.Text(), "`") {
+		found.fix = finding.Replace("Escape the braces", action, "{{`"+action.Text()+"`}}")
+	}
 }
 
 // wordIn returns the first place in a line's actions where a name stands alone, or zero.

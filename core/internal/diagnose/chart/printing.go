@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/diagnose/chart/retouch"
+	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
@@ -44,12 +45,87 @@ func (q *inquiry) encodingTheories(piece tmpl.Piece, line source.Span) []theory 
 	if strings.Contains(before, ":") {
 		width += 2
 	}
-	message := fmt.Sprintf("%s is %s, and this prints it in Go's notation: %s. Print it with `toYaml`.", valueName(piece), shape, finding.Code(line.Text()))
+	message := fmt.Sprintf("%s is %s, and this prints it in Go's notation: %s. Print it as YAML or JSON.", valueName(piece), shape, finding.Code(line.Text()))
 	theories := []theory{q.theoryAt(site, finding.RawOutput, action, message, "Print it with `toYaml`", retouch.Encode(site.Statement, width))}
 	if last := site.Statement.Value.Base; last.Op == tmpl.Call && len(last.Operands()) > 0 {
 		converter := map[bool]string{true: "toJson", false: "toYaml"}[strings.HasSuffix(last.Name, "quote")]
 		edits := retouch.Apply(converter, last, last.Operands()[len(last.Operands())-1])
 		theories = append(theories, q.theoryAt(site, finding.RawOutput, action, message, "Print it with "+finding.Code(converter), edits))
+	}
+	return theories
+}
+
+// guardTheories proposes to leave out an empty map or list, whose `{}`, `[]` or `null` cannot follow other entries.
+func (q *inquiry) guardTheories(piece tmpl.Piece, line source.Span) []theory {
+	if piece.Encoded == nil || tmpl.IsTrue(piece.Encoded.Value) || !retouch.OpensLine(printer(piece).Statement) {
+		return nil
+	}
+	site := printer(piece)
+	var value *tmpl.Expr
+	site.Statement.Value.Walk(func(expr *tmpl.Expr) {
+		if expr.Name == "toYaml" && len(expr.Operands()) == 1 && expr.Operands()[0].Op != tmpl.Call {
+			value = expr.Operands()[0]
+		}
+	})
+	if value == nil {
+		return nil
+	}
+	action := site.Statement.Span()
+	margin := strings.Repeat(" ", action.Indent())
+	edits := []source.Edit{
+		action.File.Insert(action.Start, "{{- if "+value.Span().Text()+" }}\n"+margin), action.File.Insert(action.End, "\n"+margin+"{{- end }}"),
+	}
+	message := fmt.Sprintf("%s is empty, so this prints %s, which cannot stand among other entries. Print it only when it holds something.",
+		finding.Code(value.Span().Text()), finding.Code(line.Text()))
+	return []theory{q.theoryAt(site, finding.BrokenOutput, action, message, "Put it under an `if`", edits)}
+}
+
+// blockTheories proposes what a template has left out before a block that it prints: the dash of an item, or the bar
+// that makes it text.
+func (q *inquiry) blockTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (theories []theory) {
+	printed := slices.IndexFunc(pieces, func(piece tmpl.Piece) bool { return !isText(piece) })
+	if printed < 0 {
+		return nil
+	}
+	site := printer(pieces[printed])
+	action, loop := site.Statement.Span(), rebinder(site.Statement)
+	if call, width := retouch.IndentCall(site.Statement); call != nil && loop != nil && loop.Kind == tmpl.Range && slices.Contains(refusal.Want, "array") {
+		edits := append(retouch.Reindent(site.Statement, width+2), source.Edit{
+			At: action.File.Span(action.Start-action.Indent(), action.Start), Text: strings.Repeat(" ", width) + "- ",
+		})
+		theories = append(theories, q.theoryAt(site, refusal.Rule, action, refusal.Message+" This prints each item without a dash.", "Start each item with a dash", edits))
+	}
+	if edits := q.inTemplate(mend.ToBlockString(refusal.Node)); edits != nil && slices.Contains(refusal.Want, "string") && refusal.Path[0] != "metadata" && len(refusal.Path) == 2 {
+		key := edits[0].At.File.Line(edits[0].At.Line()).Trimmed()
+		fix := finding.Fix{Title: "Make it text with `|`", Edits: edits}
+		theories = append(theories, theory{rule: refusal.Rule, at: key, message: refusal.Message + " Its key lacks the `|` that makes a block text.", fix: fix})
+	}
+	return theories
+}
+
+// base64Theories proposes the encoding that a Secret's data needs.
+func (q *inquiry) base64Theories(piece tmpl.Piece, refusal *kube.Symptom) []theory {
+	if isText(piece) || len(refusal.Path) != 2 || refusal.Path[0] != "data" || !strings.HasPrefix(refusal.Object, "Secret/") {
+		return nil
+	}
+	site := printer(piece)
+	edits := retouch.Pipe(site.Statement, "b64enc")
+	if last := site.Statement.Value.Base; last.Name == "quote" {
+		edits = retouch.Apply("b64enc", last, last.Operands()[0])
+	}
+	return []theory{q.theoryAt(site, refusal.Rule, site.Statement.Span(), refusal.Message+" This action prints it as it is.", "Print it with `b64enc`", edits)}
+}
+
+// formatTheories proposes %v, which prints any scalar, for the verbs that take only strings or whole numbers.
+func (q *inquiry) formatTheories(pieces []tmpl.Piece, effect string) (theories []theory) {
+	for _, piece := range pieces {
+		for _, call := range piece.Calls {
+			if expr := call.Site.Expr; call.Function == "printf" && len(expr.Args) > 0 && expr.Args[0].Op == tmpl.Literal && len(theories) == 0 {
+				format := expr.Args[0].Span()
+				edits := []source.Edit{{At: format, Text: strings.NewReplacer("%%", "%%", "%s", "%v", "%d", "%v").Replace(format.Text())}}
+				theories = append(theories, q.theoryAt(call.Site, finding.RawOutput, format, effect, "Use `%v`", edits))
+			}
+		}
 	}
 	return theories
 }
@@ -64,7 +140,7 @@ func (q *inquiry) typeTheories(piece tmpl.Piece, refusal *kube.Symptom) (theorie
 		if expr := call.Site.Expr; call.Function == "quote" && expr.Input != nil {
 			gap := expr.Span().File.Span(expr.Input.Span().End, expr.Span().End)
 			theories = append(theories, q.theoryAt(call.Site, refusal.Rule, call.Site.Statement.Span(),
-				refusal.Message+" This action puts it in quotes.", "Remove `quote`", []source.Edit{{At: gap}}))
+				refusal.Message+" The quotes come from this action.", "Remove `quote`", []source.Edit{{At: gap}}))
 		}
 	}
 	return theories

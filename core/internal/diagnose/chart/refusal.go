@@ -38,6 +38,9 @@ func (q *inquiry) traceRefusal(s *symptom, refusal *kube.Symptom, note string) *
 		l.suspects[0].wants = like.wants
 		l.suspects[0].describe = func() *finding.Finding { return q.describeHandedOn(refusal, l.suspects[0], l) }
 	}
+	if refusal.Kind == object.WrongType && l.place.Editable() && len(l.suspects) > 0 && q.isPlacedByTemplate(l.suspects[0]) {
+		l.context, l.suspects = l.suspects[:1], nil
+	}
 	for _, related := range refusal.Related {
 		others := q.piecesOf(related, refusal.Kind == object.DuplicateKey)
 		if handed := q.handedOn(related); handed != nil {
@@ -97,6 +100,17 @@ func (q *inquiry) piecesOf(node *source.Node, keyOnly bool) []tmpl.Piece {
 		first = nil
 	}
 	return append(q.Pieces(node.Key.Span), first...)
+}
+
+// isPlacedByTemplate reports whether a map or a list is all that an action prints, and has the shape that the chart
+// asks for. If it does not suit its field, the template has put it there.
+func (q *inquiry) isPlacedByTemplate(s suspect) bool {
+	if s.piece == nil || isScalar(finding.Shape(q.ValueOf(s.Setting))) {
+		return false
+	}
+	whole, isData := s.piece.Encoded.Path()
+	misfit, _ := q.misfit(s)
+	return isData && whole.Equal(s.Merged) && misfit == nil && (q.IsOwnDefault(s.Setting) || q.Default(s.Setting) != nil)
 }
 
 // testedAfter returns, as pieces, what the branches right after a key's text have tested and found empty.
@@ -234,11 +248,11 @@ func (q *inquiry) refusalTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (t
 	node := refusal.Node
 	line := node.Span.File.Line(node.Entry().Line())
 	if refusal.Kind == object.DuplicateKey && node.Parent.Parent == nil {
-		theories = q.separatorTheories(node)
+		theories = append(q.chompingTheories(line.File.Line(line.Line()-1), true), q.separatorTheories(node)...)
 	}
 	for _, piece := range pieces {
 		if refusal.Kind == object.WrongType || refusal.Kind == object.InvalidValue {
-			theories = append(theories, q.encodingTheories(piece, line)...)
+			theories = slices.Concat(theories, q.encodingTheories(piece, line), q.base64Theories(piece, refusal))
 		}
 		if refusal.Kind == object.WrongType && node.Kind == source.Scalar {
 			theories = append(theories, q.typeTheories(piece, refusal)...)
@@ -246,6 +260,9 @@ func (q *inquiry) refusalTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (t
 	}
 	if refusal.Kind == object.WrongType && node.Style == source.Flow && node.Span.Line() == line.Line() && slices.Contains(refusal.Want, "string") {
 		theories = append(theories, q.quotingTheories(line)...)
+	}
+	if refusal.Kind == object.WrongType && node.Kind != source.Scalar && node.Style != source.Flow {
+		theories = append(theories, q.blockTheories(refusal, pieces)...)
 	}
 	theories = append(theories, q.emptinessTheories(pieces)...)
 	switch refusal.Kind {

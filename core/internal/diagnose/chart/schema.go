@@ -3,8 +3,10 @@ package chart
 import (
 	"fmt"
 
+	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
 	"leadline/core/internal/helm/schema"
 	"leadline/core/internal/source"
 )
@@ -20,6 +22,12 @@ func (q *inquiry) traceSchema(s *symptom) *lead {
 		l.rule = finding.ValuesType
 	}
 	setting := q.Behind(failure.Path)
+	// The run went on with a map in its place, so the setting at fault is no longer the one that wins.
+	for _, origin := range q.Result.Origins(failure.Path) {
+		if failure.Stage == helm.StageCoalesce && origin.At == failure.At {
+			setting = &evidence.Setting{Setting: origin, Merged: failure.Path}
+		}
+	}
 	if setting == nil {
 		// A key that is missing belongs in the nearest map that the person wrote.
 		if holder := q.Setting(failure.Path.Parent()); holder.IsMine() && violation != nil && violation.Keyword == "required" {

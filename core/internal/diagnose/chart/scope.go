@@ -3,8 +3,10 @@ package chart
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
@@ -35,6 +37,46 @@ func rebinder(statement *tmpl.Statement) *tmpl.Statement {
 		}
 	}
 	return nil
+}
+
+// contextAt returns how a statement names what its template was given.
+func contextAt(statement *tmpl.Statement) string {
+	if rebinder(statement) != nil {
+		return "$"
+	}
+	return "."
+}
+
+// bareCalls finds template actions that pass nothing to a helper which reads the context. Its reads all come out empty.
+func (q *inquiry) bareCalls(output *helm.Output) (findings []*finding.Finding) {
+	tmpl.Walk(q.Result.Set.Library().Parse(output.Template).Top.Body(), func(call *tmpl.Statement) {
+		if call.Kind != tmpl.Invoke || call.Value != nil || !slices.Contains(q.Result.Run.Callers(call.Text), output.Name) {
+			return
+		}
+		helper, _ := q.Result.Set.Lookup(call.Text)
+		read := firstContextRead(helper.Body())
+		if read == nil {
+			return
+		}
+		action := call.Span()
+		found := finding.New(finding.TemplateScope, action, "%s is given nothing, so what it reads of the chart's context comes out empty.", finding.Code(call.Text))
+		found.Severity = finding.Warning
+		end := action.Start + len(strings.TrimRight(action.Text(), "}- "))
+		fix := finding.Fix{Title: "Pass " + finding.Code(contextAt(call)), Edits: []source.Edit{action.File.Insert(end, " "+contextAt(call))}}
+		findings = append(findings, found.Then(read.Span(), "this comes out empty").Try(fix))
+	})
+	return findings
+}
+
+func firstContextRead(statements []*tmpl.Statement) (read *tmpl.Expr) {
+	tmpl.Walk(statements, func(statement *tmpl.Statement) {
+		statement.Value.Walk(func(expr *tmpl.Expr) {
+			if read == nil && expr.Op == tmpl.Select && slices.Contains(contextKeys, expr.Fields[0]) {
+				read = expr
+			}
+		})
+	})
+	return read
 }
 
 func keyword(block *tmpl.Statement) string {
@@ -84,22 +126,13 @@ func (q *inquiry) argumentTheories(site tmpl.Site, callee *tmpl.Frame, err *tmpl
 	if callee.IsTpl() {
 		name = "The string that `tpl` runs"
 	}
-	context := "."
-	if block != nil {
-		context = "$"
-	}
+	context := contextAt(site.Statement)
 	argument := site.Statement.Value
 	if site.Expr != nil {
 		argument = site.Expr.Operands()[1]
 	}
 	if argument == nil {
-		action := site.Statement.Span()
-		end := action.File.Span(action.Start, action.End-len("}}")).Trimmed()
-		if end.Text()[len(end.Text())-1] == '-' {
-			end = action.File.Span(action.Start, end.End-1).Trimmed()
-		}
-		return []theory{q.theoryAt(site, finding.TemplateScope, action, name+" is given nothing, and needs the chart's context.",
-			"Pass "+finding.Code(context), []source.Edit{action.File.Insert(end.End, " "+context)})}
+		return nil // see bareCalls
 	}
 	argument.Walk(func(expr *tmpl.Expr) {
 		if block != nil && expr.Op == tmpl.Dot && expr.Span().Text() == "." {

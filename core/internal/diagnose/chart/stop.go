@@ -84,7 +84,11 @@ func nameOf(operand tmpl.Operand) string {
 func (q *inquiry) traceUnparsedString(l *lead, err *tmpl.Error) {
 	text := err.Operands[0].Trace
 	fault := q.syntaxFault(err)
-	l.rule, l.effect = finding.TemplateSyntax, "The chart runs "+nameOf(err.Operands[0])+" as a template. "+fault.message
+	named := err.Operands[0]
+	if sources := text.Sources(); len(sources) == 1 {
+		named.Trace = sources[0]
+	}
+	l.rule, l.effect = finding.TemplateSyntax, "The chart runs "+nameOf(named)+" as a template. "+fault.message
 	at := q.PlaceInText(text, fault.at)
 	describe := func() *finding.Finding {
 		return finding.New(l.rule, at, "%s", l.effect).Try(q.inString(text, fault.fix))
@@ -211,11 +215,13 @@ func (q *inquiry) traceUnknownTemplate(l *lead, err *tmpl.Error) {
 
 // traceDemand follows required and fail, with which a chart says what it needs.
 func (q *inquiry) traceDemand(l *lead, err *tmpl.Error) {
-	said := finding.Sentence(strings.Join(strings.Fields(err.Cause.Error()), " "))
-	if len(said) > 400 {
-		said = strings.ToValidUTF8(said[:400], "") + "…"
+	const longest = 400
+	said := strings.Join(strings.Fields(err.Cause.Error()), " ")
+	if len(said) > longest {
+		said = strings.ToValidUTF8(said[:longest], "") + "…"
 	}
-	l.rule, l.byDesign, l.effect = finding.ValuesRefused, true, "The chart refuses these values: "+said
+	said = "It says: “" + said + "”"
+	l.rule, l.byDesign, l.effect = finding.ValuesRefused, true, "The chart refuses these values. "+said
 	if err.Name == "required" {
 		needed := err.Operands[1]
 		for _, value := range needed.Trace.Sources() {
@@ -223,7 +229,7 @@ func (q *inquiry) traceDemand(l *lead, err *tmpl.Error) {
 				needed.Trace = value
 			}
 		}
-		l.rule, l.effect = finding.ValuesMissing, "The chart requires "+nameOf(needed)+", which is not set: "+said
+		l.rule, l.effect = finding.ValuesMissing, "The chart requires "+nameOf(needed)+", which is not set. "+said
 		q.suspectSources(l, needed.Trace, suspect{verbatim: true})
 		l.suspects = slices.DeleteFunc(l.suspects, func(s suspect) bool { return q.IsOwnDefault(s.Setting) })
 		l.theories = func() []theory { return q.spellingTheories(err.Site, needed.Trace, "") }
@@ -320,6 +326,8 @@ func (q *inquiry) conversionTheories(l *lead, err *tmpl.Error, operand tmpl.Oper
 	case operand.Expr.Op == tmpl.Literal:
 	case isFloat && (err.Want == "int" || isComparison(err.Name) && slices.ContainsFunc(err.Operands, isWhole)):
 		conversion = "int"
+	case reasonable && isComparison(err.Name) && slices.ContainsFunc(err.Operands, isConstantText):
+		conversion = "toString"
 	case !reasonable || err.Want != "string":
 	case len(tmpl.FieldsOf(operand.Value)) > 0 || finding.Shape(operand.Value) == "a list":
 		conversion = "toYaml"
@@ -337,6 +345,11 @@ func (q *inquiry) conversionTheories(l *lead, err *tmpl.Error, operand tmpl.Oper
 	})
 	edits := retouch.Apply(conversion, call, operand.Expr)
 	return []theory{q.theoryAt(err.Site, finding.TemplateError, operand.Expr.Span(), l.effect+" Convert it with "+finding.Code(conversion)+".", "Apply "+finding.Code(conversion), edits)}
+}
+
+func isConstantText(operand tmpl.Operand) bool {
+	_, isText := operand.Expr.Value.(string)
+	return isText
 }
 
 func isWhole(operand tmpl.Operand) bool {

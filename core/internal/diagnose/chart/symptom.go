@@ -69,7 +69,7 @@ func (q *inquiry) observe(result *helm.Result) *observation {
 	documents := slices.DeleteFunc(result.Documents(), func(document *helm.Document) bool { return document.Err != nil })
 	q.observeCluster(result, documents, seen)
 	for _, document := range documents {
-		for _, mark := range rawMarks(document) {
+		for _, mark := range rawMarks(document, result.Run.PrintedLists(document.Output.Name)) {
 			seen.add(&symptom{key: "raw " + document.Output.Name, severity: finding.Warning, output: document.Output, at: mark, raw: mark.Text()})
 		}
 	}
@@ -124,11 +124,11 @@ func (q *inquiry) observeCluster(result *helm.Result, documents []*helm.Document
 	}
 }
 
-// rawMarks finds what Go prints for a map, a nil and a wrong argument of printf, once for each kind. It passes over
-// lines that the template holds as they are.
-func rawMarks(document *helm.Document) (marks []source.Span) {
+// rawMarks finds what Go prints for a map, a nil, a wrong argument of printf and some lists, once for each. It passes
+// over lines that the template holds as they are.
+func rawMarks(document *helm.Document, lists []string) (marks []source.Span) {
 	text, file := document.Span.Text(), document.Span.File
-	for _, mark := range []string{"%!", "map[", "<nil>"} {
+	for _, mark := range append([]string{"%!", "map[", "<nil>"}, lists...) {
 		for at := 0; ; at += len(mark) {
 			next := strings.Index(text[at:], mark)
 			if next < 0 {

@@ -233,7 +233,7 @@ func indentationGuesses(line source.Span) []Guess {
 	for _, margin := range margins {
 		// The line that is out of step is the one whose margin no other has, and it belongs level with the next.
 		likelihood := 4*min(usual[margin], 1) - 4*min(usual[own], 1) - max(margin-own, own-margin)
-		if margin == next {
+		if likelihood += 2 * (own%2 - margin%2); margin == next {
 			likelihood++
 		}
 		direction := "deep"

@@ -15,6 +15,8 @@ type Analysis struct {
 	set   *tmpl.Set
 	names []string
 	work  int
+	// context is that of the file being followed.
+	context *object
 	// outputs holds what each template prints for each argument that it was followed with.
 	outputs map[call][]string
 	running map[*tmpl.Template]int
@@ -72,6 +74,7 @@ func describedObject(fields map[string]any) *object {
 // Follow follows a file of the set.
 func (a *Analysis) Follow(name string, context Context) {
 	if member, found := a.set.Lookup(name); found {
+		a.context = context.object
 		a.run(member.Template, context.object.shape())
 	}
 }

@@ -21,7 +21,7 @@ func (w *walker) call(name string, operands []*tmpl.Expr, args []*shape) *shape 
 		args[0].escape(Printed, false)
 		return orUnknown(w.include(args[0], args[last]))
 	case "tpl":
-		args[0].escape(Printed, false)
+		args[0].escape(Printed|Spliced, false)
 		w.tpl(args[last])
 		return unknown
 	case "not", "empty", "len", "all", "any":
@@ -48,8 +48,11 @@ func (w *walker) call(name string, operands []*tmpl.Expr, args []*shape) *shape 
 		return result
 	}
 	how := Printed
-	if name == "join" || name == "has" || name == "eq" || name == "ne" || name == "deepEqual" {
+	switch name {
+	case "join", "has", "eq", "ne", "deepEqual":
 		how = 0
+	case "indent", "nindent", "trim", "fromYaml", "fromYamlArray", "b64enc":
+		how |= Spliced
 	}
 	unionOf(args).escape(how, false)
 	return textFunction(name, args)

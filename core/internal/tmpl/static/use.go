@@ -34,6 +34,7 @@ const (
 	Printed                 // printed as it is, or given to a function of strings
 	Encoded                 // written as YAML or JSON
 	Tested                  // decides a branch
+	Spliced                 // run or indented, as text of several lines is
 	Typed                   // asked for its type, so several are expected
 )
 

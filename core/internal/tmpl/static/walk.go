@@ -185,6 +185,9 @@ func (w *walker) selectFields(expr *tmpl.Expr, dot *shape) *shape {
 	for i, name := range expr.Fields {
 		w.usesFiles = w.usesFiles || name == "Files"
 		switch name {
+		case "Values":
+			// Under the wrong dot this is a mistake of its own, and the keys that it means are not unread as well.
+			current = union(current.field(name, Read{expr, i}), w.valuesIfLost(current))
 		case "AsMap":
 		case "Table", "PathValue", "YAML":
 			current.escape(0, false)
@@ -198,6 +201,17 @@ func (w *walker) selectFields(expr *tmpl.Expr, dot *shape) *shape {
 	}
 	// What no data and no object gave, such as the release's name, is some text.
 	return orUnknown(current)
+}
+
+func (w *walker) valuesIfLost(holder *shape) *shape {
+	found := false
+	holder.reach(nil, func(s *shape) {
+		found = found || slices.ContainsFunc(s.objects, func(made *object) bool { return made.fields["Values"] != nil })
+	})
+	if found || w.context == nil {
+		return nil
+	}
+	return w.context.fields["Values"]
 }
 
 func orUnknown(s *shape) *shape {

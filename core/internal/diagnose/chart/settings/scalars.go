@@ -120,11 +120,9 @@ func (f *finder) changedKey(setting *evidence.Setting) {
 
 // quotedFalse finds a switch that is set to a string, which is true whatever it says.
 func (f *finder) quotedFalse(setting *evidence.Setting) {
-	standard := f.Default(setting)
-	if standard == nil || !f.Uses().At(setting.Merged...).Is(static.Tested) {
-		return
-	}
-	if _, isSwitch := f.ValueOf(standard).(bool); !isSwitch {
+	standard, uses := f.Default(setting), f.Uses().At(setting.Merged...)
+	isSwitch := standard != nil && finding.Shape(f.ValueOf(standard)) == "a boolean" || standard == nil && !uses.IsWhole()
+	if !isSwitch || !uses.Is(static.Tested) {
 		return
 	}
 	fix := finding.Fix{Title: "Remove the quotes", Edits: mend.Unquote(setting.Node)}

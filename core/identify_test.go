@@ -172,6 +172,8 @@ func TestSurveySaysWhereLooseFilesBelong(t *testing.T) {
 	survey := surveyOf(files{"service.yaml": pastedTemplate, "_helpers.tpl": "", "values.yaml": "a: 1"})
 	assert.Equal(t, files{"service.yaml": "chart/templates/service.yaml", "_helpers.tpl": "chart/templates/_helpers.tpl"}, survey.Moves)
 	assert.Contains(t, survey.Additions, "chart/Chart.yaml")
+	assert.NotContains(t, survey.Additions, "values.yaml")
+	assert.Contains(t, surveyOf(files{"service.yaml": pastedTemplate}).Additions, "values.yaml")
 
 	survey = surveyOf(files{"Chart.yaml": pastedChart, "service.yaml": pastedTemplate})
 	assert.Equal(t, files{"service.yaml": "templates/service.yaml"}, survey.Moves)

@@ -17,7 +17,7 @@ type Survey struct {
 	Kinds map[string]string `json:"kinds"`
 	// Moves says where files belong that lie loose at the top: a template in a chart, a chart in "charts/".
 	Moves map[string]string `json:"moves"`
-	// Additions holds the text of files that those moves call for: the Chart.yaml of a chart around loose templates.
+	// Additions holds the text of files that those moves call for: a Chart.yaml for loose templates, and empty values.
 	Additions map[string]string `json:"additions"`
 }
 

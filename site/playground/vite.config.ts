@@ -77,8 +77,8 @@ export default defineConfig({
   build: {
     outDir: join(dist, "site"),
     emptyOutDir: true,
-    // The first versions with light-dark().
-    target: ["chrome123", "firefox120", "safari17.5"],
+    // The first versions with light-dark() and :has().
+    target: ["chrome123", "firefox121", "safari17.5"],
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
   },

@@ -37,6 +37,9 @@ func (i *Inventory) Arrange() (moves, additions map[string]string) {
 	for _, place := range moves {
 		if definition := path.Join(chart, "Chart.yaml"); i.Kinds[definition] == "" && strings.HasPrefix(place, chart+"/templates/") {
 			additions[definition] = "apiVersion: v2\nname: example\nversion: 0.1.0\nappVersion: \"1.0.0\"\n"
+			if i.First(Values) == "" && i.Kinds["values.yaml"] == "" {
+				additions["values.yaml"] = ""
+			}
 		}
 	}
 	return moves, additions

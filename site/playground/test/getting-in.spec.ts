@@ -115,13 +115,31 @@ test("bad archives get a message, and the work stays", async ({ playground }) =>
 test("a pasted template and values render, and a finding follows the typing", async ({ playground }) => {
   await playground.paste(`\`\`\`yaml\n${configMap}  greeting: {{ .Values.greeting }}\n\`\`\``);
   await expect(playground.editor("chart/templates/configmap.yaml")).toContainText("{{ .Values.greeting }}");
-  await playground.paste("    greeting: ahoy\n");
+  await playground.paste("    greeting: ahoy\n", "values.yaml");
+  await expect.poll(() => playground.editor("values.yaml").textContent()).toBe("greeting: ahoy");
   await expect(playground.output).toContainText("greeting: ahoy");
   await expect(playground.verdict).toHaveText(clean);
 
   await playground.editor("values.yaml").press("ControlOrMeta+End");
   await playground.page.keyboard.type("extra: [1");
   await expect(playground.findings.first()).toContainText("values.yaml:2");
+});
+
+test("values and a template pasted over the example's own take its place", async ({ playground }) => {
+  await playground.paste("greeting: ahoy\n", "prod.yaml");
+  await expect(playground.findings.first()).toContainText("greeting");
+  await playground.paste(`${configMap}  greeting: {{ .Values.greeting }}\n`, "harbour/templates/deployment.yaml");
+  await expect(playground.entry("harbour")).toHaveCount(0);
+  await expect(playground.output).toContainText("greeting: ahoy");
+  await expect(playground.verdict).toHaveText(clean);
+});
+
+test("a packed chart alone shows its defaults, and takes values", async ({ playground }) => {
+  await playground.pick({ "market.tgz": tgz(market) });
+  await expect(playground.editor("market.tgz!/market/values.yaml")).toContainText("pullSecrets");
+  await playground.button("Add a values file").click();
+  await playground.retype("values.yaml", pullSecrets);
+  await expect(playground.findings.first().locator("header")).toContainText(/^values\.yaml:[23]/);
 });
 
 test("the paste dialog says what a text is, and each kind becomes the target", async ({ playground }) => {

@@ -121,8 +121,7 @@ export class Playground {
   }
 
   async retype(file: string, text: string) {
-    await this.editor(file).press("ControlOrMeta+a");
-    await this.page.keyboard.insertText(text);
+    await this.editor(file).fill(text);
   }
 
   async download(item: string): Promise<Buffer> {

@@ -24,7 +24,7 @@ test("a fix is previewed, applied with one click, and undone", async ({ playgrou
 });
 
 test("typing and fixes keep a file's byte-order mark and line ends", async ({ playground }) => {
-  await playground.retype("prod.yaml", "");
+  await playground.retype("prod.yaml", "port: 80\n");
   await playground.pick({ "prod.yaml": "\ufeffport: 81\r\nreplica: 2\r\n" });
   await playground.button(/^Fix/).click();
   await playground.editor("prod.yaml").press("ControlOrMeta+End");
@@ -180,6 +180,13 @@ test("an Application of a kustomization loses its selector to the instance label
   await expect(playground.verdict).toContainText("1 warning");
   await expect(playground.findings.first().locator("header")).toContainText("tides/kustomization.yaml:8");
   await expect(playground.output).toContainText("app.kubernetes.io/instance: tides-prod");
+
+  await playground.tab("Diff");
+  await playground.button("Pin this state").click();
+  await playground.editor("tides/kustomization.yaml").press("ControlOrMeta+End");
+  await playground.page.keyboard.insertText("namePrefix: high-\n");
+  await expect(playground.results).toContainText("added Service/high-tides");
+  await expect(playground.results).toContainText("removed Service/tides");
 });
 
 test("a legacy ApplicationSet migrates to goTemplate", async ({ playground }) => {

@@ -57,7 +57,7 @@ export function Findings(props: FindingsProps) {
         <article key={index} class="finding tone-unchecked">
           <Icon name="unchecked" />
           <p class="message">Not checked: {prose(item.what)}</p>
-          <p class="why">{prose(item.why)}</p>
+          <p class="why">{prose(item.why.charAt(0).toUpperCase() + item.why.slice(1))}</p>
           {props.offers?.(item)}
         </article>
       ))}

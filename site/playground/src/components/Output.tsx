@@ -89,7 +89,7 @@ export function Output({ outputs, findings, lit, whitespace = false, onLine, chi
   const objects = outputs.reduce((sum, output) => sum + output.objects.length, 0);
   return (
     <div class="result">
-      <div class="toolbar">
+      <div class="toolbar" hidden={rows.length === 0}>
         <select aria-label="Object" value={chosen?.id ?? ""} onChange={(event) => choose(event.currentTarget.value)}>
           <option value="">All output · {counted(objects, "object")}</option>
           {parts.map(({ id, label }) => (

@@ -74,10 +74,28 @@ export function onLineChosen(key: string, choose: (line: number) => void): Exten
   ];
 }
 
+/** Left to replace highlighted text itself, Chromium writes inline styles, against the Content-Security-Policy. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (view.state.readOnly) return true;
+    const { anchorNode, anchorOffset = 0, focusNode, focusOffset = 0, isCollapsed } = getSelection() ?? {};
+    if (inputType !== "insertText" || !data || isCollapsed || !anchorNode || !focusNode) return false;
+    // The editor may not yet have heard of a selection that a script made.
+    if (view.state.selection.main.empty) {
+      view.dispatch({
+        selection: { anchor: view.posAtDOM(anchorNode, anchorOffset), head: view.posAtDOM(focusNode, focusOffset) },
+      });
+    }
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export function base(label: string): Extension {
   return [
     templatedYaml,
     lit,
+    typingOver,
     drawSelection(),
     // These look like a space or like nothing, and YAML takes them for text.
     highlightSpecialChars({ addSpecialChars: /[\u00a0\u2000-\u200a\u200c\u202f\u2060\u3000]/g }),

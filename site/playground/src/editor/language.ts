@@ -16,6 +16,7 @@ interface State {
 
 const keywords = /^(?:if|else|end|range|with|define|template|block|break|continue)\b/;
 const key = /^(?:"[^"]*"|'[^']*'|(?:(?!\{\{|\s#)[^\s"'#[\]{},])(?:(?!\{\{|\s#).)*?)(?=:(?:\s|$))/;
+const holdsYaml = /^[\s-]*(?:values|templatePatch|patch|elementsYaml):/;
 const scalarEnd = /(?=\s*(?:$|[,\]}]|\s#))/.source;
 const number = new RegExp(`^[-+]?(?:0x[\\da-f]+|\\d[\\d_]*(?:\\.\\d+)?(?:e[-+]?\\d+)?)${scalarEnd}`, "i");
 const atom = new RegExp(`^(?:true|false|yes|no|on|off|null|~)${scalarEnd}`, "i");
@@ -70,7 +71,7 @@ function yamlToken(stream: StringStream, state: State): string | null {
   if (!state.inValue && stream.match(key)) return "propertyName";
   state.inValue = true;
   if (stream.match(/^[|>][-+\d]*(?=\s*(?:$|#))/)) {
-    state.block = stream.string.search(/[^\s-]/);
+    if (!holdsYaml.test(stream.string)) state.block = stream.string.search(/[^\s-]/);
     return "punctuation";
   }
   if (stream.match(/^(?:[[\]{},]|:(?=\s|$))/)) return "punctuation";

@@ -126,12 +126,6 @@ export class SourceView {
       EditorView.contentAttributes.of({ "aria-describedby": "editor-keys" }),
       assist(name, events.assistant),
       EditorView.domEventHandlers({
-        // Left to replace highlighted text itself, Chromium writes inline styles, against the Content-Security-Policy.
-        beforeinput({ inputType, data }, view) {
-          if (inputType !== "insertText" || !data || readOnly || view.state.selection.main.empty) return false;
-          view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
-          return true;
-        },
         // Dropped files are the page's to open, and must not be typed into this one.
         drop: (event) => event.dataTransfer?.types.includes("Files"),
         paste(event, { state }) {

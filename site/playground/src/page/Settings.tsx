@@ -5,9 +5,11 @@ import { Icon, IconButton } from "../components/Icon";
 import { decode } from "../formats/text";
 import type { Flags } from "../formats/work";
 import { analysis, survey } from "../state/analysis";
+import { freeName } from "../state/arrivals";
 import { migrate } from "../state/fixes";
+import { screen } from "../state/navigation";
 import { targetOf, valueFilesOf } from "../state/request";
-import { configure, files, settings } from "../state/workspace";
+import { configure, files, settings, update, withFiles, workspace } from "../state/workspace";
 
 const helmVersions = ["4.3.2", "4.2.0", "3.19.0"];
 
@@ -15,10 +17,17 @@ function setFlags(change: Flags) {
   configure({ flags: { ...settings.value.flags, ...change } });
 }
 
+function startValues() {
+  const name = freeName("values.yaml", () => false);
+  update({ files: withFiles([[name, ""]]), panes: [workspace.value.panes[0], name] });
+  screen.value = "edit";
+}
+
 export function Settings() {
   const { flags } = settings.value;
   const targets = survey.value?.targets ?? [];
   const target = survey.value && targetOf(survey.value, settings.value);
+  const isArgo = target?.kind.startsWith("application");
   const lists = [flags.apiVersions, flags.set, flags.setString, flags.setJson, flags.setLiteral];
   return (
     <section class="settings" aria-label="Settings">
@@ -45,8 +54,14 @@ export function Settings() {
         )}
         {target?.kind === "applicationset" && <Migration file={target.name} />}
         {target && target.valueFiles.length > 0 && <ValueFiles target={target} />}
-        <TextField label="Release" flag="releaseName" placeholder="release-name" />
-        <TextField label="Namespace" flag="namespace" placeholder="default" />
+        {target?.kind === "chart" && target.valueFiles.length === 0 && (
+          <button type="button" class="button wide" onClick={startValues}>
+            <Icon name="plus" />
+            Add a values file
+          </button>
+        )}
+        <TextField label="Release" flag="releaseName" placeholder={isArgo ? "The app's" : "release-name"} />
+        <TextField label="Namespace" flag="namespace" placeholder={isArgo ? "The app's" : "default"} />
         <Field label="Helm">
           {(id) => (
             <select

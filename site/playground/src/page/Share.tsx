@@ -19,10 +19,7 @@ const safeLength = 8000;
 async function secretsIn({ files, settings }: Work): Promise<Secrets> {
   const core = await engine();
   await mirror(core, files);
-  const { places, changes, request } = await core.secrets(settings.flags);
-  // The engine also holds the pinned state, which is not shared.
-  const isShared = ({ file }: { file: string }) => files.has(file) || file.startsWith("--set");
-  return { places: places.filter(isShared), changes: changes.filter(isShared), request };
+  return core.secrets(settings.flags);
 }
 
 function blanked({ files, settings }: Work, secrets: Secrets): Work {

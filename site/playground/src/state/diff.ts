@@ -5,8 +5,8 @@ import { engine, mirror } from "./engine";
 import { requestsOf } from "./request";
 import { files, settings, update } from "./workspace";
 
-/** The pinned files lie in the same engine, so that random values are the same on both sides. Surveys pass over it. */
-const root = ".pinned";
+/** In the same engine, so that random values are the same on both sides, but where no generator or chart finds them. */
+const root = "../pinned";
 
 export function pin() {
   update({ pinned: { files: files.value, settings: settings.value } });

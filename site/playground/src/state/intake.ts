@@ -2,6 +2,7 @@
 import { batch } from "@preact/signals";
 import type { FileKind, Paste, Piece } from "leadline";
 import { counted } from "../components/Prose";
+import type { Workspace } from "../formats/saved";
 import type { Content } from "../formats/text";
 import { type Files, readFlags } from "../formats/work";
 import { analysis, survey } from "./analysis";
@@ -152,6 +153,8 @@ function fits({ kind }: Piece, file: FileKind | undefined): boolean {
   return !file || kind === file || (isArgo(kind) && isArgo(file)) || (file === "template" && kind === "manifests");
 }
 
+let overExample: { example: Workspace; values: Piece; files: Files } | undefined;
+
 /** Follows up a paste over a whole file. If the text is another kind of thing, the file gets its own text back. */
 export async function pasteOver(name: string, text: string) {
   const before = workspace.value;
@@ -161,11 +164,21 @@ export async function pasteOver(name: string, text: string) {
   const found = await identify(text).catch(() => undefined);
   const [piece, ...others] = found?.pieces ?? [];
   if (!found || files.value !== after || (!piece && !found.request)) return;
-  const kind = survey.value?.kinds[name];
-  const isNew = before.files.get(name) === "";
-  if (!piece || others.length > 0 || found.request || name.includes("!/") || !(isNew || fits(piece, kind))) {
-    place(found, before);
-  } else if (piece.text.trim() !== text.replaceAll("\r\n", "\n").trim()) {
-    edit(name, piece.text);
+  const isBlank = before.files.get(name) === "" && !name.endsWith("values.yaml");
+  if (
+    !piece ||
+    others.length > 0 ||
+    found.request ||
+    name.includes("!/") ||
+    !(isBlank || fits(piece, survey.value?.kinds[name]))
+  ) {
+    return place(found, before);
   }
+  // Somebody who pastes a template over the example wants that template alone, with any values pasted just before it.
+  const earlier = overExample?.files === before.files ? overExample : undefined;
+  if (piece.kind === "template" && (before.example || earlier)) {
+    return place({ pieces: earlier ? [piece, earlier.values] : [piece] }, earlier?.example ?? before);
+  }
+  if (piece.text.trim() !== text.replaceAll("\r\n", "\n").trim()) edit(name, piece.text);
+  if (piece.kind === "values" && before.example) overExample = { example: before, values: piece, files: files.value };
 }

@@ -116,11 +116,19 @@ function present(arrived: string[]) {
       (name) => kinds[name] === "kustomization" || (kinds[name] === "template" && name.endsWith(".yaml")),
     ),
     ...inTarget,
-    ...arrived,
+    ...(requests ? [] : arrived),
   ]).filter(exists);
   update({ panes: [candidates.find((name) => !isValues(name)), candidates.find(isValues)] });
   spotlight.value = { written: blamed, rendered: places.filter((at) => at.rendered) };
   if (finding && arrived.length > 1) screen.value = "findings";
+  if (candidates.length === 0) void openDefaults(target);
+}
+
+/** A packed chart that came alone is best known by its values.yaml. */
+async function openDefaults(archive: string) {
+  const members = await (await engine()).members(archive).catch(() => []);
+  const defaults = members.find((name) => /^!\/[^/]+\/values\.yaml$/.test(name.slice(archive.length)));
+  if (defaults && exists(defaults) && !workspace.value.panes.some(Boolean)) update({ panes: [defaults] });
 }
 
 export function followChanges() {

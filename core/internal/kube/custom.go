@@ -101,6 +101,9 @@ func IsNamespaced(apiVersion, kind string, crds []*source.File) bool {
 	return !defined || known.Namespaced
 }
 
+// HasDefinition reports whether a CustomResourceDefinition can be read from a file.
+func HasDefinition(file *source.File) bool { return len(definitionsIn([]*source.File{file})) > 0 }
+
 // TypeOf returns the fields of a kind, or nil if they are not known.
 func TypeOf(apiVersion, kind string, options Options) *schema.Type {
 	if builtIn := schema.Lookup(apiVersion, kind); builtIn != nil {

@@ -103,6 +103,7 @@ func TestCustomResources(t *testing.T) {
 	require.NoError(t, err)
 	forms := map[string]string{
 		"as written": kilns, "JSON": string(asJSON), "plain": string(plain), "CRLF": strings.ReplaceAll(kilns, "\n", "\r\n"),
+		"CR":        strings.ReplaceAll(kilns, "\n", "\r"),
 		"in a list": "apiVersion: v1\nkind: List\nitems:\n- " + source.Reindent(string(plain), 2),
 	}
 	for spec, want := range map[string]string{
@@ -126,6 +127,11 @@ func TestCustomResources(t *testing.T) {
 		}
 	}
 	assert.Equal(t, "apiVersion", outcome(inspect("{apiVersion: example.com/v1alpha1, kind: Kiln}", 34, file(kilns))))
+}
+
+func TestADamagedDefinitionRefusesNothing(t *testing.T) {
+	damaged := strings.Replace(kilns, " glaze:", "glaze:", 1)
+	assert.Equal(t, "ok", outcome(inspect(kiln("fuel: wood, heat: 5"), 34, file(damaged))))
 }
 
 func TestAVerdictFollowsItsDefinition(t *testing.T) {

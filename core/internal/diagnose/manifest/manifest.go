@@ -60,6 +60,12 @@ func Inspect(session *diagnose.Session, documents []kube.Document, own kube.Opti
 		cluster.Version = own.Version
 	}
 	symptoms, unchecked := diagnose.Kept[kube.Inspector](session).Inspect(documents, cluster)
+	for _, name := range session.Request.CRDs {
+		if file, err := session.Files.File(name); err == nil && !kube.HasDefinition(file) {
+			why := "It is given with `--crds`, but is not valid YAML or has no `apiextensions.k8s.io/v1` CustomResourceDefinition."
+			unchecked = append(unchecked, finding.Unchecked{What: name, Why: why})
+		}
+	}
 	for _, symptom := range symptoms {
 		// The tools send their own output as JSON, so the server never sees the key that was lost on the way.
 		if symptom.Kind == object.DuplicateKey && symptom.Node.Span.File.Role == source.Rendered {

@@ -80,7 +80,7 @@ func (v *Value) decodeEntries(node *source.Node) {
 			child := v.add(entry.Name, entry, field.Type())
 			child.pointer = field.Pointer
 			child.decode()
-		case v.Type.Form == schema.Map || v.Type.Open || v.lenient:
+		case v.Type.Form == schema.Map || v.Type.IsOpen() || v.lenient:
 			v.add(entry.Name, entry, v.Type.Element()).decode()
 		default:
 			v.hasStrays = true

@@ -136,7 +136,7 @@ func suits(node *source.Node, as *schema.Type) bool {
 	if as.Form == schema.List && len(node.Children) > 0 {
 		return Fits(node.Children[0], as.Element())
 	}
-	return as.Form != schema.Object || as.Open || len(node.Children) == 0 ||
+	return as.Form != schema.Object || as.IsOpen() || len(node.Children) == 0 ||
 		slices.ContainsFunc(node.Children, func(entry *source.Node) bool { return as.Field(entry.Name) != nil })
 }
 

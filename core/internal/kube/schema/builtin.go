@@ -134,19 +134,18 @@ func (c *catalogue) read(shape string, version Version) *Type {
 		return &Type{Form: scalarForms[shape]}
 	}
 	object := &Type{Form: Object, Name: shape}
-	object.setFields(func() (present, absent []*Field) {
+	object.setFields(func(all *members) {
 		for word := range strings.FieldsSeq(line) {
 			name, word, _ := strings.Cut(word, ":")
 			word, limits, _ := strings.Cut(word, "@")
 			word, isPointer := strings.CutPrefix(word, "*")
 			field := &Field{Name: name, Pointer: isPointer, Type: c.later(word, version)}
 			if field.Since, field.Until = parseRange(limits); version.within(field.Since, field.Until) {
-				present = append(present, field)
+				all.present = append(all.present, field)
 			} else {
-				absent = append(absent, field)
+				all.absent = append(all.absent, field)
 			}
 		}
-		return present, absent
 	})
 	return object
 }

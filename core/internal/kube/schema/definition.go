@@ -133,11 +133,9 @@ func compileLater(schema *outline) func() *Type {
 
 func compile(schema *outline, isRoot bool) *Type {
 	words := schema.keyed()
-	compiled := &Type{
-		Form: customForms[words["type"].text()], Custom: readConstraints(words),
-		Open: words["x-kubernetes-preserve-unknown-fields"].isTrue(),
-	}
+	compiled := &Type{Form: customForms[words["type"].text()], Custom: readConstraints(words)}
 	compiled.Custom.IsResource = isRoot || words["x-kubernetes-embedded-resource"].isTrue()
+	open := words["x-kubernetes-preserve-unknown-fields"].isTrue()
 	switch additional := words["additionalProperties"]; {
 	case words["x-kubernetes-int-or-string"].isTrue():
 		compiled.Form = IntOrString
@@ -146,19 +144,20 @@ func compile(schema *outline, isRoot bool) *Type {
 	case len(additional.entries()) > 0 && compiled.Form == Object:
 		compiled.Form, compiled.element = Map, compileLater(additional)
 	case additional != nil && additional.value() != any(false):
-		compiled.Open = true
+		open = true
 	}
-	compiled.setFields(func() (present, _ []*Field) {
+	compiled.setFields(func(all *members) {
 		if compiled.Custom.IsResource {
-			present = resourceFields()
+			all.present = resourceFields()
 		}
-		given := len(present)
-		for _, property := range words["properties"].entries() {
-			if !slices.ContainsFunc(present[:given], func(field *Field) bool { return field.Name == property.key }) {
-				present = append(present, &Field{Name: property.key, Pointer: true, Type: compileLater(property.value)})
+		given, properties := all.present, words["properties"].entries()
+		for _, property := range properties {
+			if !slices.ContainsFunc(given, func(field *Field) bool { return field.Name == property.key }) {
+				all.present = append(all.present, &Field{Name: property.key, Pointer: true, Type: compileLater(property.value)})
 			}
 		}
-		return present, nil
+		// Properties that do not parse are no ground for refusing a field.
+		all.open = open || len(properties) == 0 && words["properties"] != nil && words["properties"].value() == nil
 	})
 	return compiled
 }

@@ -38,6 +38,9 @@ func newOutline(text string) *outline {
 		data, _ := source.Decode(text)
 		return data
 	})
+	if !strings.Contains(text, "\n") {
+		return ofData(document()) // one line, or lines that end in a carriage return alone
+	}
 	return &outline{body: firstBlock(text, true), document: document}
 }
 

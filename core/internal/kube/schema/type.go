@@ -57,8 +57,6 @@ type Type struct {
 	Name string
 	// Values are the usual ones of a built-in string, for completion. The rules decide which are valid.
 	Values []string
-	// Open is set for an Object that also takes fields that it does not list.
-	Open bool
 	// Custom is set for a type that a CustomResourceDefinition gives.
 	Custom *Constraints
 
@@ -80,12 +78,13 @@ type Field struct {
 type members struct {
 	present, absent []*Field
 	byName          map[string]*Field
+	open            bool
 }
 
-func (t *Type) setFields(list func() (present, absent []*Field)) {
+func (t *Type) setFields(list func(*members)) {
 	t.members = sync.OnceValue(func() *members {
 		all := &members{}
-		all.present, all.absent = list()
+		list(all)
 		all.byName = make(map[string]*Field, len(all.present))
 		for _, field := range all.present {
 			all.byName[field.Name] = field
@@ -122,6 +121,9 @@ func (t *Type) Field(name string) *Field {
 	}
 	return t.members().byName[name]
 }
+
+// IsOpen reports whether an Object also takes fields that it does not list.
+func (t *Type) IsOpen() bool { return t.members != nil && t.members().open }
 
 // InOtherVersion returns the field of that name that only other versions of Kubernetes have, or nil.
 func (t *Type) InOtherVersion(name string) *Field {

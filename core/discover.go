@@ -39,12 +39,17 @@ type finder struct {
 	taken map[string]bool
 }
 
-func discover(session *diagnose.Session, dir string) []candidate {
+func newFinder(session *diagnose.Session) *finder {
 	request := session.Request
 	f := &finder{files: session.Files, takes: map[string][]string{}, taken: map[string]bool{}}
 	for _, name := range slices.Concat(request.ValueFiles, []string{request.Clusters, request.ArgoCDConfig, request.GeneratorData}) {
 		f.taken[path.Clean("./"+name)] = name != ""
 	}
+	return f
+}
+
+func discover(session *diagnose.Session, dir string) []candidate {
+	f := newFinder(session)
 	f.visitFolder(dir)
 	_ = f.files.Walk(dir, f.visit) // what cannot be listed holds no targets
 

@@ -57,6 +57,10 @@ func (e *Engine) Write(name string, data []byte) { e.files.Write(name, string(da
 // Remove takes a file out of the workspace.
 func (e *Engine) Remove(name string) { e.files.Remove(name) }
 
+// Revert undoes Write and Remove for a file. It is also how to say that Options.FS has changed: all its files are read
+// again when they are next needed, and the work done on those that are the same is kept.
+func (e *Engine) Revert(name string) { e.files.Revert(name) }
+
 // Read returns a file of the workspace, or of an archive in it: "chart.tgz!/redis/values.yaml".
 func (e *Engine) Read(name string) ([]byte, error) {
 	file, err := e.files.File(name)

@@ -19,6 +19,8 @@ type Workspace struct {
 	mutex   sync.Mutex
 	written map[string]*File // nil marks a removed file
 	read    map[string]*File
+	// stale holds what was read before the last Revert.
+	stale map[string]*File
 	// watched holds the files that a Watched workspace has given out.
 	watched map[*File]bool
 	// The disk's folders and links are read once, as its files are.
@@ -79,6 +81,22 @@ func (w *Workspace) Remove(name string) {
 	}
 }
 
+// Revert undoes the writing or removal of a file, and has all files of the disk read again when they are next needed.
+// Those that are still the same keep the work that was done on them.
+func (w *Workspace) Revert(name string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	delete(w.written, path.Clean(name))
+	if w.stale == nil {
+		w.stale = map[string]*File{}
+	}
+	maps.Copy(w.stale, w.read)
+	clear(w.read)
+	w.folders = nil
+	w.listed.drop()
+	w.links.drop()
+}
+
 // File returns a file by name, which may lead into archives. The error for an absent one is fs.ErrNotExist.
 func (w *Workspace) File(name string) (*File, error) {
 	name = path.Clean(name)
@@ -104,12 +122,17 @@ func (w *Workspace) File(name string) (*File, error) {
 	case w.read[name] != nil:
 		return w.read[name], nil
 	}
+	file = w.stale[name]
+	delete(w.stale, name)
 	data, err := fs.ReadFile(w.disk, name)
 	if err != nil {
 		return nil, err
 	}
-	w.read[name] = NewFile(name, string(data), Written)
-	return w.read[name], nil
+	if file == nil || file.raw != string(data) {
+		file = NewFile(name, string(data), Written)
+	}
+	w.read[name] = file
+	return file, nil
 }
 
 // overlay returns the files that were written to this workspace and to those that it was forked from.

@@ -23,16 +23,18 @@ func main() {
 	// so it runs more often again as the heap nears the limit.
 	debug.SetGCPercent(250)
 	debug.SetMemoryLimit(1 << 30)
-	engine := core.New(core.Options{Now: time.Now})
+	options := core.Options{Now: time.Now}
+	if host := js.Global().Get("leadlineDisk"); host.Truthy() {
+		options.FS = disk{host}
+	}
+	engine := core.New(options)
 	write := func(_ js.Value, arguments []js.Value) any {
 		name, content := arguments[0].String(), arguments[1]
 		if content.IsNull() {
-			engine.Remove(name)
+			engine.Revert(name)
 			return nil
 		}
-		data := make([]byte, content.Length())
-		js.CopyBytesToGo(data, content)
-		engine.Write(name, data)
+		engine.Write(name, bytesOf(content))
 		return nil
 	}
 	read := func(_ js.Value, arguments []js.Value) any {

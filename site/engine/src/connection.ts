@@ -10,7 +10,7 @@ export class Connection {
   readonly #options: Options;
   readonly #files: Writes = new Map();
   readonly #modules = new Map<Build, Promise<WebAssembly.Module>>();
-  #build: Build = "engine";
+  #build: Build;
   #unsent: Writes = new Map();
   #thread: Thread | undefined;
   #receive: (answer: Answer) => void = () => {};
@@ -21,6 +21,8 @@ export class Connection {
 
   constructor(options: Options) {
     this.#options = options;
+    // In a folder, a kustomization turns up only in the middle of a call.
+    this.#build = options.folder ? "kustomize" : "engine";
   }
 
   start(): Promise<void> {
@@ -97,7 +99,8 @@ export class Connection {
     this.#thread = thread;
     this.#unsent = new Map(this.#files);
     try {
-      const { error } = await this.#exchange({ type: "start", module: await unless(signal, module) }, signal);
+      const start: Order = { type: "start", module: await unless(signal, module), folder: this.#options.folder };
+      const { error } = await this.#exchange(start, signal);
       if (error) throw new EngineError("load", `The engine could not be started: ${error.message}`);
     } catch (reason) {
       this.#endThread();

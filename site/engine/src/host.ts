@@ -14,6 +14,11 @@ export interface Progress {
 }
 
 export interface Options {
+  /**
+   * In Node, a folder whose files are read when they are needed, beneath those that are written. Writing `null` then
+   * shows a file as it is on disk, and has the folder read again.
+   */
+  folder?: string;
   /** Gives the place or the bytes of a wasm build, where it is not beside this module. It may be gzipped. */
   wasm?: (build: Build) => URL | string | BufferSource | Promise<URL | string | BufferSource>;
   /** Starts `worker.js`, where a browser cannot load it from beside this module. */

@@ -43,6 +43,8 @@ export interface Engine {
   identify(text: string): Promise<core.Paste>;
   /** Says what the workspace, or a folder of it, holds, and suggests a request. */
   survey(request?: Pick<core.Request, "root">): Promise<core.Survey>;
+  /** Finds the targets that a file belongs to, and gives the request for each. */
+  locate(request: core.Request, file: string): Promise<core.Placement>;
 
   /** Ends the calls that are under way, however long they would run. The next call starts a new worker on the same files. */
   stop(): void;
@@ -74,6 +76,7 @@ export async function createEngine(options: Options = {}): Promise<Engine> {
     describe: (request, subject) => call("describe", { request, subject }),
     secrets: async (request) => withBytes(await call<core.Secrets>("secrets", { request })),
     survey: (request) => call("survey", { request }),
+    locate: (request, name) => call("locate", { request, name }),
     stop: () => void connection.stop(),
     close: () => connection.close(),
   };

@@ -6,7 +6,7 @@ export type Writes = Map<string, string | Uint8Array | null>;
 export type Task = { type: "call"; method: string; input: string } | { type: "read"; name: string };
 
 /** Writes travel with the next task, which saves a round trip on each keystroke. */
-export type Order = { type: "start"; module: WebAssembly.Module } | (Task & { writes: Writes });
+export type Order = { type: "start"; module: WebAssembly.Module; folder?: string } | (Task & { writes: Writes });
 
 export interface Answer {
   result?: unknown;

@@ -237,6 +237,18 @@ export interface Survey {
   additions: Record<string, string>;
 }
 
+/** How a file is put to use (core/locate.go). */
+export interface Placement {
+  /** The requests that find its mistakes. There is none for a file that plays no part. */
+  checks: Request[];
+  /** The requests that are worth rendering beside it, the likeliest first. */
+  previews: Request[];
+  /** The charts that it could be given to as values, the likeliest first. */
+  charts: string[];
+  /** It looks like values for one of `charts`, and nothing says for which. */
+  stray?: boolean;
+}
+
 export type ChangeKind = "added" | "removed" | "changed";
 
 export interface FieldChange {

@@ -1,5 +1,6 @@
 // Hosts the wasm, in a Web Worker or one of Node's worker threads.
 import "./wasm_exec.js";
+import { diskAt } from "./disk.js";
 import type { Answer, Order } from "./protocol.js";
 
 /** What wasm/engine/main.go hands over. A function gives `undefined` if the Go program died in it. */
@@ -27,6 +28,7 @@ async function start(module: WebAssembly.Module): Promise<Core> {
 
 async function obey(order: Order): Promise<Answer> {
   if (order.type === "start") {
+    if (order.folder) Object.assign(globalThis, { leadlineDisk: diskAt(order.folder) });
     core = await start(order.module);
     return {};
   }

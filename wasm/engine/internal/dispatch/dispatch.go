@@ -83,6 +83,8 @@ func run(engine *core.Engine, method string, given arguments) (any, error) {
 		return engine.Describe(given.Request, given.Subject)
 	case "secrets":
 		return engine.Secrets(given.Request)
+	case "locate":
+		return engine.Locate(given.Request, given.Name)
 	case "survey":
 		return engine.Survey(given.Request.Root), nil
 	}

@@ -1,6 +1,7 @@
-import type { Explanation, Range, ValueSet } from "leadline";
+import type { Range, ValueSet } from "leadline";
 import { Changes } from "../components/Changes";
 import { Icon, IconButton } from "../components/Icon";
+import { Origins } from "../components/Origins";
 import { Output } from "../components/Output";
 import { counted, Place, prose } from "../components/Prose";
 import { Tabs } from "../components/Tabs";
@@ -46,7 +47,7 @@ function OutputTab({ of: { rendering, report } }: { of: Analysis }) {
         <IconButton icon="copy" label="Copy the output" onClick={copyOutput} />
       </Output>
       <div class="origins" aria-live="polite">
-        {explanation && <Origins of={explanation} />}
+        {explanation && <Origins of={explanation} canOpen={canReveal} onOpen={reveal} />}
         {used && (
           <p>
             <Place at={used} /> goes into {counted(rendered.length, "rendered line")}.
@@ -54,21 +55,6 @@ function OutputTab({ of: { rendering, report } }: { of: Analysis }) {
         )}
       </div>
     </>
-  );
-}
-
-function Origins({ of: { templates, values } }: { of: Explanation }) {
-  if (templates.length + values.length === 0) return <p>Nothing is known of where this line comes from.</p>;
-  return Object.entries({ Template: templates, Values: values }).map(
-    ([label, steps]) =>
-      steps.length > 0 && (
-        <p key={label}>
-          <strong>{label}</strong>
-          {steps.map((step, index) => (
-            <Place key={index} at={step} onOpen={canReveal(step) ? () => reveal(step) : undefined} />
-          ))}
-        </p>
-      ),
   );
 }
 

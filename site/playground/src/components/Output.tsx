@@ -39,10 +39,22 @@ function partsOf(outputs: Rendered[]): Part[] {
   ]);
 }
 
+/** A trail counts in what the tool printed, which Argo CD then rewrites. There, a line is known only by its text. */
+function lineIn({ text }: Rendered, { line, excerpt = "" }: Location): number | undefined {
+  const wanted = excerpt.split("\n")[0]?.trim() ?? "";
+  const lines = text.split("\n").map((one) => one.trim());
+  if (lines[line - 1]?.startsWith(wanted)) return line;
+  const index = lines.indexOf(wanted);
+  return index >= 0 && index === lines.lastIndexOf(wanted) ? index + 1 : undefined;
+}
+
 function rowsOf(parts: Pick<Part, "output" | "line" | "endLine">[], findings: Finding[]): Row[] {
   const marks = new Map<string, string>();
   for (const { cause, trail, severity } of findings.toReversed()) {
-    for (const at of [cause, ...trail]) if (at.rendered) marks.set(`${at.line} ${at.file}`, severity);
+    for (const at of [cause, ...trail]) {
+      const output = at.rendered && parts.find(({ output }) => output.source === at.file)?.output;
+      if (output) marks.set(`${lineIn(output, at)} ${at.file}`, severity);
+    }
   }
   return parts.flatMap(({ output: { source, text, broken }, line: first, endLine }) => {
     const heading = { source, line: 0, text: `# ${broken ? "Broken" : "Source"}: ${source.replace(/\s/g, " ")}` };

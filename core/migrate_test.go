@@ -137,11 +137,11 @@ func TestMigrateKeepsAnyTextTheSame(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(5, 5))
 	for range 150 {
-		text := ""
+		var text strings.Builder
 		for range 1 + random.IntN(5) {
-			text += pieces[random.IntN(len(pieces))]
+			text.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		probe := styles[random.IntN(len(styles))](text)
+		probe := styles[random.IntN(len(styles))](text.String())
 		migrated, findings := migrate(t, fmt.Sprintf(legacySet, shopFiles, "{{path.basename}}", probe))
 		require.NotEmpty(t, migrated, "%s: %v", probe, findings)
 	}

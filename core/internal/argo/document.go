@@ -39,6 +39,11 @@ func (w *documentWriter) copy(text string, from source.Span) {
 	w.add(text, func() (_, _ source.Span) { return from, source.Span{} })
 }
 
+// addFor adds punctuation that stands for a field's whole entry.
+func (w *documentWriter) addFor(field Field, text string) {
+	w.add(text, func() (_, _ source.Span) { return field.At(), source.Span{} })
+}
+
 // writeValue writes a field as JSON, which is also YAML.
 func (w *documentWriter) writeValue(field Field) {
 	encoded, _ := json.Marshal(field.Value) // decoded data always encodes
@@ -97,19 +102,18 @@ func (f Field) asWritten(root *source.Node) *source.File {
 func (w *documentWriter) writeEntries(parent Field, indent int) {
 	margin := "\n" + strings.Repeat(" ", indent)
 	for _, item := range parent.Items() {
-		w.add(margin+"-", func() (_, _ source.Span) { return item.At(), source.Span{} })
+		w.addFor(item, margin+"-")
 		w.writeNested(item, indent)
 	}
 	for _, entry := range parent.Entries() {
-		whole := func() (_, _ source.Span) { return entry.At(), source.Span{} }
-		w.add(margin, whole)
+		w.addFor(entry, margin)
 		w.add(source.QuoteIfNeeded(entry.Path.Key()), func() (_, _ source.Span) {
 			if node := entry.Node(); node != nil && node.Key != nil {
 				return node.Key.Span, source.Span{}
 			}
-			return whole()
+			return entry.At(), source.Span{}
 		})
-		w.add(":", whole)
+		w.addFor(entry, ":")
 		w.writeNested(entry, indent)
 	}
 }
@@ -119,6 +123,6 @@ func (w *documentWriter) writeNested(field Field, indent int) {
 		w.writeEntries(field, indent+2)
 		return
 	}
-	w.add(" ", func() (_, _ source.Span) { return field.At(), source.Span{} })
+	w.addFor(field, " ")
 	w.writeValue(field)
 }

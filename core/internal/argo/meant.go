@@ -25,7 +25,7 @@ func (t *Type) meant(data any, problem Problem) source.Path {
 	}
 	if problem.Kind == WrongType {
 		// Such pairs as source and sources, or values and valuesObject, differ in what they take.
-		if name := only(free, key, func(a, b string) bool { return strings.HasPrefix(a, b) }); name != "" {
+		if name := only(free, key, strings.HasPrefix); name != "" {
 			return parent.With(name)
 		}
 		return nil
@@ -36,6 +36,9 @@ func (t *Type) meant(data any, problem Problem) source.Path {
 	}
 	if name := openMap(holder, written, problem.Value); name != "" && spelling == "" {
 		return parent.With(name, key)
+	}
+	if elements, _ := written["elements"].([]any); len(elements) > 0 && spelling == "" && finding.Shape(problem.Value) != "a map" {
+		return parent.With("elements", len(elements)-1, key)
 	}
 	search := placeSearch{data: data, key: key, value: problem.Value, from: problem.Path}
 	place, distance := search.nearest(t)

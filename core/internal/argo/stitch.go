@@ -100,10 +100,10 @@ func (s stitched) rewrite(edit source.Edit) (source.Edit, bool) {
 		return edit, false
 	}
 	if one := parts[0]; len(parts) == 1 && !one.copied() {
-		switch {
-		case start == end && start == one.start && !one.From.IsZero():
+		switch inserts := start == end && !one.From.IsZero(); {
+		case inserts && start == one.start:
 			return one.From.File.Insert(one.From.Start, edit.Text), true
-		case start == end && start == one.End && !one.From.IsZero():
+		case inserts && start == one.End:
 			return one.From.File.Insert(one.From.End, edit.Text), true
 		case !onlyWraps(edit.Text, one.text):
 			at, same := one.within(one.Value, start, end)

@@ -2,6 +2,7 @@ package appset
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -21,9 +22,7 @@ type Memory struct {
 var Library = sync.OnceValue(func() *tmpl.Library {
 	functions := tmpl.Sprig()
 	delete(functions, "getHostByName")
-	for name, function := range ownFunctions() {
-		functions[name] = function
-	}
+	maps.Copy(functions, ownFunctions())
 	return tmpl.NewLibrary(tmpl.Dialect{Funcs: functions})
 })
 

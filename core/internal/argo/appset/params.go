@@ -211,7 +211,7 @@ func Lookup(data any, path source.Path) (any, bool) {
 	for _, step := range path {
 		key, _ := step.(string)
 		index, isIndex := step.(int)
-		found := false
+		var found bool
 		switch typed := data.(type) {
 		case map[string]string:
 			data, found = typed[key]

@@ -129,3 +129,13 @@ func classLength(text string) int {
 	}
 	return len(text)
 }
+
+// Content returns what a file of the repository means as YAML, or nil.
+func (t *Tree) Content(name string) any {
+	file, err := t.repository.File(name)
+	if err != nil {
+		return nil
+	}
+	data, _ := decodeFile(file)
+	return data
+}

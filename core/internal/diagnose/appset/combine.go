@@ -37,17 +37,17 @@ func swapFix(matrix *appset.Generator) []finding.Fix {
 	return []finding.Fix{{Title: "Swap the two generators", Edits: []source.Edit{{At: first, Text: second.Text()}, {At: second, Text: first.Text()}}}}
 }
 
-// wrapFix puts neighbouring items of a list of generators into a matrix or a merge.
-func wrapFix(items []*source.Node, kind string) []finding.Fix {
+// wrapFix puts neighbouring items of a list of generators into a matrix.
+func wrapFix(items []*source.Node) []finding.Fix {
 	if len(items) < 2 || items[0].Parent.Style == source.Flow {
 		return nil
 	}
 	const depth = 6
 	first, last := itemLines(items[0]), itemLines(items[len(items)-1])
 	margin := strings.Repeat(" ", source.LeadingSpaces(first.Text()))
-	edits := []source.Edit{first.File.Insert(first.Start, margin+"- "+kind+":\n"+margin+"    generators:\n")}
+	edits := []source.Edit{first.File.Insert(first.Start, margin+"- matrix:\n"+margin+"    generators:\n")}
 	edits = append(edits, mend.Indent(first.File, first.Line(), last.File.LineOf(last.End), depth)...)
-	return []finding.Fix{{Title: "Put them in a " + kind, Edits: edits}}
+	return []finding.Fix{{Title: "Put them in a matrix", Edits: edits}}
 }
 
 // separateGenerators reports whether the sets that lack a parameter all come from other generators than those that have it.
@@ -79,7 +79,7 @@ func (a *analysis) siblingsFinding(gaps []*gap) *finding.Finding {
 				"so those of this %s lack %s, and those of the %s lack %s. To combine their parameters, put them in a `matrix`.",
 				second.Kind, shown(onlyFirst), first.Kind, shown(onlySecond))
 			if items := blockItems(a.set.Get("spec", "generators").Node()); len(items) == 2 {
-				found.Try(wrapFix(items, "matrix")...)
+				found.Try(wrapFix(items)...)
 			}
 			return a.report(found.Then(headOf(first.Spec), "the other generator"))
 		}
@@ -167,7 +167,7 @@ func childCount(generator *appset.Generator, children argo.Field) *finding.Findi
 	found := finding.New(finding.GeneratorCombination, headOf(items[2]), "A matrix takes exactly two generators, and this has %d. "+
 		"Put two of them in a matrix inside it.", len(items))
 	if nodes := blockItems(children.Node()); len(nodes) == 3 && generator.Parent == nil {
-		found.Try(wrapFix(nodes[:2], "matrix")...).Try(wrapFix(nodes[1:], "matrix")...)
+		found.Try(wrapFix(nodes[:2])...).Try(wrapFix(nodes[1:])...)
 	}
 	return found.Then(headOf(generator.Spec), "the matrix")
 }
@@ -256,111 +256,4 @@ func (a *analysis) namesCluster(params *appset.Params) bool {
 		path := rendering.Field.Path
 		return path.Key() == "name" && path.Parent().Key() == "destination" && rendering.Text == params.Data["name"]
 	})
-}
-
-// absentMergeKey reports a merge key that no set of a child has.
-func (a *analysis) absentMergeKey(merge, child *appset.Generator) *finding.Finding {
-	for child.Parent != merge {
-		child = child.Parent
-	}
-	for _, item := range merge.Spec.Get("mergeKeys").Items() {
-		key := item.String()
-		if len(child.Sets) == 0 || slices.ContainsFunc(child.Sets, func(params *appset.Params) bool { return params.Data[key] != nil }) {
-			continue
-		}
-		params := child.Sets[0]
-		found := finding.New(finding.GeneratorCombination, item.At(), "The %s generator gives no %s, so as a merge key it is null for all its sets.",
-			child.Kind, finding.Code(key))
-		meant := finding.Nearest(key, appset.Keys(params.Data))
-		givenElsewhere := slices.ContainsFunc(merge.Children, func(other *appset.Generator) bool { return anyHas(other.Sets, source.Path{key}) })
-		switch {
-		case a.goMode && appset.Unflatten(params.Data, key) != nil:
-			found.Message = "With `goTemplate`, a merge key is looked up only at the top of a set, so " + finding.Code(key) + " is null for all of them. " +
-				"Merge on a parameter such as " + finding.Join(codes(topScalars(params)), "or") + "."
-		case meant != "" && givenElsewhere && isWritten(params, source.Path{meant}):
-			node := settingOf(params, source.Path{meant}).Node()
-			found.Cause, found.Message = node.Headline(), "The merge key is "+finding.Code(key)+", and this is "+finding.Code(meant)+", so it pairs with nothing."
-			found.Try(finding.Fix{Title: "Rename it to " + finding.Code(key), Edits: mend.RenameKey(node, key)})
-		case meant != "":
-			found.Message += " Did you mean " + finding.Code(meant) + "?"
-			found.Try(setText(item, meant))
-		default:
-			found.Then(headOf(child.Spec), "gives %s", finding.Join(codes(topScalars(params)), "and"))
-		}
-		return found
-	}
-	return nil
-}
-
-func topScalars(params *appset.Params) []string {
-	return slices.DeleteFunc(appset.Keys(params.Data), func(key string) bool { return finding.Shape(params.Data[key]) != "a string" || params.Data[key] == "" })
-}
-
-// checkMerge reports overrides that reach no set, or more sets than their own.
-func (a *analysis) checkMerge(merge *appset.Generator) {
-	for _, leak := range merge.Leaks {
-		a.report(finding.New(finding.GeneratorCombination, headOf(leak), "The sets that a matrix makes from one set of its first generator share "+
-			"its maps, so this override changes %s for all of them. Override a parameter that is not in a map.", finding.Code(leak.Path.Key())))
-	}
-	if merge.Unknown {
-		return
-	}
-	for _, child := range merge.Children {
-		if found := a.absentMergeKey(merge, child); found != nil {
-			a.report(found)
-			return
-		}
-	}
-	base := merge.Children[0]
-	unmatched := map[*appset.Generator]int{}
-	for _, params := range merge.Unmatched {
-		unmatched[params.Generator]++
-	}
-	for _, params := range merge.Unmatched {
-		// Clusters and files that the base leaves out are ordinary, unless none of them pairs with anything.
-		idle := unmatched[params.Generator] == len(params.Generator.Sets)
-		if len(base.Sets) > 0 && (params.Generator.Kind == "list" || idle && params == params.Generator.Sets[0]) && len(a.Findings) < 50 {
-			a.report(a.unmatchedOverride(merge, params))
-		}
-	}
-}
-
-func (a *analysis) unmatchedOverride(merge *appset.Generator, params *appset.Params) *finding.Finding {
-	base := merge.Children[0]
-	found := finding.New(finding.GeneratorCombination, params.Leaves()[0].Source.At(),
-		"No set of the merge's first generator has the same merge keys, so this is dropped. A merge only overrides, and never adds.")
-	for _, key := range merge.Spec.Get("mergeKeys").Strings() {
-		own, field := params.Data[key], settingOf(params, source.Path{key})
-		var values []string
-		for _, other := range base.Sets {
-			values = append(values, fmt.Sprint(other.Data[key]))
-		}
-		if slices.ContainsFunc(base.Sets, func(other *appset.Params) bool { return reflect.DeepEqual(other.Data[key], own) }) {
-			continue
-		}
-		values = slices.Compact(slices.Sorted(slices.Values(values)))
-		if own == nil {
-			if written := finding.Nearest(key, appset.Keys(params.Data)); isWritten(params, source.Path{written}) {
-				node := settingOf(params, source.Path{written}).Node()
-				found.Cause = node.Headline()
-				found.Try(finding.Fix{Title: "Rename it to " + finding.Code(key), Edits: mend.RenameKey(node, key)})
-			}
-			found.Message = "This has no " + finding.Code(key) + ", which is a merge key, so it pairs with nothing and is dropped."
-			return found
-		}
-		found.Cause = field.At()
-		found.Message = "No set of the merge's first generator has " + finding.Code(fmt.Sprint(key, ": ", own)) + ", so this override is dropped. " +
-			"There is " + finding.Join(codes(values), "and") + "."
-		if slices.Contains(values, fmt.Sprint(own)) {
-			found.Message = "This " + finding.Code(key) + " is " + finding.Shape(own) + ", and in the merge's first generator it is " +
-				finding.Shape(base.Sets[0].Data[key]) + ", so the two do not pair and this override is dropped."
-			return found.Try(finding.Fix{Title: "Put it in quotes", Edits: mend.Quote(field.Node())},
-				finding.Fix{Title: "Remove the quotes", Edits: mend.Unquote(field.Node())})
-		}
-		if nearest := nearestValue(field.String(), values); nearest != "" && params.Generator.Kind == "list" {
-			found.Try(setText(field, nearest))
-		}
-		return found
-	}
-	return found
 }

@@ -7,6 +7,7 @@ import (
 
 	"leadline/core/internal/argo"
 	"leadline/core/internal/argo/appset"
+	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
@@ -21,11 +22,18 @@ func (a *analysis) erasures(application *appset.Application, patch argo.Field) [
 		under := application.Unpatched.Get(entry.Path...)
 		var found *finding.Finding
 		switch {
+		case entry.Map() != nil && entry.Path.Key() == "syncPolicy":
+			findings = append(findings, a.erasures(application, entry)...)
+		case entry.Value == nil && entry.Path.Key() == "automated" && !under.Exists():
+			found = nullAutomated(application, entry)
 		case argo.IsEmpty(under.Value) && under.Map() == nil:
 		case entry.Value == nil:
 			found = nullKey(application, entry, under)
 		case entry.Map() != nil:
 			findings = append(findings, a.erasures(application, entry)...)
+		case entry.Path.Key() == "sources" && len(entry.Items()) > 0 && lostSource(application):
+			found = finding.New(finding.PatchErases, keyOf(entry), "A list in `templatePatch` replaces the template's whole list, and its items "+
+				"are not merged, so each source here must be complete.").Then(headOf(under), "is replaced")
 		case len(entry.Items()) > 0 && entry.Path.Key() != "finalizers":
 			found = replacedList(entry, under)
 		}
@@ -50,6 +58,38 @@ func nullKey(application *appset.Application, entry, under argo.Field) *finding.
 	return found.Then(under.At(), "is removed").Try(guardKey(application.Patch.Rendering, node)...)
 }
 
+// nullAutomated reports an "automated" that a condition leaves empty, which switches off what it seems to switch on.
+func nullAutomated(application *appset.Application, entry argo.Field) *finding.Finding {
+	node := entry.Node()
+	if node == nil || node.Key == nil || !node.IsEmpty() {
+		return nil
+	}
+	found := finding.New(finding.PatchDropped, node.Key.Span, "For %s, `automated` is left with nothing under it. That is null, which is dropped, "+
+		"so the Application does not sync by itself. To keep it, add `enabled: true` under it.", titleOf(application.Params))
+	// A key that stands under no condition itself may be left empty on purpose, to switch automatic syncing off.
+	depth := 0
+	for _, action := range actions(application.Patch.Rendering.Source()) {
+		if action.Outermost().Start < node.Key.Span.Outermost().Start {
+			depth += nesting(action)
+		}
+	}
+	if depth == 0 && len(application.Patch.Rendering.Trace().Reads) > 0 {
+		found.Severity = finding.Info
+	}
+	return found
+}
+
+// nesting is 1 for an action that opens a block, -1 for one that ends it, and otherwise 0.
+func nesting(action source.Span) int {
+	switch keyword, _, _ := strings.Cut(inside(action).Text(), " "); keyword {
+	case "if", "with", "range", "define", "block":
+		return 1
+	case "end":
+		return -1
+	}
+	return 0
+}
+
 // guardKey moves the action that follows an empty key above it, or above its parents, so that both go together.
 func guardKey(rendering *appset.Rendering, node *source.Node) []finding.Fix {
 	template, key := rendering.Source(), node.Key.Span.Outermost()
@@ -63,7 +103,7 @@ func guardKey(rendering *appset.Rendering, node *source.Node) []finding.Fix {
 		if at < 0 {
 			return nil
 		}
-		return wrapLines(template, own, own, node, inside(inline[at]).Text(), lineOf)
+		return wrapLines(template, own, node, inside(inline[at]).Text(), lineOf)
 	}
 	opening := next.Trimmed()
 	if !strings.HasPrefix(opening.Text(), "{{") || !strings.HasSuffix(opening.Text(), "}}") {
@@ -72,7 +112,10 @@ func guardKey(rendering *appset.Rendering, node *source.Node) []finding.Fix {
 	keyword, rest, _ := strings.Cut(inside(opening).Text(), " ")
 	switch keyword {
 	case "if", "with":
-		top := topOfChain(template, node, lineOf)
+		top, alone := topOfChain(template, node, closingLine(template, opening), lineOf)
+		if !alone {
+			return nil
+		}
 		margin := strings.Repeat(" ", source.LeadingSpaces(top.Text()))
 		return []finding.Fix{{Title: "Move the `" + keyword + "` above the key", Edits: []source.Edit{
 			{At: template.Span(top.Start, next.End), Text: margin + opening.Text() + "\n" + template.Span(top.Start, own.End).Text()},
@@ -82,43 +125,53 @@ func guardKey(rendering *appset.Rendering, node *source.Node) []finding.Fix {
 		if !declares {
 			list = rest
 		}
-		return wrapLines(template, own, closingLine(template, opening), node, strings.TrimSpace(list), lineOf)
+		return wrapLines(template, closingLine(template, opening), node, strings.TrimSpace(list), lineOf)
 	}
-	return wrapLines(template, own, next, node, inside(opening).Text(), lineOf)
+	return wrapLines(template, next, node, inside(opening).Text(), lineOf)
 }
 
-// topOfChain returns the line of the outermost key that leads only to node, and would be empty without it.
-func topOfChain(template *source.File, node *source.Node, lineOf func(source.Span) int) source.Span {
+// topOfChain returns the line of the outermost key that leads only to node, and would be empty without it. It reports
+// false if node's own key has more under it after last, since that would lose its key.
+func topOfChain(template *source.File, node *source.Node, last source.Span, lineOf func(source.Span) int) (source.Span, bool) {
+	following := 0
+	for number := last.Line() + 1; number <= template.Lines(); number++ {
+		line := template.Line(number).Text()
+		isControl := strings.HasPrefix(strings.TrimSpace(line), "{{") && !strings.Contains(line, "indent") && !strings.Contains(line, ": ")
+		if !isControl && !syntax.IsBlank(line) {
+			if following = source.LeadingSpaces(line); strings.Contains(line, "indent") {
+				following = len(line) // the action decides how deep it goes
+			}
+			break
+		}
+	}
+	alone := following <= node.Key.Span.Indent()
 	for parent := node.Parent; parent != nil && parent.Key != nil && len(parent.Children) == 1 &&
-		lineOf(parent.Key.Span) == lineOf(node.Key.Span)-1; parent = node.Parent {
+		lineOf(parent.Key.Span) == lineOf(node.Key.Span)-1 && following <= parent.Key.Span.Indent(); parent = node.Parent {
 		node = parent
 	}
-	return template.Line(lineOf(node.Key.Span))
+	return template.Line(lineOf(node.Key.Span)), alone
 }
 
 func closingLine(template *source.File, opening source.Span) source.Span {
 	depth := 0
 	for _, action := range actions(template) {
-		switch keyword, _, _ := strings.Cut(inside(action).Text(), " "); {
-		case action.Start < opening.Start:
-		case keyword == "if" || keyword == "with" || keyword == "range":
-			depth++
-		case keyword == "end":
-			if depth--; depth == 0 {
-				return template.Line(action.Line())
-			}
+		if action.Start < opening.Start {
+			continue
+		}
+		if depth += nesting(action); depth == 0 {
+			return template.Line(action.Line())
 		}
 	}
 	return opening
 }
 
 // wrapLines puts an empty key and the lines that fill it inside an if on what they print.
-func wrapLines(template *source.File, own, last source.Span, node *source.Node, pipeline string, lineOf func(source.Span) int) []finding.Fix {
+func wrapLines(template *source.File, last source.Span, node *source.Node, pipeline string, lineOf func(source.Span) int) []finding.Fix {
 	tested := slices.IndexFunc(strings.Fields(pipeline), func(word string) bool { return strings.HasPrefix(strings.TrimPrefix(word, "$"), ".") })
-	if tested < 0 || own.IsZero() {
+	top, alone := topOfChain(template, node, last, lineOf)
+	if tested < 0 || !alone {
 		return nil
 	}
-	top := topOfChain(template, node, lineOf)
 	margin, condition := strings.Repeat(" ", source.LeadingSpaces(top.Text())), "{{- if "+strings.Fields(pipeline)[tested]+" }}"
 	return []finding.Fix{{Title: "Put it inside " + finding.Code(condition), Edits: []source.Edit{
 		{At: top.Through(last), Text: margin + condition + "\n" + top.Through(last).Text() + "\n" + margin + "{{- end }}"},
@@ -171,22 +224,23 @@ func repeatItems(list *source.Node, items []argo.Field) []source.Edit {
 	if list.Key == nil || list.Kind != source.List {
 		return nil
 	}
-	text := ""
+	var text strings.Builder
 	for _, item := range items {
 		node := item.Node()
 		switch {
 		case node == nil || list.Style == source.Flow && node.Kind != source.Scalar && node.Style != source.Flow:
 			return nil
 		case list.Style == source.Flow:
-			text += node.Span.Text() + ", "
+			text.WriteString(node.Span.Text() + ", ")
 		default:
 			written := strings.ReplaceAll(node.Span.Text(), "\r\n", "\n")
-			text += "\n" + strings.Repeat(" ", list.Span.Indent()) + "- " + source.Reindent(written, list.Span.Indent()+2-node.Span.Indent())
+			margin := list.Span.Indent()
+			text.WriteString("\n" + strings.Repeat(" ", margin) + "- " + source.Reindent(written, margin+2-node.Span.Indent()))
 		}
 	}
 	if list.Style == source.Flow {
-		return []source.Edit{list.Span.File.Insert(list.Span.Start+1, text)}
+		return []source.Edit{list.Span.File.Insert(list.Span.Start+1, text.String())}
 	}
 	colon := list.Key.Span.File.Span(list.Key.Span.End, list.Key.Span.End+1)
-	return []source.Edit{{At: colon, Text: ":" + text}}
+	return []source.Edit{{At: colon, Text: ":" + text.String()}}
 }

@@ -38,6 +38,9 @@ func fieldFindings(object *argo.Object) []*finding.Finding {
 			if first.Kind == argo.Missing {
 				found.Message = "An " + object.Kind() + " needs " + keyNames(fields) + " " + within(first.Path.Parent()) + "."
 			}
+			if item := object.Get(first.Path.Parent()...).Node(); first.Kind == argo.Missing && isLaterItem(item) {
+				found.Try(undash(item)...) // its keys may belong to the item before it
+			}
 			findings = append(findings, found)
 			continue
 		}
@@ -50,6 +53,13 @@ func fieldFindings(object *argo.Object) []*finding.Finding {
 	findings = append(findings, policyFindings(object)...)
 	slices.SortStableFunc(findings, func(a, b *finding.Finding) int { return a.Cause.Start - b.Cause.Start })
 	return findings
+}
+
+func isLaterItem(node *source.Node) bool {
+	return node != nil && node.Key == nil && len(blockItems(node.Parent)) > 1 && node.Parent.Children[0] != node &&
+		!slices.ContainsFunc(node.Children, func(entry *source.Node) bool {
+			return node.Parent.Children[slices.Index(node.Parent.Children, node)-1].Get(entry.Name) != nil
+		})
 }
 
 func isMove(problem argo.Problem) bool {
@@ -230,6 +240,14 @@ func typeFixes(field argo.Field, want *argo.Type) []finding.Fix {
 	switch {
 	case want.Shape == argo.List:
 		return []finding.Fix{{Title: "Make it a list", Edits: mend.WrapInList(node)}}
+	case node.Kind == source.List && node.Style != source.Flow && node.Key != nil && node.Span.Indent() > node.Key.Span.Indent() &&
+		(want.At("elements") != nil || want.At("generators") != nil) && want.Shape == argo.Struct:
+		key := "elements"
+		if want.At(key) == nil {
+			key = "generators"
+		}
+		header := node.Span.File.Insert(node.Span.Start, key+":\n"+strings.Repeat(" ", node.Span.Indent()))
+		return []finding.Fix{{Title: "Put the items under `" + key + "`", Edits: []source.Edit{header}}}
 	case node.Kind == source.List && want.Shape != argo.String:
 		return []finding.Fix{{Title: "Remove the dashes", Edits: mend.RemoveDashes(node)}}
 	case node.Kind == source.List && len(node.Children) == 1 && node.Children[0].Kind == source.Scalar:
@@ -257,20 +275,20 @@ func moveToPatch(set *argo.Object, field argo.Field, want *argo.Type) []finding.
 		return nil
 	}
 	margin := spec.Span.Indent()
-	text := "\n" + strings.Repeat(" ", margin) + "templatePatch: |"
+	lines := []string{"", strings.Repeat(" ", margin) + "templatePatch: |"}
 	for _, step := range field.Path[len(template):] {
 		key, isKey := step.(string)
 		if margin += 2; !isKey {
 			return nil // a patch would replace the whole list
 		}
-		text += "\n" + strings.Repeat(" ", margin) + key + ":"
+		lines = append(lines, strings.Repeat(" ", margin)+key+":")
 	}
 	value := strings.TrimSpace(field.String())
-	if want.Shape != argo.Bool && want.Shape != argo.Int && strings.HasSuffix(value, "}}") && !strings.Contains(value, "to") {
-		value = strings.TrimSpace(strings.TrimSuffix(value, "}}")) + " | toJson }}"
+	if want.Shape != argo.Bool && want.Shape != argo.Int && strings.HasSuffix(value, "}}") && !strings.Contains(value, "toJson") {
+		value = strings.TrimSuffix(strings.TrimSpace(strings.TrimSuffix(value, "}}")), " | toYaml") + " | toJson }}"
 	}
 	file, removal := spec.Span.File, mend.Remove(node)
-	arrival := file.Insert(file.Line(file.LineOf(spec.Span.End)).End, text+" "+value)
+	arrival := file.Insert(file.Line(file.LineOf(spec.Span.End)).End, strings.Join(lines, "\n")+" "+value)
 	if len(removal) == 1 && removal[0].At.Contains(arrival.At) {
 		arrival = file.Insert(removal[0].At.Start, arrival.Text[1:]+"\n")
 	}

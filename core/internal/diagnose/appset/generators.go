@@ -186,7 +186,7 @@ func unrendered(at source.Span, generator *appset.Generator) *finding.Finding {
 	}
 	if entries := generator.Entry.Node(); generator.Parent == nil && entries != nil && len(entries.Parent.Children) == 2 {
 		found.Message += " Put both in a matrix."
-		found.Try(wrapFix(entries.Parent.Children, "matrix")...)
+		found.Try(wrapFix(entries.Parent.Children)...)
 	}
 	return found
 }

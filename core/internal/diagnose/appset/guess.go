@@ -13,6 +13,9 @@ import (
 // meantParameter returns the parameter of a set that a missing one most likely stands for, or nil.
 func (a *analysis) meantParameter(params *appset.Params, path source.Path) source.Path {
 	key := appset.FlatKey(path)
+	if settings := params.Settings(source.Path{synonyms[key]}); len(settings) > 0 && settings[0].Params.Generator.Kind == "clusters" {
+		return source.Path{synonyms[key]}
+	}
 	if !a.goMode {
 		keys := slices.DeleteFunc(appset.Keys(params.Data), func(own string) bool { return params.Data[own] == nil })
 		if meant := nearestKey(key, keys); meant != "" {
@@ -141,122 +144,5 @@ func (a *analysis) unwantedSet(params *appset.Params, path source.Path, first mi
 	return nil
 }
 
-// helmRoots are what a chart's templates read, which Argo CD does not have.
-var helmRoots = []string{"Values", "Release", "Chart", "Capabilities", "Files", "Template"}
-
-// knownGap explains a parameter that no set has for a reason other than its spelling, or returns nil.
-func (a *analysis) knownGap(one *gap, first miss) *finding.Finding {
-	rendering, key := first.rendering, appset.FlatKey(one.path)
-	because := func(format string, args ...any) *finding.Finding {
-		found := finding.New(finding.MissingParameter, first.action(), format, args...)
-		found.Message += " So " + effect(first) + "."
-		return found
-	}
-	_, laterAdded := appset.Lookup(rendering.Owner.Data, one.path)
-	_, isThere := rendering.Params.Data[key]
-	switch {
-	case !first.isLoud():
-		return nil
-	case laterAdded && rendering.Stage == appset.ValuesStage && !isThere:
-		return because("One of a generator's `values` cannot read another: %s is added only after all are rendered.", shown(one.path))
-	case rendering.Stage != appset.TemplateStage && rendering.Stage != appset.PatchStage && a.laterHas(rendering, one.path):
-		return a.outOfReach(one, first)
-	case !a.goMode && isThere:
-		return because("%s is %s, and without `goTemplate` only strings are put in.", shown(one.path), finding.Shape(rendering.Params.Data[key]))
-	case !a.goMode && slices.ContainsFunc(appset.Keys(rendering.Params.Data), func(own string) bool { return strings.HasPrefix(own, key+".") }):
-		return because("%s is a map or a list, and without `goTemplate` only its single values are parameters.", shown(one.path))
-	case a.goMode && isFreeText(rendering.Field.Path) && slices.Contains(helmRoots, one.path[:1].Key()) && a.meantParameter(rendering.Params, one.path) == nil:
-		found := because("Argo CD renders %s before Helm sees it, and has no %s.", finding.Code(first.action().Text()), shown(one.path[:1]))
-		found.Message += " To pass it on to Helm, escape it."
-		return found.Try(escapeFix(one.misses))
-	}
-	for _, leaf := range rendering.Params.Leaves() {
-		if found := a.overwrittenKey(leaf, one.path); found != nil {
-			return found
-		}
-		if found := a.unwantedSet(leaf, one.path, first); found != nil && len(leaf.Generator.Offered) == 1 {
-			return found
-		}
-	}
-	return nil
-}
-
-func escapeFix(misses []miss) finding.Fix {
-	var edits []source.Edit
-	for _, one := range misses[:min(len(misses), 200)] {
-		edits = append(edits, source.Edit{At: one.action(), Text: escaped(one.action().Text())})
-	}
-	return finding.Fix{Title: "Escape it", Edits: distinct(edits)}
-}
-
-// laterHas reports whether a parameter that a generator's template lacks is in the Applications' sets.
-func (a *analysis) laterHas(rendering *appset.Rendering, path source.Path) bool {
-	sets := slices.Clone(rendering.Generator.Offered[:min(1, len(rendering.Generator.Offered))])
-	for _, application := range a.made[rendering.Owner][:min(1, len(a.made[rendering.Owner]))] {
-		sets = append(sets, application.Params)
-	}
-	return anyHas(sets, path)
-}
-
-// outOfReach explains a generator's template that reads what another generator gives, or what it gives itself later.
-func (a *analysis) outOfReach(one *gap, first miss) *finding.Finding {
-	generator := first.rendering.Generator
-	found := finding.New(finding.GeneratorCombination, first.action(), "")
-	switch parent := generator.Parent; {
-	case first.rendering.Stage == appset.ChildStage:
-		found.Message = "A matrix's second generator is rendered with the first one's parameters alone, and " + shown(one.path) +
-			" is one of its own. So " + effect(first) + ". Combine them in the template."
-	case generator.Context != nil:
-		found.Message = "This value reads both " + shown(one.path) + ", from the matrix's first generator, and a parameter of its own. " +
-			"It is rendered with only one of the two at a time, so " + effect(first) + ". Combine them in the template."
-		found.Try(deferOwnReads(first))
-	case parent != nil && parent.Kind == "matrix":
-		found.Message = shown(one.path) + " comes from the matrix's second generator, and only the second can read the first. So " +
-			effect(first) + ". Swap them."
-		found.Try(swapFix(parent)...)
-	default:
-		found.Message = shown(one.path) + " comes from another generator, and the generators of a merge cannot read each other. So " +
-			effect(first) + ". Combine them in the template."
-	}
-	return found
-}
-
-// deferOwnReads escapes the actions that read the generator's own parameters, so that they get through the first pass.
-func deferOwnReads(first miss) finding.Fix {
-	var edits []source.Edit
-	for _, read := range first.rendering.Trace().Reads {
-		if action := (miss{rendering: first.rendering, read: read}).action(); read.Found {
-			edits = append(edits, source.Edit{At: action, Text: escaped(action.Text())})
-		}
-	}
-	return finding.Fix{Title: "Leave the generator's own parameters for the second pass", Edits: distinct(edits)}
-}
-
-// strictFinding reports a template that allows for a missing parameter, and fails on it before it gets that far.
-func strictFinding(misses []miss) *finding.Finding {
-	first := loudest(misses)
-	found := finding.New(finding.MissingParameter, first.action(), "%s has no %s, and reading it with a dot fails before a condition or `default` "+
-		"can step in. Read it with `index` or `dig`.", capitalised(titleOf(first.rendering.Params)), shown(first.read.Path))
-	var indexed, dug []source.Edit
-	for _, one := range misses[:min(len(misses), 200)] {
-		at, field := one.at(), one.rendering.Field
-		chain := strings.TrimPrefix(at.Text(), "$")
-		if !strings.HasPrefix(chain, ".") || len(one.read.Path) == 0 {
-			continue
-		}
-		holder, top := strings.TrimSuffix(at.Text(), "."+one.read.Path.Key()), "."
-		if chain != at.Text() {
-			top = "$"
-		}
-		if holder == "" {
-			holder = top
-		}
-		var steps source.Path
-		for step := range strings.SplitSeq(chain[1:], ".") {
-			steps = append(steps, step)
-		}
-		indexed = append(indexed, source.Edit{At: at, Text: "(index " + holder + " " + goQuote(one.read.Path.Key(), field) + ")"})
-		dug = append(dug, source.Edit{At: at, Text: "(dig " + arguments(steps, field) + " " + goQuote("", field) + " " + top + ")"})
-	}
-	return found.Try(finding.Fix{Title: "Read it with `index`", Edits: distinct(indexed)}, finding.Fix{Title: "Read it with `dig`", Edits: distinct(dug)})
-}
+// synonyms are what people call the parameters of a cluster.
+var synonyms = map[string]string{"url": "server", "address": "server", "cluster": "name", "clusterName": "name"}

@@ -93,7 +93,7 @@ func (f fault) finding() *finding.Finding {
 	node := f.field.Node()
 	switch key := f.field.Path.Key(); {
 	case node == nil || !f.field.Exists():
-	case f.longest > 0 && len(f.field.String()) <= f.longest && !strings.Contains(node.Text, "{{"):
+	case f.longest > 0 && len(f.field.String()) <= f.longest && !strings.ContainsAny(node.Text, "{$<"):
 		name := appset.Normalize(f.field.String())
 		found.Try(finding.Fix{Title: "Change it to " + finding.Code(name), Edits: mend.SetValue(node, source.QuoteIfNeeded(name))})
 	case f.rule == finding.Destination && node.Parent.Get("name") != nil && node.Parent.Get("server") != nil:

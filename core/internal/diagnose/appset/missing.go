@@ -102,18 +102,22 @@ func (a *analysis) gaps() []*gap {
 	const most = 100
 	gaps = slices.DeleteFunc(gaps, func(one *gap) bool { return len(one.misses) == 0 })
 	gaps = gaps[:min(len(gaps), most)]
-	// A set that has the parameter may have stopped at another one before it was asked.
 	for _, one := range gaps {
-		if !a.goMode || len(one.having) > 0 || one.misses[0].rendering.Stage > appset.PatchStage {
-			continue
-		}
-		for _, application := range a.Applications {
-			if _, found := appset.Lookup(application.Params.Data, one.path); found {
-				one.having = append(one.having, application.Params)
-			}
+		if a.goMode && len(one.having) == 0 && one.misses[0].rendering.Stage <= appset.PatchStage {
+			one.having = a.setsWith(one.path) // they may have stopped at another parameter before they were asked
 		}
 	}
 	return gaps
+}
+
+func (a *analysis) setsWith(path source.Path) []*appset.Params {
+	var sets []*appset.Params
+	for _, application := range a.Applications {
+		if _, found := appset.Lookup(application.Params.Data, path); found {
+			sets = append(sets, application.Params)
+		}
+	}
+	return sets
 }
 
 // unknowable claims what goes wrong only for lack of data that is listed as unchecked.
@@ -130,6 +134,12 @@ func (a *analysis) checkParameters() {
 			}
 			return
 		}
+	}
+	if found := a.splitElement(gaps); found != nil {
+		for _, one := range gaps {
+			a.account(found, one.misses)
+		}
+		return
 	}
 	if found := a.siblingsFinding(gaps); found != nil {
 		gaps = slices.DeleteFunc(gaps, func(one *gap) bool {
@@ -360,7 +370,12 @@ func (a *analysis) absentFromSome(one *gap) {
 	}
 	lacking, at := a.lackingPlace(first.rendering.Params, one)
 	found := finding.New(finding.MissingParameter, at, "%s has no %s, so %s. Add it", capitalised(lacking), shown(one.path), effect(first))
-	if len(rest) > len(one.having) && countSets(rest) > 1 && countLacking(a, rest, one) > 1 {
+	if giver := one.having[0].Settings(one.path); len(giver) > 0 && isOverride(giver[0].Params.Generator) {
+		found.Cause = first.action()
+		found.Message = "Only an override of the merge gives " + shown(one.path) + ", so for " + titleOf(first.rendering.Params) + " " + effect(first) +
+			". Add it to the merge's first generator"
+		found.Then(giver[0].Field.At(), "gives it to some")
+	} else if len(rest) > len(one.having) && countSets(rest) > 1 && countLacking(a, rest, one) > 1 {
 		found.Cause = first.action()
 		found.Message = shown(one.path) + " is missing from " + finding.Count(countSets(rest), "parameter set") + ", so " + effect(first) + ". Add it"
 		found.Then(at, "%s does not have it", lacking)
@@ -372,6 +387,10 @@ func (a *analysis) absentFromSome(one *gap) {
 		}
 	}
 	a.account(a.report(found), rest)
+}
+
+func isOverride(generator *appset.Generator) bool {
+	return generator.Parent != nil && generator.Parent.Kind == "merge" && generator.Parent.Children[0] != generator
 }
 
 func anyHas(sets []*appset.Params, path source.Path) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"leadline/core/internal/argo"
 	"leadline/core/internal/argo/appset"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -196,4 +197,34 @@ func (a *analysis) checkGoActions() *finding.Finding {
 		return []finding.Fix{switchOn}
 	}
 	return a.report(found)
+}
+
+// checkSingleBraces reports a parameter written as {name} or ${name} in a field that has no use for braces.
+func (a *analysis) checkSingleBraces() {
+	var visit func(argo.Field)
+	visit = func(field argo.Field) {
+		for _, inner := range append(field.Entries(), field.Items()...) {
+			visit(inner)
+		}
+		text := field.String()
+		start, end := strings.IndexByte(text, '{'), strings.IndexByte(text, '}')
+		if start < 0 || end < start || strings.Contains(text, "{{") || !isExact(field.Path) {
+			return
+		}
+		path := nestedPath(a.allSets(), strings.TrimPrefix(strings.TrimSpace(text[start+1:end]), "."))
+		if path == nil {
+			return
+		}
+		tag := "{{" + appset.FlatKey(path) + "}}"
+		if a.goMode {
+			tag = "{{ " + reference(path, field) + " }}"
+		}
+		at := field.Text().Span(len(strings.TrimSuffix(text[:start], "$")), end+1)
+		found := finding.New(finding.TemplateMode, at, "%s is not a template, and stays as text. Write %s.", finding.Code(at.Text()), finding.Code(tag))
+		found = a.report(a.batch("single braces", found.Try(setText(field, text[:at.Start]+tag+text[at.End:]))))
+		for _, application := range a.Applications {
+			a.claim(application, found)
+		}
+	}
+	visit(a.set.Get("spec", "template"))
 }

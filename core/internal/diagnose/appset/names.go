@@ -230,6 +230,12 @@ func (a *analysis) repeatedName(failure *appset.Failure) *finding.Finding {
 		}
 		return a.batch("repeated in "+ours.Generator.Spec.Path.String(), found)
 	}
+	if ours != nil && ours.Title == theirs.Title && ours.Generator.Kind != "list" && first.Generator != second.Generator {
+		found.Cause = headOf(second.Generator.Spec)
+		found.Message = "This generator and an earlier one both give " + ours.Title + ", and so the name " + finding.Code(name.String()) +
+			". Argo CD makes neither Application. Narrow one of them, or put them in a `merge`."
+		return found.Then(headOf(first.Generator.Spec), "the earlier one").Then(name.At(), "makes the name")
+	}
 	if earlier := a.reported[occurrenceOf(found.Rule, found.Cause)]; earlier != nil {
 		return earlier
 	}
@@ -266,12 +272,12 @@ func (a *analysis) isLoneRepeat(application *appset.Application, ours, theirs *a
 	}
 	forms := map[string]bool{}
 	for _, element := range ours.Generator.Sets[:min(len(ours.Generator.Sets), 200)] {
-		form := ""
+		var form []any
 		for _, read := range rendering.Trace().Reads {
 			value, _ := appset.Lookup(element.Data, read.Path)
-			form += fmt.Sprint(value, "\x00")
+			form = append(form, value)
 		}
-		forms[form] = true
+		forms[fmt.Sprintf("%q", form)] = true
 	}
 	return len(forms) >= min(len(ours.Generator.Sets), 200)-1 && len(forms) > 2
 }

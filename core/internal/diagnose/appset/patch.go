@@ -52,7 +52,9 @@ func lostSource(application *appset.Application) bool {
 		if len(sources) == 0 {
 			sources = []argo.Field{spec.Get("source")}
 		}
-		return !slices.ContainsFunc(sources, func(one argo.Field) bool { return one.Get("repoURL").String() == "" })
+		return !slices.ContainsFunc(sources, func(one argo.Field) bool {
+			return one.Get("repoURL").String() == "" || !one.Get("path").Exists() && !one.Get("chart").Exists() && !one.Get("ref").Exists()
+		})
 	}
 	return usable(application.Unpatched.Get("spec")) && !usable(application.Object.Get("spec"))
 }
@@ -60,6 +62,11 @@ func lostSource(application *appset.Application) bool {
 // checkPatch reports the mistakes of one rendered patch, and returns the first.
 func (a *analysis) checkPatch(application *appset.Application) *finding.Finding {
 	root := application.Patch.Root
+	if len(application.Patch.Dropped) > 0 {
+		if found := gluedLines(application.Patch.Rendering); found != nil {
+			return a.report(found)
+		}
+	}
 	var findings []*finding.Finding
 	for _, group := range groupProblems(application.Patch.Dropped) {
 		findings = append(findings, droppedKeys(application, group))
@@ -190,10 +197,10 @@ func ignoredKeys(application *appset.Application, set *argo.Object) []*finding.F
 	if namespace := root.Get("metadata", "namespace"); namespace.Exists() && set.Namespace() != "" && namespace.Value != set.Namespace() {
 		findings = append(findings, finding.New(finding.PatchDropped, keyOf(namespace), "%s", foreignNamespace(set)))
 	}
-	if single := root.Get("spec", "source"); single.Exists() && application.Unpatched.Get("spec", "sources").Exists() &&
-		object.Get("spec", "sources").Exists() {
-		findings = append(findings, finding.New(finding.PatchDropped, keyOf(single),
-			"The template has `sources`, and beside that `source` is ignored. Patch `sources`, with all of its items."))
+	if several := root.Get("spec", "sources"); several.Exists() && application.Unpatched.Get("spec", "source").Exists() && lostSource(application) {
+		found := finding.New(finding.PatchErases, keyOf(several), "The template has `source`, and these `sources` are used in its place, "+
+			"not merged with it. Patch `source`.")
+		findings = append(findings, found.Then(headOf(application.Unpatched.Get("spec", "source")), "is ignored"))
 	}
 	return findings
 }
@@ -261,6 +268,9 @@ func patchSyntax(patch *appset.Patch, failure *appset.Failure) *finding.Finding 
 		}
 		return found
 	}
+	if found := gluedLines(patch.Rendering); found != nil {
+		return found
+	}
 	found := syntax.Explain(output)
 	if found == nil {
 		return finding.New(finding.PatchInvalid, output.Line(1), "The rendered `templatePatch` cannot be read: %s.", failure.Message)
@@ -273,16 +283,31 @@ func patchSyntax(patch *appset.Patch, failure *appset.Failure) *finding.Finding 
 			found.Then(found.Cause, "the text that is put in").Cause = one.action()
 		}
 	}
-	return found.Try(untrimFixes(patch.Rendering, found.Cause)...)
+	return found
 }
 
-// untrimFixes offers to take away a "-}}" near a fault, which pulls the next line up.
-func untrimFixes(rendering *appset.Rendering, near source.Span) []finding.Fix {
-	var all []source.Edit
-	for _, action := range actions(rendering.Source()) {
-		if strings.HasSuffix(action.Text(), " -}}") && !near.IsZero() {
-			all = append(all, source.Edit{At: action.File.Span(action.End-len("-}}"), action.End-len("}}"))})
+// gluedLines reports the "-}}" that pulled a line of a patch up to the one before it, or returns nil.
+func gluedLines(rendering *appset.Rendering) *finding.Finding {
+	var found *finding.Finding
+	var edits []source.Edit
+	template := rendering.Source()
+	for _, action := range actions(template) {
+		rest := template.Text()[action.End:]
+		next := len(template.Text()) - len(strings.TrimLeft(rest, " \t\r\n"))
+		if !strings.HasSuffix(action.Text(), " -}}") || !strings.Contains(template.Text()[action.End:next], "\n") {
+			continue
+		}
+		edits = append(edits, source.Edit{At: template.Span(action.End-len("-}}"), action.End-len("}}"))})
+		ran := slices.ContainsFunc(rendering.Trace().Stretches[min(1, len(rendering.Trace().Stretches)):], func(stretch appset.Stretch) bool {
+			return stretch.From == next
+		})
+		if ran && found == nil {
+			found = finding.New(finding.PatchIndent, action, "`-}}` removes the line break and the indentation after it, so the next line "+
+				"is joined to the one before. End the action with `}}`.")
 		}
 	}
-	return []finding.Fix{{Title: "Keep the line breaks after the actions", Edits: all}}
+	if found == nil {
+		return nil
+	}
+	return found.Try(finding.Fix{Title: "Keep the line breaks after the actions", Edits: edits})
 }

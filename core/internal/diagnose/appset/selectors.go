@@ -177,7 +177,7 @@ func (a *analysis) checkClusters(runs []*appset.Generator) {
 		found.Message = "No cluster has a Secret, and a selector never picks the local cluster without one, so the generator gives nothing."
 	}
 	// An override that applies to no cluster today is ordinary.
-	if parent := first.Parent; parent != nil && parent.Kind == "merge" && parent.Children[0] != first && found.Candidates == nil {
+	if isOverride(first) && found.Candidates == nil {
 		found.Severity = finding.Info
 	}
 	a.report(found)

@@ -67,11 +67,14 @@ func (t target) Check() diagnose.Result {
 	return result
 }
 
-// restates reports whether a generator fails because a key on the same spot is dropped, and makes that the error.
+// restates reports whether a finding only follows from a key on the same spot being dropped, and adds it to that one.
 func restates(found *finding.Finding, fields []*finding.Finding) bool {
 	for _, field := range fields {
-		if found.Rule == finding.GeneratorInvalid && field.Rule == finding.UnknownArgoField && overlap(found.Cause, field.Cause) {
-			refuse(field, found.Upstream)
+		isSame := found.Rule == finding.GeneratorInvalid || found.Rule == field.Rule
+		if isSame && field.Rule == finding.UnknownArgoField && overlap(found.Cause, field.Cause) {
+			if field.Trail = append(field.Trail, found.Trail...); found.Severity == finding.Error {
+				refuse(field, found.Upstream)
+			}
 			return true
 		}
 	}

@@ -95,6 +95,14 @@ func explainCall(found *finding.Finding, rendering *appset.Rendering) {
 		if last := operands[len(operands)-1]; name == "dig" && err.Call.Input == nil {
 			found.Try(finding.Replace("Make it an ordinary map", own(last.Span()), "(toJson "+own(last.Span()).Text()+" | fromJson)"))
 		}
+	case name == "index" && len(err.Operands) > 1 && slices.Contains(appset.Keys(err.Operands[0]), "segments"):
+		folder := own(operands[0].Span())
+		found.Rule, found.Message = finding.ParameterType, "The folders of a path are the list "+finding.Code(folder.Text()+".segments")+"."
+		found.Try(finding.Replace("Read `segments`", folder, folder.Text()+".segments"))
+	case name == "index" && len(err.Operands) == 2 && strings.Contains(err.Complaint, "out of range"):
+		items, _ := appset.Plain(err.Operands[0]).([]any)
+		found.Message = fmt.Sprintf("For %s, this list has %s, counted from 0, so there is no item %v.",
+			titleOf(rendering.Params), finding.Count(len(items), "item"), err.Operands[1])
 	case name == "slice" && len(err.Operands) > 0 && finding.Shape(err.Operands[0]) == "a string":
 		found.Message = "Here `slice` is Sprig's, which takes only lists. For a part of a string use `substr` or `trunc`."
 	case len(err.Operands) == 1 && strings.Contains(err.Complaint, "expected string") && (has(isNumber) || err.Operands[0] == true || err.Operands[0] == false):
@@ -161,10 +169,10 @@ func (a *analysis) parseFinding(at site, err *appset.TemplateError) *finding.Fin
 func unclosedBlock(file *source.File) source.Span {
 	var open []source.Span
 	for _, action := range actions(file) {
-		switch keyword, _, _ := strings.Cut(inside(action).Text(), " "); keyword {
-		case "if", "with", "range", "define", "block":
+		switch nesting(action) {
+		case 1:
 			open = append(open, action)
-		case "end":
+		case -1:
 			open = open[:max(0, len(open)-1)]
 		}
 	}

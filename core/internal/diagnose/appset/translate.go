@@ -58,6 +58,9 @@ func (a *analysis) planMigration(keepsActions bool) *migration {
 
 func switchOn(set *argo.Object) []source.Edit {
 	spec := set.Get("spec").Node()
+	if spec == nil || spec.Key == nil || spec.Resolved().Kind != source.Map || len(spec.Resolved().Children) == 0 {
+		return nil // its fields are written elsewhere
+	}
 	if written := spec.Get("goTemplate"); written != nil && !written.IsEmpty() {
 		return []source.Edit{{At: written.Span, Text: "true"}}
 	} else if written != nil {

@@ -35,7 +35,8 @@ func (e *Engine) Migrate(request Request) (*Migration, error) {
 	after, list := appset.Migrate(session, before)
 	present := newPresenter(session)
 	migration := &Migration{
-		Changes: []Change{}, Findings: present.findings(diagnose.Arrange(list.Findings, request.Ignore)), Unchecked: present.unchecked(list.Unchecked),
+		Changes: []Change{}, Findings: present.findings(diagnose.Arrange(list.Findings, request.Ignore)),
+		Unchecked: present.unchecked(list.Unchecked),
 	}
 	if after != nil {
 		migration.Changes = append(migration.Changes, present.change(before, after))

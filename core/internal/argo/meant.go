@@ -151,7 +151,8 @@ func (s *placeSearch) consider(holder *Type, path source.Path, written map[strin
 	if holder.At(name) == nil {
 		name, cost = finding.Nearest(name, holder.Names), cost+spellingCost
 	}
-	if isGenerator := name == "matrix" || name == "merge"; isGenerator || name == "" || !holder.At(name).fits(s.value) || path.Equal(s.from.Parent()) {
+	if isGenerator := name == "matrix" || name == "merge"; isGenerator || name == "" ||
+		!holder.At(name).fits(s.value) || path.Equal(s.from.Parent()) {
 		return
 	}
 	if written[name] != nil {

@@ -23,7 +23,8 @@ var (
 		"A parameter is not of the type that the template or the generator needs, so it prints or tests as something else.")
 	Migration    = rule("migration", Error, "`leadline migrate` cannot keep the Applications the same, or has to keep a tag as text.")
 	PatchInvalid = rule("patch-invalid", Error, "A rendered `templatePatch` is not YAML, or does not fit an Application.")
-	PatchIndent  = rule("patch-indent", Warning, "A template prints several lines, and they do not land under the key that they are meant for.")
+	PatchIndent  = rule("patch-indent", Warning,
+		"A template prints several lines, and they do not land under the key that they are meant for.")
 	PatchDropped = rule("patch-dropped", Warning, "A key of `templatePatch` has no effect.")
 	PatchErases  = rule("patch-erases", Warning, "A null or a list in `templatePatch` removes what the template set.")
 )

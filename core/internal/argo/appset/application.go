@@ -119,7 +119,9 @@ func (e *engine) finish(data map[string]any) map[string]any {
 }
 
 // modifiers are the settings that do not keep a source's "kustomize" from counting as empty.
-var modifiers = []string{"forceCommonLabels", "forceCommonAnnotations", "commonAnnotationsEnvsubst", "labelWithoutSelector", "labelIncludeTemplates"}
+var modifiers = []string{
+	"forceCommonLabels", "forceCommonAnnotations", "commonAnnotationsEnvsubst", "labelWithoutSelector", "labelIncludeTemplates",
+}
 
 func normalizeSource(field argo.Field) map[string]any {
 	normal := maps.Clone(field.Map())

@@ -170,7 +170,9 @@ func (e *engine) clusters(generator *Generator) {
 		return
 	}
 	// Argo CD overwrites this entry with its own.
-	picked := known.matching(slices.DeleteFunc(slices.Clone(selector), func(r Requirement) bool { return r.IsLabel() && r.Key == SecretTypeLabel }))
+	picked := known.matching(slices.DeleteFunc(slices.Clone(selector), func(r Requirement) bool {
+		return r.IsLabel() && r.Key == SecretTypeLabel
+	}))
 	for _, cluster := range picked {
 		e.addValues(e.clusterParams(generator, cluster))
 	}
@@ -197,7 +199,8 @@ func (e *engine) clusterParams(generator *Generator, cluster *Cluster) *Params {
 		metadata["annotations"] = annotations
 	}
 	params.add(map[string]any{
-		"name": cluster.Name, "nameNormalized": Normalize(cluster.Name), "server": cluster.Server, "project": cluster.Project, "metadata": metadata,
+		"name": cluster.Name, "nameNormalized": Normalize(cluster.Name), "server": cluster.Server,
+		"project": cluster.Project, "metadata": metadata,
 	})
 	params.from(cluster.Secret.Get("metadata"), "metadata")
 	for _, pair := range [][2]string{{"name", "name"}, {"nameNormalized", "name"}, {"server", "server"}, {"project", "project"}} {

@@ -77,7 +77,8 @@ func dataComplaint(problem argo.Problem) string {
 	case problem.Kind != argo.Unknown:
 		return "In generator data, " + name + " must be " + problem.Want.Shape.String() + "."
 	}
-	return "Generator data has no field " + name + ". There, it has `" + strings.Join(DataType().At(problem.Path.Parent()...).Names, "`, `") + "`."
+	return "Generator data has no field " + name + ". There, it has `" +
+		strings.Join(DataType().At(problem.Path.Parent()...).Names, "`, `") + "`."
 }
 
 // external runs a generator that asks another system, on the answers in the file of generator data.
@@ -139,7 +140,8 @@ func (e *engine) validExternal(generator *Generator) bool {
 		e.invalid(generator, spec, "there is a problem with the definition of the ClusterDecisionResource generator",
 			"This generator needs exactly one of `name` and `labelSelector`.")
 	case (kind == "pullRequest" || kind == "scmProvider") && !provider(generator).Exists():
-		e.invalid(generator, spec, "no provider implementation configured", "This generator names no git host. Add one, such as `github` or `gitlab`.")
+		e.invalid(generator, spec, "no provider implementation configured",
+			"This generator names no git host. Add one, such as `github` or `gitlab`.")
 	}
 	for _, filter := range spec.Get("filters").Items() {
 		for _, pattern := range filter.Entries() {
@@ -175,7 +177,8 @@ func (e *engine) pullRequests(generator *Generator, items []argo.Field) {
 			return !slices.Contains(item.Get("labels").Strings(), label)
 		})
 		wanted := anyOrNone(generator.Spec.Get("filters").Items(), func(filter argo.Field) bool {
-			return passes(filter.Get("branchMatch"), item.Get("branch").String()) && passes(filter.Get("titleMatch"), item.Get("title").String()) &&
+			return passes(filter.Get("branchMatch"), item.Get("branch").String()) &&
+				passes(filter.Get("titleMatch"), item.Get("title").String()) &&
 				passes(filter.Get("targetBranchMatch"), item.Get("target_branch").String())
 		})
 		if labelled && wanted && agrees(item.Get("repo"), host.Get("repo"), host.Get("project")) {
@@ -220,7 +223,8 @@ func (e *engine) repositories(generator *Generator, items []argo.Field) {
 		}
 		holds := func(filter argo.Field) bool {
 			return passes(filter.Get("repositoryMatch"), item.Get("repository").String()) &&
-				passes(filter.Get("branchMatch"), item.Get("branch").String()) && passes(filter.Get("labelMatch"), item.Get("labels").Strings()...) &&
+				passes(filter.Get("branchMatch"), item.Get("branch").String()) &&
+				passes(filter.Get("labelMatch"), item.Get("labels").Strings()...) &&
 				!slices.ContainsFunc(filter.Get("pathsExist").Strings(), func(name string) bool { return !has(name) }) &&
 				!slices.ContainsFunc(filter.Get("pathsDoNotExist").Strings(), has)
 		}
@@ -280,11 +284,13 @@ func (e *engine) pluginAnswers(generator *Generator, items []argo.Field) {
 func (e *engine) decisions(generator *Generator, items []argo.Field) {
 	spec, selector := generator.Spec, Requirements(generator.Spec.Get("labelSelector"))
 	items = slices.DeleteFunc(items, func(item argo.Field) bool {
-		return !agrees(item.Get("configMapRef"), spec.Get("configMapRef")) || spec.Get("name").Exists() && !agrees(item.Get("name"), spec.Get("name")) ||
+		return !agrees(item.Get("configMapRef"), spec.Get("configMapRef")) || spec.Get("name").Exists() &&
+			!agrees(item.Get("name"), spec.Get("name")) ||
 			item.Get("labels").Exists() && !selector.Matches(stringMap(item.Get("labels")))
 	})
 	if len(items) == 0 {
-		e.invalid(generator, spec, "no clusterDecisionResources found", "No resource of the generator data has this generator's name or labels.")
+		e.invalid(generator, spec, "no clusterDecisionResources found",
+			"No resource of the generator data has this generator's name or labels.")
 		return
 	}
 	servers := e.servers(generator)

@@ -11,7 +11,9 @@ import (
 )
 
 // generatorKinds are in the order in which Argo CD runs those of one entry.
-var generatorKinds = []string{"list", "clusters", "git", "scmProvider", "clusterDecisionResource", "pullRequest", "matrix", "merge", "plugin"}
+var generatorKinds = []string{
+	"list", "clusters", "git", "scmProvider", "clusterDecisionResource", "pullRequest", "matrix", "merge", "plugin",
+}
 
 // mostWork bounds the sets that are made on the way, which selectors and merges may drop again.
 const mostWork = 20 * MaxApplications
@@ -143,7 +145,8 @@ func (e *engine) newParams(generator *Generator, title string, from argo.Field) 
 	params := &Params{Data: map[string]any{}, Generator: generator, Title: title, Source: from, flat: !e.goMode}
 	generator.Offered = append(generator.Offered, params)
 	if e.work++; e.work > mostWork {
-		e.stop(generator.Top().Spec, "The generators make more than %d parameter sets on the way to their Applications, past the limit.", mostWork)
+		e.stop(generator.Top().Spec, "The generators make more than %d parameter sets on the way to their Applications, past the limit.",
+			mostWork)
 	}
 	return params
 }

@@ -26,7 +26,8 @@ func (g *Generator) Patterns() (items []argo.Field, areFiles bool) {
 func (e *engine) git(generator *Generator) {
 	patterns, areFiles := generator.Patterns()
 	if len(patterns) == 0 {
-		e.invalid(generator, generator.Spec, "ApplicationSet is empty", "A git generator needs `directories` or `files`, with at least one `path`.")
+		e.invalid(generator, generator.Spec, "ApplicationSet is empty",
+			"A git generator needs `directories` or `files`, with at least one `path`.")
 		return
 	}
 	if generator.Tree = e.treeFor(generator); generator.Tree == nil {

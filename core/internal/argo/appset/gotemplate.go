@@ -237,7 +237,8 @@ func withFailedRead(reads []Read, err *tmpl.Error) []Read {
 	for _, name := range rest {
 		path = path.With(name)
 	}
-	return append(reads, Read{From: at.Start, To: at.End, Path: path, Action: [2]int{action.Start, action.End}, Use: useOf(err.Site.Statement)})
+	return append(reads,
+		Read{From: at.Start, To: at.End, Path: path, Action: [2]int{action.Start, action.End}, Use: useOf(err.Site.Statement)})
 }
 
 func pathsOf(sources []*tmpl.Trace) []source.Path {
@@ -251,7 +252,9 @@ func pathsOf(sources []*tmpl.Trace) []source.Path {
 }
 
 // tolerant are the functions by which a template shows that it expects a parameter to be missing at times.
-var tolerant = []string{"default", "coalesce", "dig", "or", "and", "not", "empty", "ternary", "eq", "ne", "kindIs", "toJson", "toYaml", "compact"}
+var tolerant = []string{
+	"default", "coalesce", "dig", "or", "and", "not", "empty", "ternary", "eq", "ne", "kindIs", "toJson", "toYaml", "compact",
+}
 
 func useOf(statement *tmpl.Statement) Use {
 	switch {

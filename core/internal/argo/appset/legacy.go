@@ -77,7 +77,9 @@ func traceLegacy(text string, data map[string]any) Trace {
 		if resolves {
 			copyUpTo(tag.Start)
 			done, length = tag.End, length+len(value)
-			trace.Stretches = append(trace.Stretches, Stretch{End: length, From: tag.Start, To: tag.End, IsAction: true, Paths: []source.Path{{tag.Name}}})
+			trace.Stretches = append(trace.Stretches, Stretch{
+				End: length, From: tag.Start, To: tag.End, IsAction: true, Paths: []source.Path{{tag.Name}},
+			})
 		}
 	}
 	copyUpTo(len(text))

@@ -34,7 +34,8 @@ func swapFix(matrix *appset.Generator) []finding.Fix {
 		return nil
 	}
 	first, second := itemLines(items[0]), itemLines(items[1])
-	return []finding.Fix{{Title: "Swap the two generators", Edits: []source.Edit{{At: first, Text: second.Text()}, {At: second, Text: first.Text()}}}}
+	return []finding.Fix{{Title: "Swap the two generators",
+		Edits: []source.Edit{{At: first, Text: second.Text()}, {At: second, Text: first.Text()}}}}
 }
 
 // wrapFix puts neighbouring items of a list of generators into a matrix.
@@ -75,8 +76,9 @@ func (a *analysis) siblingsFinding(gaps []*gap) *finding.Finding {
 			if onlyFirst == nil || onlySecond == nil {
 				continue
 			}
-			found := finding.New(finding.GeneratorCombination, headOf(second.Spec), "Generators side by side each give Applications of their own, "+
-				"so those of this %s lack %s, and those of the %s lack %s. To combine their parameters, put them in a `matrix`.",
+			found := finding.New(finding.GeneratorCombination, headOf(second.Spec),
+				"Generators side by side each give Applications of their own, "+
+					"so those of this %s lack %s, and those of the %s lack %s. To combine their parameters, put them in a `matrix`.",
 				second.Kind, shown(onlyFirst), first.Kind, shown(onlySecond))
 			if items := blockItems(a.set.Get("spec", "generators").Node()); len(items) == 2 {
 				found.Try(wrapFix(items)...)
@@ -93,7 +95,9 @@ func (a *analysis) givenOnlyBy(giver, other *appset.Generator, gaps []*gap) sour
 		if len(one.having) == 0 && !a.goMode {
 			continue
 		}
-		lacks := slices.IndexFunc(one.misses, func(missed miss) bool { return missed.isLoud() && missed.rendering.Params.Generator.Top() == other })
+		lacks := slices.IndexFunc(one.misses, func(missed miss) bool {
+			return missed.isLoud() && missed.rendering.Params.Generator.Top() == other
+		})
 		if lacks >= 0 && anyHas(giver.Sets, one.path) && !anyHas(other.Sets, one.path) && a.meantParameter(other.Sets[0], one.path) == nil {
 			return one.path
 		}
@@ -111,11 +115,13 @@ func (a *analysis) combinationFailure(failure *appset.Failure) *finding.Finding 
 		return sharedEntry(generator, field)
 	case appset.MatrixConflict:
 		found = a.sharedKey(failure.Params, failure.Other, source.Path{failure.Key})
-		found.Message = "Both generators of the matrix give " + finding.Code(failure.Key) + ", with different values, which is an error without " +
+		found.Message = "Both generators of the matrix give " + finding.Code(failure.Key) +
+			", with different values, which is an error without " +
 			"`goTemplate`. " + found.Message
 	case appset.MapClash:
 		found.Cause = headOf(settingOf(failure.Other, source.Path{strings.Split(failure.Key, ".")[0]}))
-		found.Message = "Argo CD crashes when it merges this " + finding.Code(failure.Key) + " map into a generator's own " + finding.Code(failure.Key) +
+		found.Message = "Argo CD crashes when it merges this " + finding.Code(failure.Key) +
+			" map into a generator's own " + finding.Code(failure.Key) +
 			". Give this one another name, and prefer it in the template."
 		found.Then(headOf(settingOf(failure.Params, source.Path{strings.Split(failure.Key, ".")[0]})), "the generator's own")
 	default:
@@ -124,7 +130,8 @@ func (a *analysis) combinationFailure(failure *appset.Failure) *finding.Finding 
 		}
 		keys := generator.Spec.Get("mergeKeys")
 		found.Cause = keys.At()
-		found.Message = fmt.Sprintf("Each set of a merge's generator needs its own %s, and both %s and %s have %s. Add a merge key that tells them apart.",
+		found.Message = fmt.Sprintf("Each set of a merge's generator needs its own %s, and both %s and %s have %s. "+
+			"Add a merge key that tells them apart.",
 			finding.Join(codes(keys.Strings()), "and"), titleOf(failure.Other), titleOf(failure.Params), finding.Code(failure.Key))
 		first, second := failure.Other.Leaves()[0].Source.At(), failure.Params.Leaves()[0].Source.At()
 		if failure.Params.Generator.Kind == "list" {
@@ -152,14 +159,16 @@ func childCount(generator *appset.Generator, children argo.Field) *finding.Findi
 		}
 	}
 	if len(items) < 2 {
-		found := finding.New(finding.GeneratorCombination, headOf(children), "A %s needs two generators, and this has %d.", generator.Kind, len(items))
+		found := finding.New(finding.GeneratorCombination, headOf(children), "A %s needs two generators, and this has %d.",
+			generator.Kind, len(items))
 		// The second may have slipped out to the level of the matrix itself.
 		if own := generator.Entry.Node(); len(items) == 1 && own != nil && items[0].Node() != nil && len(blockItems(own.Parent)) > 0 {
 			if next := slices.Index(own.Parent.Children, own) + 1; next < len(own.Parent.Children) && own.Span.End == items[0].Node().Span.End {
 				lines := itemLines(own.Parent.Children[next])
 				found.Then(lines.Trimmed(), "this one stands beside the %s, not in it", generator.Kind)
 				shift := items[0].Node().Span.Indent() - own.Span.Indent()
-				found.Try(finding.Fix{Title: "Indent the next generator", Edits: mend.Indent(lines.File, lines.Line(), lines.File.LineOf(lines.End), shift)})
+				found.Try(finding.Fix{Title: "Indent the next generator",
+					Edits: mend.Indent(lines.File, lines.Line(), lines.File.LineOf(lines.End), shift)})
 			}
 		}
 		return found
@@ -173,7 +182,8 @@ func childCount(generator *appset.Generator, children argo.Field) *finding.Findi
 }
 
 func sharedEntry(generator *appset.Generator, entry argo.Field) *finding.Finding {
-	found := finding.New(finding.GeneratorCombination, headOf(entry), "Each generator of a %s needs an item of its own, with a dash.", generator.Kind)
+	found := finding.New(finding.GeneratorCombination, headOf(entry),
+		"Each generator of a %s needs an item of its own, with a dash.", generator.Kind)
 	if node := entry.Node(); node != nil && node.Style != source.Flow {
 		for _, child := range node.Children[1:] {
 			if key := child.Key.Span; child.Name != "selector" && key.Indent() >= 2 {
@@ -219,7 +229,8 @@ func (a *analysis) checkShadows() {
 			found.Message = "Both generators of the matrix give " + shown(path) + ", and the first always wins, so the template never sees the " +
 				"second's. " + found.Message
 			// What a generator gives unasked may well go unused. Then the clash matters only if names come out the same.
-			if hidden := sample.Parts[1]; isPersonal(hidden, path) || key == "name" && a.namesCluster(sample) && hidden.Generator.Kind == "clusters" {
+			if hidden := sample.Parts[1]; isPersonal(hidden, path) || key == "name" && a.namesCluster(sample) &&
+				hidden.Generator.Kind == "clusters" {
 				found = a.report(found)
 			}
 			for _, params := range matrix.Offered {

@@ -64,8 +64,9 @@ func nullAutomated(application *appset.Application, entry argo.Field) *finding.F
 	if node == nil || node.Key == nil || !node.IsEmpty() {
 		return nil
 	}
-	found := finding.New(finding.PatchDropped, node.Key.Span, "For %s, `automated` is left with nothing under it. That is null, which is dropped, "+
-		"so the Application does not sync by itself. To keep it, add `enabled: true` under it.", titleOf(application.Params))
+	found := finding.New(finding.PatchDropped, node.Key.Span,
+		"For %s, `automated` is left with nothing under it. That is null, which is dropped, "+
+			"so the Application does not sync by itself. To keep it, add `enabled: true` under it.", titleOf(application.Params))
 	// A key that stands under no condition itself may be left empty on purpose, to switch automatic syncing off.
 	depth := 0
 	for _, action := range actions(application.Patch.Rendering.Source()) {
@@ -167,7 +168,9 @@ func closingLine(template *source.File, opening source.Span) source.Span {
 
 // wrapLines puts an empty key and the lines that fill it inside an if on what they print.
 func wrapLines(template *source.File, last source.Span, node *source.Node, pipeline string, lineOf func(source.Span) int) []finding.Fix {
-	tested := slices.IndexFunc(strings.Fields(pipeline), func(word string) bool { return strings.HasPrefix(strings.TrimPrefix(word, "$"), ".") })
+	tested := slices.IndexFunc(strings.Fields(pipeline), func(word string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(word, "$"), ".")
+	})
 	top, alone := topOfChain(template, node, last, lineOf)
 	if tested < 0 || !alone {
 		return nil
@@ -195,7 +198,8 @@ func replacedList(entry, under argo.Field) *finding.Finding {
 	var lost []argo.Field
 	others := entry.Items()
 	for _, item := range under.Items() {
-		if at := slices.IndexFunc(others, func(other argo.Field) bool { return reflect.DeepEqual(identityOf(item), identityOf(other)) }); at >= 0 {
+		if at := slices.IndexFunc(others,
+			func(other argo.Field) bool { return reflect.DeepEqual(identityOf(item), identityOf(other)) }); at >= 0 {
 			others = slices.Delete(others, at, at+1)
 		} else {
 			lost = append(lost, item)

@@ -113,7 +113,8 @@ func (a *analysis) explainFailure(failure *appset.Failure) *finding.Finding {
 		if found := nullGenerator(field.Node()); found != nil {
 			return found
 		}
-		return finding.New(finding.GeneratorInvalid, headOf(field), "This item of the %s holds no generator that can stand here.", failure.Generator.Kind)
+		return finding.New(finding.GeneratorInvalid, headOf(field), "This item of the %s holds no generator that can stand here.",
+			failure.Generator.Kind)
 	default:
 		found := finding.New(finding.GeneratorInvalid, headOf(field), "%s", failure.Message)
 		if failure.Generator != nil && failure.Generator.Kind == "list" {
@@ -177,7 +178,8 @@ func (a *analysis) badFile(failure *appset.Failure) *finding.Finding {
 	// A file that is not even meant to be YAML is the pattern's mistake.
 	if !slices.ContainsFunc([]string{".yaml", ".yml", ".json"}, func(ending string) bool { return strings.HasSuffix(failure.Key, ending) }) {
 		return finding.New(finding.GeneratorMatch, failure.Field.At(), "This pattern also matches %s. Argo CD reads every match as YAML, "+
-			"and fails on this one. Narrow the pattern, or exclude the file.", finding.Code(failure.Key)).Then(found.Cause, "not a map of parameters")
+			"and fails on this one. Narrow the pattern, or exclude the file.", finding.Code(failure.Key)).Then(found.Cause,
+			"not a map of parameters")
 	}
 	return found.Then(failure.Field.At(), "this pattern matches the file")
 }

@@ -119,7 +119,8 @@ func keyNames(fields []argo.Field) string {
 // strayField reports keys that are unknown where they stand. The problem is that of the first.
 func strayField(kind string, problem argo.Problem, fields []argo.Field) *finding.Finding {
 	key, holder := finding.Code(problem.Path.Key()), level(problem.Path.Parent())
-	found := finding.New(finding.UnknownArgoField, fields[0].At(), "An %s has no field %s %s, so it is dropped.", kind, key, within(problem.Path.Parent()))
+	found := finding.New(finding.UnknownArgoField, fields[0].At(), "An %s has no field %s %s, so it is dropped.",
+		kind, key, within(problem.Path.Parent()))
 	switch {
 	case problem.Kind == argo.WrongType:
 		found.Rule = finding.InvalidArgoField

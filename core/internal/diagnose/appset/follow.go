@@ -100,7 +100,8 @@ func (a *analysis) sumUp(results []diagnose.Result) []finding.Unchecked {
 	}
 	if further := len(counts) - mostUnchecked; further > 0 {
 		entries = append(entries, finding.Unchecked{
-			What: "more of the Applications of " + finding.Code(a.set.Name()), Why: finding.Count(further, "further reason") + " like those above",
+			What: "more of the Applications of " + finding.Code(a.set.Name()),
+			Why:  finding.Count(further, "further reason") + " like those above",
 		})
 	}
 	return entries

@@ -37,10 +37,13 @@ func (a *analysis) knownGap(one *gap, first miss) *finding.Finding {
 	case rendering.Stage != appset.TemplateStage && rendering.Stage != appset.PatchStage && a.laterHas(rendering, one.path):
 		return a.outOfReach(one, first)
 	case !a.goMode && isThere:
-		return because("%s is %s, and without `goTemplate` only strings are put in.", shown(one.path), finding.Shape(rendering.Params.Data[key]))
-	case !a.goMode && slices.ContainsFunc(appset.Keys(rendering.Params.Data), func(own string) bool { return strings.HasPrefix(own, key+".") }):
+		return because("%s is %s, and without `goTemplate` only strings are put in.", shown(one.path),
+			finding.Shape(rendering.Params.Data[key]))
+	case !a.goMode &&
+		slices.ContainsFunc(appset.Keys(rendering.Params.Data), func(own string) bool { return strings.HasPrefix(own, key+".") }):
 		return because("%s is a map or a list, and without `goTemplate` only its single values are parameters.", shown(one.path))
-	case a.goMode && isFreeText(rendering.Field.Path) && slices.Contains(helmRoots, one.path[:1].Key()) && a.meantParameter(rendering.Params, one.path) == nil:
+	case a.goMode && isFreeText(rendering.Field.Path) && slices.Contains(helmRoots, one.path[:1].Key()) &&
+		a.meantParameter(rendering.Params, one.path) == nil:
 		found := because("Argo CD renders %s before Helm sees it, and has no %s.", finding.Code(first.action().Text()), shown(one.path[:1]))
 		found.Message += " To pass it on to Helm, escape it."
 		return found.Try(escapeFix(one.misses))
@@ -110,8 +113,9 @@ func deferOwnReads(first miss) finding.Fix {
 // strictFinding reports a template that allows for a missing parameter, and fails on it before it gets that far.
 func strictFinding(misses []miss) *finding.Finding {
 	first := loudest(misses)
-	found := finding.New(finding.MissingParameter, first.action(), "%s has no %s, and reading it with a dot fails before a condition or `default` "+
-		"can step in. Read it with `index` or `dig`.", capitalised(titleOf(first.rendering.Params)), shown(first.read.Path))
+	found := finding.New(finding.MissingParameter, first.action(),
+		"%s has no %s, and reading it with a dot fails before a condition or `default` "+
+			"can step in. Read it with `index` or `dig`.", capitalised(titleOf(first.rendering.Params)), shown(first.read.Path))
 	var indexed, dug []source.Edit
 	for _, one := range misses[:min(len(misses), 200)] {
 		at, field := one.at(), one.rendering.Field
@@ -133,7 +137,8 @@ func strictFinding(misses []miss) *finding.Finding {
 		indexed = append(indexed, source.Edit{At: at, Text: "(index " + holder + " " + goQuote(one.read.Path.Key(), field) + ")"})
 		dug = append(dug, source.Edit{At: at, Text: "(dig " + arguments(steps, field) + " " + goQuote("", field) + " " + top + ")"})
 	}
-	return found.Try(finding.Fix{Title: "Read it with `index`", Edits: distinct(indexed)}, finding.Fix{Title: "Read it with `dig`", Edits: distinct(dug)})
+	return found.Try(finding.Fix{Title: "Read it with `index`", Edits: distinct(indexed)},
+		finding.Fix{Title: "Read it with `dig`", Edits: distinct(dug)})
 }
 
 // outOfScope reports a dot that, inside with or range, no longer stands for the parameters.
@@ -144,7 +149,8 @@ func (a *analysis) outOfScope(one *gap, first miss) *finding.Finding {
 		!anyHas([]*appset.Params{first.rendering.Params}, paths[0]) {
 		return nil
 	}
-	found := finding.New(finding.MissingParameter, first.action(), "Inside `range` or `with`, the dot is the item, which has no %s, so %s. Write %s.",
+	found := finding.New(finding.MissingParameter, first.action(),
+		"Inside `range` or `with`, the dot is the item, which has no %s, so %s. Write %s.",
 		shown(paths[0]), effect(first), finding.Code("$"+at.Text()))
 	return found.Try(finding.Replace("Write "+finding.Code("$"+at.Text()), at, "$"+at.Text()))
 }
@@ -164,9 +170,10 @@ func (a *analysis) droppedParameter(one *gap) *finding.Finding {
 func (a *analysis) splitElement(gaps []*gap) *finding.Finding {
 	needs := func(params, other *appset.Params) bool {
 		return slices.ContainsFunc(gaps, func(one *gap) bool {
-			return anyHas([]*appset.Params{other}, one.path) && slices.ContainsFunc(one.misses[:min(len(one.misses), 50)], func(missed miss) bool {
-				return missed.isLoud() && slices.Contains(missed.rendering.Params.Leaves(), params)
-			})
+			return anyHas([]*appset.Params{other}, one.path) &&
+				slices.ContainsFunc(one.misses[:min(len(one.misses), 50)], func(missed miss) bool {
+					return missed.isLoud() && slices.Contains(missed.rendering.Params.Leaves(), params)
+				})
 		})
 	}
 	var found *finding.Finding

@@ -114,7 +114,8 @@ func (a *analysis) checkOwnTemplate(generator *appset.Generator) {
 		if setsAnything(own.Value) {
 			found := finding.New(finding.GeneratorIgnored, headOf(own), "The `template` of a generator inside a %s is ignored. "+
 				"Put it on the outermost generator, or give a parameter for what differs.", generator.Parent.Kind)
-			a.report(found).Try(finding.Fix{Title: "Move it to the " + generator.Top().Kind, Edits: mend.Move([]*source.Node{own.Node()}, generator.Top().Spec.Path)})
+			a.report(found).Try(finding.Fix{Title: "Move it to the " + generator.Top().Kind,
+				Edits: mend.Move([]*source.Node{own.Node()}, generator.Top().Spec.Path)})
 		}
 		return
 	}

@@ -17,7 +17,8 @@ func (a *analysis) checkGit(runs []*appset.Generator) {
 	first := runs[0]
 	patterns, areFiles := first.Patterns()
 	if files := first.Spec.Get("files"); files.Exists() && !areFiles {
-		a.report(finding.New(finding.GeneratorIgnored, headOf(files), "Beside `directories`, `files` is ignored. Give each its own git generator."))
+		a.report(finding.New(finding.GeneratorIgnored, headOf(files),
+			"Beside `directories`, `files` is ignored. Give each its own git generator."))
 	}
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run *appset.Generator) bool { return run.Tree == nil })
 	if len(runs) == 0 {
@@ -57,7 +58,8 @@ func (a *analysis) checkExclusions(run *appset.Generator, matchesAny bool) bool 
 	}
 	switch {
 	case onlyExcludes:
-		a.report(finding.New(finding.GeneratorMatch, patterns[0].At(), "Every pattern here excludes, so this generator gives nothing. Add one that includes."))
+		a.report(finding.New(finding.GeneratorMatch, patterns[0].At(),
+			"Every pattern here excludes, so this generator gives nothing. Add one that includes."))
 	case matchesAny && excluding >= 0 && len(run.Matches[excluding]) > 0:
 		a.report(finding.New(finding.GeneratorMatch, patterns[excluding].At(),
 			"This excludes all that the other patterns match, so the generator gives nothing. An exclusion wins, whatever the order."))

@@ -108,7 +108,8 @@ func (a *analysis) misspeltKey(params *appset.Params, written, wanted source.Pat
 	holder := strings.TrimSuffix(have, node.Name)
 	if name, sameLevel := strings.CutPrefix(want, holder); sameLevel && strings.Count(name, ".") == strings.Count(node.Name, ".") {
 		found.Message += " Rename it."
-		return a.batch(have+" for "+want, found.Try(finding.Fix{Title: "Rename it to " + finding.Code(name), Edits: mend.RenameKey(node, name)}))
+		return a.batch(have+" for "+want,
+			found.Try(finding.Fix{Title: "Rename it to " + finding.Code(name), Edits: mend.RenameKey(node, name)}))
 	}
 	found.Message += " Move it."
 	to := node.Parent.Path()
@@ -118,7 +119,8 @@ func (a *analysis) misspeltKey(params *appset.Params, written, wanted source.Pat
 			to = append(to, step)
 		}
 	}
-	return a.batch(have+" for "+want, found.Try(finding.Fix{Title: "Move it to " + finding.Code(want), Edits: mend.Move([]*source.Node{node}, to)}))
+	return a.batch(have+" for "+want,
+		found.Try(finding.Fix{Title: "Move it to " + finding.Code(want), Edits: mend.Move([]*source.Node{node}, to)}))
 }
 
 // unwantedSet blames the generator for a set that was not meant to be there at all.
@@ -127,7 +129,8 @@ func (a *analysis) unwantedSet(params *appset.Params, path source.Path, first mi
 		if found := a.crossingFinding(leaf); found != nil {
 			return found
 		}
-		if leaf.Generator.Kind == "clusters" && leaf.Source.Path.Equal(leaf.Generator.Spec.Path) && strings.HasPrefix(appset.FlatKey(path), "metadata") {
+		if leaf.Generator.Kind == "clusters" && leaf.Source.Path.Equal(leaf.Generator.Spec.Path) &&
+			strings.HasPrefix(appset.FlatKey(path), "metadata") {
 			spec := leaf.Generator.Spec
 			found := finding.New(finding.MissingParameter, headOf(spec),
 				"With no selector, this generator also gives the local cluster `%s`. That has no Secret and so no %s, and for it %s. "+

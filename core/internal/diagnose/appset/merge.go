@@ -25,17 +25,22 @@ func (a *analysis) absentMergeKey(merge, child *appset.Generator) *finding.Findi
 			continue
 		}
 		params := child.Sets[0]
-		found := finding.New(finding.GeneratorCombination, item.At(), "The %s generator gives no %s, so as a merge key it is null for all its sets.",
+		found := finding.New(finding.GeneratorCombination, item.At(),
+			"The %s generator gives no %s, so as a merge key it is null for all its sets.",
 			child.Kind, finding.Code(key))
 		meant := finding.Nearest(key, appset.Keys(params.Data))
-		givenElsewhere := slices.ContainsFunc(merge.Children, func(other *appset.Generator) bool { return anyHas(other.Sets, source.Path{key}) })
+		givenElsewhere := slices.ContainsFunc(merge.Children, func(other *appset.Generator) bool {
+			return anyHas(other.Sets, source.Path{key})
+		})
 		switch {
 		case a.goMode && appset.Unflatten(params.Data, key) != nil:
-			found.Message = "With `goTemplate`, a merge key is looked up only at the top of a set, so " + finding.Code(key) + " is null for all of them. " +
+			found.Message = "With `goTemplate`, a merge key is looked up only at the top of a set, so " +
+				finding.Code(key) + " is null for all of them. " +
 				"Merge on a parameter such as " + finding.Join(codes(topScalars(params)), "or") + "."
 		case meant != "" && givenElsewhere && isWritten(params, source.Path{meant}):
 			node := settingOf(params, source.Path{meant}).Node()
-			found.Cause, found.Message = node.Headline(), "The merge key is "+finding.Code(key)+", and this is "+finding.Code(meant)+", so it pairs with nothing."
+			found.Cause, found.Message = node.Headline(),
+				"The merge key is "+finding.Code(key)+", and this is "+finding.Code(meant)+", so it pairs with nothing."
 			found.Try(finding.Fix{Title: "Rename it to " + finding.Code(key), Edits: mend.RenameKey(node, key)})
 		case meant != "":
 			found.Message += " Did you mean " + finding.Code(meant) + "?"
@@ -49,14 +54,17 @@ func (a *analysis) absentMergeKey(merge, child *appset.Generator) *finding.Findi
 }
 
 func topScalars(params *appset.Params) []string {
-	return slices.DeleteFunc(appset.Keys(params.Data), func(key string) bool { return finding.Shape(params.Data[key]) != "a string" || params.Data[key] == "" })
+	return slices.DeleteFunc(appset.Keys(params.Data), func(key string) bool {
+		return finding.Shape(params.Data[key]) != "a string" || params.Data[key] == ""
+	})
 }
 
 // checkMerge reports overrides that reach no set, or more sets than their own.
 func (a *analysis) checkMerge(merge *appset.Generator) {
 	for _, leak := range merge.Leaks {
-		a.report(finding.New(finding.GeneratorCombination, headOf(leak), "The sets that a matrix makes from one set of its first generator share "+
-			"its maps, so this override changes %s for all of them. Override a parameter that is not in a map.", finding.Code(leak.Path.Key())))
+		a.report(finding.New(finding.GeneratorCombination, headOf(leak),
+			"The sets that a matrix makes from one set of its first generator share "+
+				"its maps, so this override changes %s for all of them. Override a parameter that is not in a map.", finding.Code(leak.Path.Key())))
 	}
 	if merge.Unknown {
 		return
@@ -108,7 +116,8 @@ func (a *analysis) unmatchedOverride(merge *appset.Generator, params *appset.Par
 			return found
 		}
 		found.Cause = field.At()
-		found.Message = "No set of the merge's first generator has " + finding.Code(fmt.Sprint(key, ": ", own)) + ", so this override is dropped. " +
+		found.Message = "No set of the merge's first generator has " + finding.Code(fmt.Sprint(key, ": ", own)) +
+			", so this override is dropped. " +
 			"There is " + finding.Join(codes(values), "and") + "."
 		if slices.Contains(values, fmt.Sprint(own)) {
 			found.Message = "This " + finding.Code(key) + " is " + finding.Shape(own) + ", and in the merge's first generator it is " +
@@ -154,7 +163,8 @@ func idleOverride(field argo.Field, key, meant string) *finding.Finding {
 	holder := strings.TrimSuffix(key, field.Path.Key())
 	switch name, sameLevel := strings.CutPrefix(meant, holder); {
 	case key == meant:
-		found.Message = "With `goTemplate`, " + finding.Code(key) + " is one key with a dot in it, and not a part of a map, so it overrides nothing."
+		found.Message = "With `goTemplate`, " + finding.Code(key) +
+			" is one key with a dot in it, and not a part of a map, so it overrides nothing."
 	case sameLevel:
 		found.Try(finding.Fix{Title: "Rename it to " + finding.Code(name), Edits: mend.RenameKey(field.Node(), name)})
 	}

@@ -46,7 +46,8 @@ func Migrate(session *diagnose.Session, file *source.File) (*source.File, findin
 	migrated, _ := edited.Files.File(file.Name) // it was just written
 	after, broken := setsOf(migrated)
 	if broken.HasErrors() || len(after) != len(sets) {
-		list.Add(finding.New(finding.Migration, file.Line(1), "With its tags rewritten, this file would not be valid YAML. Put them in quotes."))
+		list.Add(finding.New(finding.Migration, file.Line(1),
+			"With its tags rewritten, this file would not be valid YAML. Put them in quotes."))
 		return nil, list
 	}
 	for i, old := range before {

@@ -46,7 +46,9 @@ func (m miss) isOptional() bool {
 // mayHave reports whether a set that lacks a parameter could have it in Argo CD, which has more to go on.
 func mayHave(params *appset.Params, path source.Path) bool {
 	return params.Partial || strings.HasPrefix(appset.FlatKey(path)+".", "metadata.") &&
-		slices.ContainsFunc(params.Leaves(), func(leaf *appset.Params) bool { return leaf.Generator.Kind == "clusters" && leaf.Generator.Unknown })
+		slices.ContainsFunc(params.Leaves(), func(leaf *appset.Params) bool {
+			return leaf.Generator.Kind == "clusters" && leaf.Generator.Unknown
+		})
 }
 
 func (a *analysis) missOf(rendering *appset.Rendering, read appset.Read) miss {
@@ -222,7 +224,8 @@ func (a *analysis) absentEverywhere(one *gap) {
 	case meant == nil && first.fails && first.isOptional():
 		found = strictFinding(one.misses)
 	case meant != nil && appset.FlatKey(meant) == appset.FlatKey(one.path):
-		found.Message = "The dots in " + shown(meant[len(meant)-1:]) + " are part of one key, and here they are read as levels, so " + effect(first) +
+		found.Message = "The dots in " + shown(meant[len(meant)-1:]) +
+			" are part of one key, and here they are read as levels, so " + effect(first) +
 			". Write " + finding.Code(reference(meant, first.rendering.Field)) + "."
 		found.Try(a.readInstead(one.misses, meant))
 	case meant != nil:
@@ -249,7 +252,8 @@ func looksLikeParameter(name string, one miss) bool {
 		}
 	}
 	line := one.rendering.Source().Line(one.at().Line()).Text()
-	return !strings.Contains(strings.ToLower(line+one.rendering.Field.Path.Key()), "legend") && strings.Count(one.rendering.Template(), "\n") < 40
+	return !strings.Contains(strings.ToLower(line+one.rendering.Field.Path.Key()), "legend") &&
+		strings.Count(one.rendering.Template(), "\n") < 40
 }
 
 func isWritten(params *appset.Params, path source.Path) bool {
@@ -372,12 +376,14 @@ func (a *analysis) absentFromSome(one *gap) {
 	found := finding.New(finding.MissingParameter, at, "%s has no %s, so %s. Add it", capitalised(lacking), shown(one.path), effect(first))
 	if giver := one.having[0].Settings(one.path); len(giver) > 0 && isOverride(giver[0].Params.Generator) {
 		found.Cause = first.action()
-		found.Message = "Only an override of the merge gives " + shown(one.path) + ", so for " + titleOf(first.rendering.Params) + " " + effect(first) +
+		found.Message = "Only an override of the merge gives " + shown(one.path) + ", so for " +
+			titleOf(first.rendering.Params) + " " + effect(first) +
 			". Add it to the merge's first generator"
 		found.Then(giver[0].Field.At(), "gives it to some")
 	} else if len(rest) > len(one.having) && countSets(rest) > 1 && countLacking(a, rest, one) > 1 {
 		found.Cause = first.action()
-		found.Message = shown(one.path) + " is missing from " + finding.Count(countSets(rest), "parameter set") + ", so " + effect(first) + ". Add it"
+		found.Message = shown(one.path) + " is missing from " + finding.Count(countSets(rest), "parameter set") +
+			", so " + effect(first) + ". Add it"
 		found.Then(at, "%s does not have it", lacking)
 	}
 	found.Message += ", or give the template a default."

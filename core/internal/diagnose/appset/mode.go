@@ -74,7 +74,8 @@ func (a *analysis) checkLegacyTags() {
 			}
 			edit := replaceReference(name, path, one.field)
 			if edits = append(edits, edit); found == nil {
-				found = finding.New(finding.TemplateMode, action, "%s is the old syntax, and with `goTemplate: true` it calls a function. Write %s.",
+				found = finding.New(finding.TemplateMode, action,
+					"%s is the old syntax, and with `goTemplate: true` it calls a function. Write %s.",
 					finding.Code(action.Text()), finding.Code("{{"+edit.Text+"}}"))
 			}
 			also(found, action, "the old syntax again")
@@ -109,7 +110,8 @@ func (a *analysis) legacyTag(name string, at site) source.Path {
 
 // isFreeText reports whether a field is passed to another tool, which may have templates of its own.
 func isFreeText(path source.Path) bool {
-	return slices.Contains(path, any("valuesObject")) || slices.Contains(path, any("annotations")) && slices.Contains(path, any("template")) ||
+	return slices.Contains(path, any("valuesObject")) || slices.Contains(path, any("annotations")) &&
+		slices.Contains(path, any("template")) ||
 		slices.Contains([]string{"values", "patch", "templatePatch"}, path.Key())
 }
 
@@ -126,11 +128,14 @@ func isGoAction(name string, rendering *appset.Rendering) bool {
 	}
 	for _, path := range paths {
 		key := legacyKey(path)
-		if slices.ContainsFunc(appset.Keys(rendering.Params.Data), func(own string) bool { return own == key || strings.HasPrefix(own, key+".") }) {
+		if slices.ContainsFunc(appset.Keys(rendering.Params.Data), func(own string) bool {
+			return own == key || strings.HasPrefix(own, key+".")
+		}) {
 			return true
 		}
 	}
-	return !isFreeText(rendering.Field.Path) && isExact(rendering.Field.Path) || rendering.Stage == appset.PatchStage && isStructural(name, rendering)
+	return !isFreeText(rendering.Field.Path) && isExact(rendering.Field.Path) ||
+		rendering.Stage == appset.PatchStage && isStructural(name, rendering)
 }
 
 // isStructural reports whether a tag of the patch stands where it breaks the YAML, which text for a later tool does not.
@@ -220,7 +225,8 @@ func (a *analysis) checkSingleBraces() {
 			tag = "{{ " + reference(path, field) + " }}"
 		}
 		at := field.Text().Span(len(strings.TrimSuffix(text[:start], "$")), end+1)
-		found := finding.New(finding.TemplateMode, at, "%s is not a template, and stays as text. Write %s.", finding.Code(at.Text()), finding.Code(tag))
+		found := finding.New(finding.TemplateMode, at, "%s is not a template, and stays as text. Write %s.",
+			finding.Code(at.Text()), finding.Code(tag))
 		found = a.report(a.batch("single braces", found.Try(setText(field, text[:at.Start]+tag+text[at.End:]))))
 		for _, application := range a.Applications {
 			a.claim(application, found)

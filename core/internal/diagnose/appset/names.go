@@ -63,11 +63,13 @@ func (a *analysis) misformed(application *appset.Application, one fault) *findin
 	found.Message = "For " + titleOf(application.Params) + ", " + lowered(found.Message)
 	var precomputed, piped []source.Edit
 	for _, printed := range printingsOf(rendering) {
-		if one.longest > 0 && appset.Normalize(printed.text()) == printed.text() && (one.longest == longestName || !strings.Contains(printed.text(), ".")) {
+		if one.longest > 0 && appset.Normalize(printed.text()) == printed.text() &&
+			(one.longest == longestName || !strings.Contains(printed.text(), ".")) {
 			continue
 		}
 		body := inside(printed.action())
-		piped = append(piped, body.File.Insert(body.End, map[bool]string{true: " | normalize", false: " | slugify"}[one.field.Path.Key() != "namespace"]))
+		piped = append(piped,
+			body.File.Insert(body.End, map[bool]string{true: " | normalize", false: " | slugify"}[one.field.Path.Key() != "namespace"]))
 		for _, path := range printed.stretch.Paths {
 			also(found, settingOf(rendering.Params, path).At(), "gives %s", finding.Code(printed.text()))
 			if cleaned := cleanedForm(rendering.Params, path); cleaned != "" && strings.HasSuffix(body.Text(), lastStep(path)) {
@@ -178,7 +180,8 @@ func (c clusterIndex) faults(application *argo.Object) []fault {
 	name, server := application.Get("spec", "destination", "name"), application.Get("spec", "destination", "server")
 	found := fault{rule: finding.Destination, upstream: "application destination spec is invalid: cluster not found"}
 	switch {
-	case c.names == nil || c.names[name.String()] || c.servers[server.String()] || server.String() == appset.LocalName || isLocal(name.String()):
+	case c.names == nil || c.names[name.String()] || c.servers[server.String()] ||
+		server.String() == appset.LocalName || isLocal(name.String()):
 		return nil
 	case c.names[server.String()]:
 		found.field, found.message = server, "`server` takes a cluster's URL, and "+finding.Code(server.String())+" is its name."
@@ -187,7 +190,8 @@ func (c clusterIndex) faults(application *argo.Object) []fault {
 	default:
 		for real := range c.names {
 			if name.Exists() && appset.Normalize(real) == name.String() {
-				found.field, found.message = name, "No cluster is called "+finding.Code(name.String())+": `name` takes the name as it is, not normalized."
+				found.field, found.message = name,
+					"No cluster is called "+finding.Code(name.String())+": `name` takes the name as it is, not normalized."
 				return []fault{found}
 			}
 		}
@@ -222,7 +226,8 @@ func (a *analysis) repeatedName(failure *appset.Failure) *finding.Finding {
 	found := finding.New(finding.DuplicateApplication, name.At(), "Both %s and %s give the name %s, so Argo CD makes neither Application.",
 		titleOf(first), titleOf(second), finding.Code(name.String()))
 	ours, theirs := differingLeaves(second, first)
-	if ours != nil && ours.Generator.Kind == "list" && (reflect.DeepEqual(first.Data, second.Data) || a.isLoneRepeat(application, ours, theirs)) {
+	if ours != nil && ours.Generator.Kind == "list" &&
+		(reflect.DeepEqual(first.Data, second.Data) || a.isLoneRepeat(application, ours, theirs)) {
 		found.Cause, found.Message = ours.Source.At(), found.Message+" Change or remove one of them."
 		found.Then(theirs.Source.At(), "the first").Then(name.At(), "makes the name")
 		if reflect.DeepEqual(first.Data, second.Data) {

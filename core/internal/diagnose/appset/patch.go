@@ -115,7 +115,8 @@ func droppedKeys(application *appset.Application, group []argo.Problem) *finding
 	// Keys that came with a parameter are mended where that is written.
 	if written := writtenKey(application, fields[0]); written != nil && first.Meant != nil && !isMove(first) {
 		found.Then(found.Cause, "prints it").Cause = written.Headline()
-		return found.Try(finding.Fix{Title: "Rename it to " + finding.Code(first.Meant.Key()), Edits: mend.RenameKey(written, first.Meant.Key())})
+		return found.Try(finding.Fix{Title: "Rename it to " + finding.Code(first.Meant.Key()),
+			Edits: mend.RenameKey(written, first.Meant.Key())})
 	}
 	if node := fields[0].Node(); isMove(first) && node != nil {
 		found.Try(reindentFix(node, first)...)
@@ -197,7 +198,8 @@ func ignoredKeys(application *appset.Application, set *argo.Object) []*finding.F
 	if namespace := root.Get("metadata", "namespace"); namespace.Exists() && set.Namespace() != "" && namespace.Value != set.Namespace() {
 		findings = append(findings, finding.New(finding.PatchDropped, keyOf(namespace), "%s", foreignNamespace(set)))
 	}
-	if several := root.Get("spec", "sources"); several.Exists() && application.Unpatched.Get("spec", "source").Exists() && lostSource(application) {
+	if several := root.Get("spec", "sources"); several.Exists() && application.Unpatched.Get("spec", "source").Exists() &&
+		lostSource(application) {
 		found := finding.New(finding.PatchErases, keyOf(several), "The template has `source`, and these `sources` are used in its place, "+
 			"not merged with it. Patch `source`.")
 		findings = append(findings, found.Then(headOf(application.Unpatched.Get("spec", "source")), "is ignored"))
@@ -241,7 +243,8 @@ func (a *analysis) patchFailure(failure *appset.Failure) *finding.Finding {
 	}
 	found.Try(typeFixes(field, want)...)
 	for _, one := range printingsOf(patch.Rendering) {
-		if body := inside(one.action()); field.Node() != nil && one.start == field.Node().Span.Start && strings.HasSuffix(body.Text(), "quote") {
+		if body := inside(one.action()); field.Node() != nil && one.start == field.Node().Span.Start &&
+			strings.HasSuffix(body.Text(), "quote") {
 			pipeline := strings.TrimRight(body.Text()[:max(0, strings.LastIndexByte(body.Text(), '|'))], " ")
 			found.Try(finding.Replace("Remove `quote`", body, pipeline))
 		}
@@ -261,8 +264,10 @@ func patchSyntax(patch *appset.Patch, failure *appset.Failure) *finding.Finding 
 		if at.IsZero() {
 			at = output.Line(1)
 		}
-		found := finding.New(finding.PatchInvalid, at, "A patch that starts with `{` must be strict JSON, and this is not: %s.", failure.Message)
-		if before := strings.TrimRight(output.Text()[:at.Start], " \t\r\n"); strings.HasSuffix(before, ",") && strings.ContainsAny(at.Text(), "]}") {
+		found := finding.New(finding.PatchInvalid, at, "A patch that starts with `{` must be strict JSON, and this is not: %s.",
+			failure.Message)
+		if before := strings.TrimRight(output.Text()[:at.Start], " \t\r\n"); strings.HasSuffix(before, ",") &&
+			strings.ContainsAny(at.Text(), "]}") {
 			found.Cause = output.Span(len(before)-1, len(before))
 			found.Try(finding.Replace("Remove the comma", found.Cause, ""))
 		}

@@ -42,7 +42,9 @@ func respellings(tree *appset.Tree, pattern string, areFiles, excludes bool) []r
 		all = append(all, respelling{expanded, "Braces have no meaning here: give each choice its own `path`."})
 	}
 	if strings.Contains(bare, "**/") && areFiles {
-		all = append(all, respelling{[]string{strings.ReplaceAll(bare, "**/", "*")}, "`**/` needs at least one folder here, while `*` alone crosses any number."})
+		all = append(all, respelling{
+			[]string{strings.ReplaceAll(bare, "**/", "*")}, "`**/` needs at least one folder here, while `*` alone crosses any number.",
+		})
 	}
 	if folder := strings.TrimRight(bare, "*/"); folder != bare && excludes {
 		all = append(all, respelling{[]string{folder}, "To leave out the folder itself, name it with nothing after it."})
@@ -118,7 +120,8 @@ func (a *analysis) deadPattern(run *appset.Generator, index int, othersGive bool
 	if strings.Contains(field.String(), "{{") && a.claimed[run.Spec.Path.String()] != nil {
 		return nil
 	}
-	found := finding.New(finding.GeneratorMatch, field.At(), "%s matches no %s, so it gives no Application.", finding.Code(field.String()), noun)
+	found := finding.New(finding.GeneratorMatch, field.At(), "%s matches no %s, so it gives no Application.",
+		finding.Code(field.String()), noun)
 	if excludes {
 		found.Message = finding.Code(field.String()) + " matches no " + noun + ", so it excludes nothing."
 	}
@@ -142,7 +145,8 @@ func (a *analysis) deadPattern(run *appset.Generator, index int, othersGive bool
 	if opposite := matches(run.Tree, strings.TrimSuffix(field.String(), "/*"), !areFiles); !excludes && len(opposite) > 0 && !areFiles {
 		if named, _ := run.Tree.MatchFiles(field.String()); len(named) > 0 && path.Ext(field.String()) != "" {
 			found.Message += " It matches files: list it under `files`."
-			return found.Try(finding.Fix{Title: "Rename `directories` to `files`", Edits: mend.RenameKey(run.Spec.Get("directories").Node(), "files")})
+			return found.Try(finding.Fix{Title: "Rename `directories` to `files`",
+				Edits: mend.RenameKey(run.Spec.Get("directories").Node(), "files")})
 		}
 	}
 	switch {
@@ -192,5 +196,6 @@ func addPattern(after argo.Field, pattern string, excludes bool) []source.Edit {
 	} else if excludes {
 		entry += "\n" + strings.Repeat(" ", node.Parent.Span.Indent()+2) + "exclude: true"
 	}
-	return []source.Edit{file.Insert(file.Line(file.LineOf(node.Span.End)).End, "\n"+strings.Repeat(" ", node.Parent.Span.Indent())+"- "+entry)}
+	return []source.Edit{file.Insert(file.Line(file.LineOf(node.Span.End)).End,
+		"\n"+strings.Repeat(" ", node.Parent.Span.Indent())+"- "+entry)}
 }

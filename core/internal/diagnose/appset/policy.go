@@ -34,7 +34,8 @@ func policyFindings(object *argo.Object) []*finding.Finding {
 	if managed := policy.Get("managedNamespaceMetadata"); len(managed.Map()) > 0 && len(list.Findings) == 0 &&
 		!strings.Contains(options, "createnamespace") && !strings.Contains(options, "{{") {
 		list.Add(finding.New(finding.UnknownArgoField, headOf(managed),
-			"`managedNamespaceMetadata` has no effect without `CreateNamespace=true` in `syncOptions`.").Try(addOption(policy, "CreateNamespace=true")))
+			"`managedNamespaceMetadata` has no effect without `CreateNamespace=true` in `syncOptions`.").Try(addOption(policy,
+			"CreateNamespace=true")))
 	}
 	return list.Findings
 }

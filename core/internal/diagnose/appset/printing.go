@@ -96,10 +96,12 @@ func (a *analysis) printsCollection(one printing) (*finding.Finding, string) {
 
 func collectionFinding(one printing, path source.Path, value any) *finding.Finding {
 	action, field := one.action(), one.rendering.Field
-	found := finding.New(finding.ParameterType, action, "%s is %s, so this prints %s.", shown(path), finding.Shape(value), finding.Code(one.text()))
+	found := finding.New(finding.ParameterType, action, "%s is %s, so this prints %s.", shown(path),
+		finding.Shape(value), finding.Code(one.text()))
 	body := inside(action)
 	pipe := func(function string) {
-		found.Try(finding.Fix{Title: "Pass it through " + finding.Code(function), Edits: []source.Edit{body.File.Insert(body.End, " | "+function)}})
+		found.Try(finding.Fix{Title: "Pass it through " + finding.Code(function),
+			Edits: []source.Edit{body.File.Insert(body.End, " | "+function)}})
 	}
 	keys := appset.Keys(value)
 	switch {
@@ -181,7 +183,9 @@ func (a *analysis) printsTag(one printing) (*finding.Finding, string) {
 	tags, _ := appset.Tags(field.String())
 	for _, tag := range tags {
 		paths, _ := goPaths(tag.Name)
-		if !slices.ContainsFunc(append(paths, source.Path{tag.Name}), func(path source.Path) bool { return anyHas([]*appset.Params{params}, path) }) {
+		if !slices.ContainsFunc(append(paths, source.Path{tag.Name}), func(path source.Path) bool {
+			return anyHas([]*appset.Params{params}, path)
+		}) {
 			continue
 		}
 		at := field.Text().Span(tag.Start, tag.End)
@@ -199,8 +203,9 @@ func (a *analysis) printsTag(one printing) (*finding.Finding, string) {
 }
 
 func testsString(one miss) *finding.Finding {
-	found := finding.New(finding.ParameterType, one.action(), "%s is the string `false` for %s, and any string that is not empty counts as true. "+
-		"Compare it with `eq`.", shown(one.read.Path), titleOf(one.rendering.Params))
+	found := finding.New(finding.ParameterType, one.action(),
+		"%s is the string `false` for %s, and any string that is not empty counts as true. "+
+			"Compare it with `eq`.", shown(one.read.Path), titleOf(one.rendering.Params))
 	if settings := one.rendering.Params.Settings(one.read.Path); len(settings) > 0 {
 		found.Then(settings[0].Field.At(), "a string")
 	}

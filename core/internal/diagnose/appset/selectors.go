@@ -24,7 +24,9 @@ func selectorFixes(failure *appset.Failure) []finding.Fix {
 	if field.Path.Key() != "operator" {
 		return nil
 	}
-	synonyms := map[string]string{"=": "In", "==": "In", "equals": "In", "equal": "In", "!=": "NotIn", "notequals": "NotIn", "notexists": "DoesNotExist"}
+	synonyms := map[string]string{
+		"=": "In", "==": "In", "equals": "In", "equal": "In", "!=": "NotIn", "notequals": "NotIn", "notexists": "DoesNotExist",
+	}
 	operator := synonyms[strings.ToLower(field.String())]
 	for _, known := range appset.Operators {
 		if strings.EqualFold(known, strings.ReplaceAll(field.String(), " ", "")) || finding.Nearest(field.String(), appset.Operators) == known {
@@ -75,7 +77,8 @@ func deadSelector(selector appset.Selector, whole argo.Field, from candidates) *
 			return found
 		}
 		values := from.values(requirement.Key)
-		found := finding.New(finding.GeneratorMatch, requirement.Field.At(), "No %s meets this, so the generator gives nothing. For %s there is %s.",
+		found := finding.New(finding.GeneratorMatch, requirement.Field.At(),
+			"No %s meets this, so the generator gives nothing. For %s there is %s.",
 			from.noun, finding.Code(requirement.Key), finding.Join(codes(values), "and"))
 		if requirement.Operator != "In" {
 			return found
@@ -92,8 +95,9 @@ func deadSelector(selector appset.Selector, whole argo.Field, from candidates) *
 		}
 		return found
 	}
-	return finding.New(finding.GeneratorMatch, headOf(whole), "Each condition here holds for some %s, and none meets them all, so the generator "+
-		"gives nothing. For either of two values, use `matchExpressions` with `In`.", from.noun)
+	return finding.New(finding.GeneratorMatch, headOf(whole),
+		"Each condition here holds for some %s, and none meets them all, so the generator "+
+			"gives nothing. For either of two values, use `matchExpressions` with `In`.", from.noun)
 }
 
 // nearestValue also takes a word for its short form, as in prod and production.
@@ -123,7 +127,8 @@ func unknownKey(requirement appset.Requirement, from candidates) *finding.Findin
 	found := finding.New(finding.GeneratorMatch, at, "No %s has the %s %s.", from.noun, from.keyNoun, finding.Code(requirement.Key))
 	meant := nearestKey(requirement.Key, keys)
 	for _, key := range keys {
-		if meant == "" && (key == requirement.Key+".path" || strings.HasSuffix(key, "/"+requirement.Key) || requirement.Key == "metadata.labels."+key) {
+		if meant == "" && (key == requirement.Key+".path" || strings.HasSuffix(key, "/"+requirement.Key) ||
+			requirement.Key == "metadata.labels."+key) {
 			meant = key
 		}
 	}
@@ -152,7 +157,8 @@ func (a *analysis) checkClusters(runs []*appset.Generator) {
 	field := first.Spec.Get("selector")
 	selector := appset.Requirements(field)
 	if flat := first.Spec.Get("flatList"); flat.Bool() && !a.goMode {
-		a.report(finding.New(finding.GeneratorIgnored, flat.At(), "`flatList` gives a list, which templates can read only with `goTemplate: true`."))
+		a.report(finding.New(finding.GeneratorIgnored, flat.At(),
+			"`flatList` gives a list, which templates can read only with `goTemplate: true`."))
 	}
 	if first.Unknown || a.claimed[first.Spec.Path.String()] != nil {
 		return
@@ -191,7 +197,8 @@ func (a *analysis) reportUnregistered(cluster *appset.Cluster) bool {
 	}
 	metadata := cluster.Secret.Get("metadata")
 	label := metadata.Get("labels", appset.SecretTypeLabel)
-	found := finding.New(finding.GeneratorMatch, label.At(), "The Secret of %s lacks the label `%s: %s`, so Argo CD does not see the cluster.",
+	found := finding.New(finding.GeneratorMatch, label.At(),
+		"The Secret of %s lacks the label `%s: %s`, so Argo CD does not see the cluster.",
 		finding.Code(cluster.Name), appset.SecretTypeLabel, appset.SecretType)
 	switch misspelt := finding.Nearest(appset.SecretTypeLabel, slices.Sorted(maps.Keys(cluster.Labels))); {
 	case kind == appset.SecretType:
@@ -202,9 +209,11 @@ func (a *analysis) reportUnregistered(cluster *appset.Cluster) bool {
 		found.Try(setText(label, appset.SecretType))
 	case misspelt != "":
 		found.Cause = metadata.Get("labels", misspelt).At()
-		found.Try(finding.Fix{Title: "Rename the label", Edits: mend.RenameKey(metadata.Get("labels", misspelt).Node(), appset.SecretTypeLabel)})
+		found.Try(finding.Fix{Title: "Rename the label",
+			Edits: mend.RenameKey(metadata.Get("labels", misspelt).Node(), appset.SecretTypeLabel)})
 	default:
-		found.Try(finding.Fix{Title: "Add the label", Edits: mend.Add(metadata.Node(), source.Path{"labels", appset.SecretTypeLabel}, appset.SecretType)})
+		found.Try(finding.Fix{Title: "Add the label",
+			Edits: mend.Add(metadata.Node(), source.Path{"labels", appset.SecretTypeLabel}, appset.SecretType)})
 	}
 	a.report(found)
 	return true
@@ -230,8 +239,9 @@ func (a *analysis) checkPostSelector(runs []*appset.Generator) {
 	case passes:
 		a.checkIdleExclusions(selector, from)
 	case first.Kind == "clusters" && !first.Spec.Get("selector").Exists() && slices.Contains(from.keys(), "metadata.labels."+selector[0].Key):
-		found := finding.New(finding.GeneratorMatch, headOf(field), "Beside `clusters`, a `selector` filters parameters and not labels, and no "+
-			"parameter is called %s, so it matches nothing. Indent it under `clusters`.", finding.Code(selector[0].Key))
+		found := finding.New(finding.GeneratorMatch, headOf(field),
+			"Beside `clusters`, a `selector` filters parameters and not labels, and no "+
+				"parameter is called %s, so it matches nothing. Indent it under `clusters`.", finding.Code(selector[0].Key))
 		found.Cause = found.Cause.Through(field.At())
 		a.report(found.Try(finding.Fix{Title: "Move it under `clusters`", Edits: mend.Move([]*source.Node{field.Node()}, first.Spec.Path)}))
 	default:

@@ -181,7 +181,9 @@ func legacyKey(path source.Path) string {
 
 // goPaths returns the paths that an action in Go's syntax reads from the top of its data, and whether it only prints one.
 func goPaths(body string) (paths []source.Path, onlyPrints bool) {
-	words := strings.FieldsFunc(strings.Trim(body, "- "), func(char rune) bool { return unicode.IsSpace(char) || strings.ContainsRune("|()", char) })
+	words := strings.FieldsFunc(strings.Trim(body, "- "), func(char rune) bool {
+		return unicode.IsSpace(char) || strings.ContainsRune("|()", char)
+	})
 	for i := 0; i < len(words); i++ {
 		chain, isChain := strings.CutPrefix(strings.TrimPrefix(words[i], "$"), ".")
 		if !isChain {

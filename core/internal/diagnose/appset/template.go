@@ -49,7 +49,8 @@ func unclosedTag(file *source.File, start int) *finding.Finding {
 	name := len(rest) - len(strings.TrimLeftFunc(strings.TrimLeft(rest, " "), func(char rune) bool { return isFlatKey("a" + string(char)) }))
 	end := start + len("{{") + name
 	closer := file.Span(end, len(file.Text())-len(strings.TrimPrefix(strings.TrimLeft(file.Text()[end:], " "), "}")))
-	return finding.New(finding.SetTemplate, file.Span(start, closer.End), "This `{{` is never closed.").Try(finding.Replace("Close it", closer, "}}"))
+	return finding.New(finding.SetTemplate, file.Span(start, closer.End),
+		"This `{{` is never closed.").Try(finding.Replace("Close it", closer, "}}"))
 }
 
 // explainCall words the failures that come from the types that parameters have.
@@ -88,7 +89,8 @@ func explainCall(found *finding.Finding, rendering *appset.Rendering) {
 		}
 	case has(isTexts) || name == "dig" && strings.Contains(err.Complaint, "map[string]string"):
 		found.Rule = finding.ParameterType
-		found.Message = "`" + name + "` cannot take a generator's `values` or a cluster's labels or annotations, which are maps of strings. Use `index`."
+		found.Message = "`" + name +
+			"` cannot take a generator's `values` or a cluster's labels or annotations, which are maps of strings. Use `index`."
 		if name == "hasKey" || name == "get" {
 			found.Try(finding.Replace("Use `index`", own(err.Call.Head()), "index"))
 		}
@@ -105,7 +107,8 @@ func explainCall(found *finding.Finding, rendering *appset.Rendering) {
 			titleOf(rendering.Params), finding.Count(len(items), "item"), err.Operands[1])
 	case name == "slice" && len(err.Operands) > 0 && finding.Shape(err.Operands[0]) == "a string":
 		found.Message = "Here `slice` is Sprig's, which takes only lists. For a part of a string use `substr` or `trunc`."
-	case len(err.Operands) == 1 && strings.Contains(err.Complaint, "expected string") && (has(isNumber) || err.Operands[0] == true || err.Operands[0] == false):
+	case len(err.Operands) == 1 && strings.Contains(err.Complaint, "expected string") &&
+		(has(isNumber) || err.Operands[0] == true || err.Operands[0] == false):
 		found.Rule = finding.ParameterType
 		found.Message = fmt.Sprintf("For %s, `%s` is given %s, and takes a string. Convert it with `toString`.",
 			titleOf(rendering.Params), name, finding.Shape(err.Operands[0]))
@@ -145,11 +148,13 @@ func (a *analysis) parseFinding(at site, err *appset.TemplateError) *finding.Fin
 		name, _ := strconv.Unquote(strings.TrimSuffix(quoted, " not defined"))
 		a.unknownFunction(found, name, at)
 	case strings.HasPrefix(err.Complaint, "undefined variable") && isFreeText(at.field.Path):
-		found.Message = "Argo CD renders " + finding.Code(culprit.Text()) + " itself, and has no such variable. If it is meant for another tool, escape it."
+		found.Message = "Argo CD renders " + finding.Code(culprit.Text()) +
+			" itself, and has no such variable. If it is meant for another tool, escape it."
 		found.Try(a.escapeForeign(at))
 	case err.Complaint == "unexpected EOF":
 		found.Cause = unclosedBlock(file)
-		found.Message = "This block has no `{{ end }}` in its string. Each string is a template of its own: to leave out whole fields, use `templatePatch`."
+		found.Message = "This block has no `{{ end }}` in its string. Each string is a template of its own: " +
+			"to leave out whole fields, use `templatePatch`."
 		if at.field.Path.Key() == "templatePatch" {
 			found.Message = "This block has no `{{ end }}`."
 			found.Try(finding.Fix{Title: "End it after the last line", Edits: []source.Edit{file.Insert(len(file.Text()), "{{- end }}\n")}})
@@ -196,7 +201,8 @@ func (a *analysis) unknownFunction(found *finding.Finding, name string, at site)
 	case path != nil:
 		edit := replaceReference(word, path, at.field)
 		found.Rule = finding.TemplateMode
-		found.Message = "With `goTemplate: true`, " + finding.Code(word.Text()) + " calls a function. The parameter is " + finding.Code(edit.Text) + "."
+		found.Message = "With `goTemplate: true`, " + finding.Code(word.Text()) + " calls a function. The parameter is " +
+			finding.Code(edit.Text) + "."
 		found.Try(finding.Fix{Title: "Write " + finding.Code(edit.Text), Edits: []source.Edit{edit}})
 	case foreignFunctions[name] != "":
 		found.Message = "An ApplicationSet has no function " + finding.Code(name) + ": " + foreignFunctions[name] + "."
@@ -205,13 +211,15 @@ func (a *analysis) unknownFunction(found *finding.Finding, name string, at site)
 			found.Try(a.escapeForeign(at))
 		}
 	case isFreeText(at.field.Path) && inside(action).Text() == word.Text():
-		found.Message = "Argo CD renders " + finding.Code(action.Text()) + " itself, and has no such function. If it is meant for another tool, escape it."
+		found.Message = "Argo CD renders " + finding.Code(action.Text()) +
+			" itself, and has no such function. If it is meant for another tool, escape it."
 		found.Try(a.escapeForeign(at))
 	case nearest != "":
 		found.Message = "There is no function " + finding.Code(name) + ". Did you mean " + finding.Code(nearest) + "?"
 		found.Try(finding.Replace("Call "+finding.Code(nearest), word.File.Span(word.Start, word.Start+len(name)), nearest))
 	default:
-		found.Message = "There is no function " + finding.Code(name) + ". An ApplicationSet has Sprig's, `normalize`, `slugify`, `toYaml` and `fromYaml`."
+		found.Message = "There is no function " + finding.Code(name) +
+			". An ApplicationSet has Sprig's, `normalize`, `slugify`, `toYaml` and `fromYaml`."
 	}
 }
 

@@ -74,7 +74,8 @@ func switchOn(set *argo.Object) []source.Edit {
 		return []source.Edit{first.File.Insert(first.Start, "goTemplate: true, ")}
 	}
 	// It goes right under "spec:", so that a comment above the first key stays with that key.
-	return []source.Edit{first.File.Insert(first.File.Line(spec.Key.Span.Line()).End, "\n"+strings.Repeat(" ", first.Indent())+"goTemplate: true")}
+	return []source.Edit{first.File.Insert(first.File.Line(spec.Key.Span.Line()).End,
+		"\n"+strings.Repeat(" ", first.Indent())+"goTemplate: true")}
 }
 
 // inPasses groups the renderings of one string by pass: those of outer matrices come first, and that of values last.
@@ -223,7 +224,9 @@ func (m *migration) translate(at source.Span, name string, one site, passes [][]
 }
 
 func hasGoAction(rendering *appset.Rendering) bool {
-	return slices.ContainsFunc(rendering.Trace().Reads, func(read appset.Read) bool { return !read.Found && isGoAction(read.Path.Key(), rendering) })
+	return slices.ContainsFunc(rendering.Trace().Reads, func(read appset.Read) bool {
+		return !read.Found && isGoAction(read.Path.Key(), rendering)
+	})
 }
 
 func (m *migration) warn(at source.Span, format string, args ...any) {

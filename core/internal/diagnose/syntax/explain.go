@@ -59,7 +59,8 @@ func blockAction(fault *Fault, whole source.Span) *finding.Finding {
 		if !opens || keyword != "if" && keyword != "with" && keyword != "range" {
 			continue
 		}
-		found := finding.New(finding.YAMLSyntax, line.Trimmed(), "This file is read as YAML, not as a template, so `%s` cannot stand between its lines.", keyword)
+		found := finding.New(finding.YAMLSyntax, line.Trimmed(),
+			"This file is read as YAML, not as a template, so `%s` cannot stand between its lines.", keyword)
 		if strings.Contains(whole.Text(), "ApplicationSet") {
 			found.Message += " An ApplicationSet renders only what is inside strings: put the block in `templatePatch`."
 		}

@@ -33,6 +33,7 @@ type candidate struct {
 // finder walks a folder for targets.
 type finder struct {
 	files                             *source.Workspace
+	top                               string
 	charts, kustomizations, documents []string
 	// takes holds what each kustomization and chart names, and taken all that any of them does.
 	takes map[string][]string
@@ -41,7 +42,7 @@ type finder struct {
 
 func newFinder(session *diagnose.Session) *finder {
 	request := session.Request
-	f := &finder{files: session.Files, takes: map[string][]string{}, taken: map[string]bool{}}
+	f := &finder{files: session.Files, top: dir, takes: map[string][]string{}, taken: map[string]bool{}}
 	for _, name := range slices.Concat(request.ValueFiles, []string{request.Clusters, request.ArgoCDConfig, request.GeneratorData}) {
 		f.taken[path.Clean("./"+name)] = name != ""
 	}
@@ -154,7 +155,7 @@ func (f *finder) givesApplications(name string, seen map[string]bool) bool {
 			names = append(slices.Clip(names), template)
 			return nil
 		})
-	} else if _, inside := source.Relative(".", name); inside {
+	} else if _, err := f.files.Confine(f.top, name); err == nil {
 		if file, err := f.files.File(name); err == nil {
 			return strings.Contains(file.Text(), "argoproj.io/") && strings.Contains(file.Text(), "kind: Application")
 		}
@@ -175,8 +176,10 @@ func (f *finder) isManifest(file *source.File) bool {
 	if strings.Contains(text, "\nkind: Application") {
 		return true
 	}
-	if _, err := source.Decode(text); (err != nil || file.YAML().Err != nil) && (strings.Contains(text, "{{") || strings.Contains(text, "{%")) {
-		return false
+	if strings.Contains(text, "{{") || strings.Contains(text, "{%") {
+		if _, err := source.Decode(text); err != nil || file.YAML().Err != nil {
+			return false
+		}
 	}
 	dir := path.Dir(file.Name)
 	return kustomizationIn(f.files, dir) == nil && (!strings.Contains(path.Base(dir), "patch") || kustomizationIn(f.files, path.Dir(dir)) == nil)

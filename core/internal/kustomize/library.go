@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -46,6 +48,9 @@ type outcome struct {
 // outcomes spares the library all builds that it has done before: most of them, from one keystroke to the next.
 var outcomes = source.Cache[[sha256.Size]byte, outcome]{Capacity: 8 << 20}
 
+// addressPattern matches the addresses in memory that some of the library's errors print, and that differ from run to run.
+var addressPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b0x[0-9a-f]{5,}\b`) })
+
 func (j *job) run() outcome {
 	digest, size := sha256.New(), 0
 	fmt.Fprintf(digest, "%q %q %t %t %q", j.dir, j.name, j.unrestricted, j.unsorted, j.leadsTo)
@@ -58,7 +63,7 @@ func (j *job) run() outcome {
 	return outcomes.Get([sha256.Size]byte(digest.Sum(nil)), size, func() outcome {
 		text, err := j.build()
 		if err != nil {
-			return outcome{err: err}
+			return outcome{err: errors.New(addressPattern().ReplaceAllString(err.Error(), "0x0"))}
 		}
 		return outcome{output: source.NewFile(j.name, text, source.Rendered)}
 	})

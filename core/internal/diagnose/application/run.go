@@ -93,8 +93,8 @@ func (p *part) openChart() {
 	charts := supply.New(p.session)
 	var packed map[string]*source.File
 	if repository, name, version := p.Chart(); name == "" {
-		p.chart = charts.Folder(p.Repository.Dir, p.Dir, p.Get("path").At())
-	} else if p.chart = charts.Named(finding.ChartRef{Repository: repository, Name: name, Version: version}, p.Get("chart").At()); p.chart != nil {
+		p.chart = charts.Folder(p.Repository.Dir, p.Dir, p.Get("path").At)
+	} else if p.chart = charts.Named(finding.ChartRef{Repository: repository, Name: name, Version: version}, p.Get("chart").At); p.chart != nil {
 		packed = map[string]*source.File{"values.yaml": p.chart.ValuesFile}
 		for _, file := range p.chart.Files {
 			packed[file.Path] = file.File

@@ -160,7 +160,7 @@ func (s *Survey) OpenChart(name string) diagnose.Target {
 		root = path.Dir(name)
 	}
 	charts := supply.New(s.session)
-	loaded := charts.Folder(root, name, source.NewFile(name, "", source.Argument).Whole())
+	loaded := charts.Folder(root, name, source.NewFile(name, "", source.Argument).Whole)
 	if s.use(charts.Used); loaded == nil {
 		return diagnose.Refused(charts.List)
 	}

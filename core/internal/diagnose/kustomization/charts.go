@@ -36,11 +36,11 @@ func (t *Target) inflate(entry kustomize.Inflation) *source.File {
 		charts.Add(finding.New(finding.KustomizeField, within(entry.Step.Node, "valuesMerge").Headline(),
 			"`valuesMerge` is one of `override`, `merge` and `replace`."))
 	case entry.Local != "":
-		loaded = charts.Folder(t.options.Root, entry.Local, at)
+		loaded = charts.Folder(t.options.Root, entry.Local, entry.Step.Node.Headline)
 	case entry.Repo == "" || entry.Name == "":
 		charts.Add(finding.New(finding.MissingPath, at, "There is no chart at %s, and the entry names no `repo` to pull one from.", code(entry.Dir)))
 	default:
-		loaded = charts.Named(finding.ChartRef{Repository: entry.Repo, Name: entry.Name, Version: entry.Version}, at)
+		loaded = charts.Named(finding.ChartRef{Repository: entry.Repo, Name: entry.Name, Version: entry.Version}, entry.Step.Node.Headline)
 	}
 	t.supply.Merge(charts.List)
 	if t.used = append(t.used, charts.Used...); loaded == nil {

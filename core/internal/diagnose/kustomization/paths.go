@@ -28,8 +28,11 @@ func (t *Target) faultyPath(failure kustomize.Failure) *finding.Finding {
 		if named == nil {
 			return finding.New(finding.PathOutside, at, "The kustomization is a symbolic link that leads outside the repository.")
 		}
-		return t.suggest(finding.New(finding.PathOutside, at,
-			"%s leads outside the repository. Paths start at the kustomization's own folder.", code(named.Written)), step, named)
+		found := t.suggest(finding.New(finding.PathOutside, at, "%s leads outside the repository.", code(named.Written)), step, named)
+		if found.Candidates == nil && t.options.Root == "." && !path.IsAbs(named.Written) && !t.session.Files.IsDir(".git") {
+			found.Message += " Outside a git checkout, that is the current directory: run leadline from a folder that holds all the files."
+		}
+		return found
 	case kustomize.Restricted:
 		return t.restricted(at, step, named)
 	case kustomize.NotFile:

@@ -40,14 +40,14 @@ func New(session *diagnose.Session) *Supply {
 	return &Supply{Session: session, Version: version}
 }
 
-// Folder loads a chart of the repository at root, with its dependencies. The chart is named at a place.
-func (s *Supply) Folder(root, dir string, named source.Span) *helm.Chart {
+// Folder loads a chart of the repository at root, with its dependencies. Where it is named is asked only after a failure.
+func (s *Supply) Folder(root, dir string, named func() source.Span) *helm.Chart {
 	if slices.Contains(s.loading, dir) {
-		s.Add(finding.New(finding.BadInput, named, "The chart %s depends on itself.", finding.Code(dir)))
+		s.Add(finding.New(finding.BadInput, named(), "The chart %s depends on itself.", finding.Code(dir)))
 		return nil
 	}
 	if link := s.linkOutside(root, dir); link != "" {
-		s.Add(finding.New(finding.PathOutside, named, "%s is a symbolic link that leads outside the repository, which Argo CD refuses.", finding.Code(link)))
+		s.Add(finding.New(finding.PathOutside, named(), "%s is a symbolic link that leads outside the repository, which Argo CD refuses.", finding.Code(link)))
 		return nil
 	}
 	loaded := s.load(s.Session.Files, dir)
@@ -61,7 +61,8 @@ func (s *Supply) Folder(root, dir string, named source.Span) *helm.Chart {
 		if slices.ContainsFunc(whole.Subcharts, func(has *helm.Chart) bool { return has.Metadata.Name == dependency.Name }) {
 			continue
 		}
-		subchart := s.dependency(root, dir, dependency, loaded.DependenciesFile.YAML().First().At("dependencies", i))
+		entry, _ := loaded.DependenciesFile.YAML().First().Nearest(source.Path{"dependencies", i})
+		subchart := s.dependency(root, dir, dependency, entry)
 		if complete = complete && subchart != nil; subchart != nil {
 			whole.Subcharts = append(slices.Clip(whole.Subcharts), subchart)
 		}
@@ -73,15 +74,12 @@ func (s *Supply) Folder(root, dir string, named source.Span) *helm.Chart {
 }
 
 func (s *Supply) dependency(root, dir string, dependency *helm.Dependency, entry *source.Node) *helm.Chart {
-	var at source.Span
-	if entry != nil {
-		at = entry.Headline()
-	}
+	at := entry.Headline()
 	relative, isLocal := strings.CutPrefix(dependency.Repository, "file://")
 	if dependency.Repository == "" {
 		relative = "charts/" + dependency.Name
 	} else if !isLocal {
-		return s.Named(chart.Locked(s.Session.Files, dir, dependency), at)
+		return s.Named(chart.Locked(s.Session.Files, dir, dependency), entry.Headline)
 	}
 	local, err := s.Session.Files.Confine(root, path.Join(dir, relative))
 	switch {
@@ -90,7 +88,7 @@ func (s *Supply) dependency(root, dir string, dependency *helm.Dependency, entry
 	case !s.Session.Files.IsFile(path.Join(local, "Chart.yaml")):
 		s.Add(finding.New(finding.MissingPath, at, "The dependency %s has no chart at %s.", finding.Code(dependency.Name), finding.Code(local)))
 	default:
-		return s.Folder(root, local, at)
+		return s.Folder(root, local, entry.Headline)
 	}
 	return nil
 }
@@ -123,7 +121,7 @@ func (s *Supply) load(files *source.Workspace, name string) *helm.Chart {
 
 // Named loads a chart of a chart repository: from charts/NAME, from charts/NAME-VERSION.tgz, or through FindChart.
 // A folder that holds another version is the last resort.
-func (s *Supply) Named(ref finding.ChartRef, named source.Span) *helm.Chart {
+func (s *Supply) Named(ref finding.ChartRef, named func() source.Span) *helm.Chart {
 	root := argo.Home(s.Session.Request.Repos)
 	shelf, version := path.Join(root, "charts"), ""
 	dir, err := s.Session.Files.Confine(root, path.Join(shelf, path.Base(ref.Name)))
@@ -143,7 +141,7 @@ func (s *Supply) Named(ref finding.ChartRef, named source.Span) *helm.Chart {
 	case err == nil:
 		return s.load(fetched, name)
 	case errors.Is(err, diagnose.ErrNoSuchChart):
-		s.Add(finding.New(finding.MissingPath, named, "%s", err))
+		s.Add(finding.New(finding.MissingPath, named(), "%s", err))
 		return nil
 	case version != "":
 		s.Skip(what, fmt.Sprintf("`%s` stands in for it, though that is version %s", dir, version))

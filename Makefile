@@ -40,7 +40,7 @@ relay:
 notices: build relay
 	go run ./scripts/release notices
 
-package: notices ## Pack binaries (PLATFORMS=os/arch ...), the npm package, the site and the relay into dist/
+package: notices vsix ## Pack binaries (PLATFORMS=os/arch ...), the npm package, the extension, the site and the relay into dist/
 	go run ./scripts/release pack $(PLATFORMS)
 
 test-package: PLATFORMS = $(shell go env GOOS)/$(shell go env GOARCH)
@@ -94,3 +94,17 @@ test-apiserver: $(KUBE_BIN)/kube-apiserver ## Compare our verdicts on mutants wi
 
 .cache/kube-%/bin/kube-apiserver:
 	micromamba create --quiet --yes --prefix "$(CURDIR)/.cache/kube-$*" --channel conda-forge kubernetes-server=$* etcd
+
+# CODE_SERVER names a folder in which conda-forge's code-server is installed already.
+CODE_SERVER ?= .cache/code-server-4.114.0
+
+.PHONY: vsix test-vscode
+vsix: site ## Pack the VS Code extension as dist/leadline.vsix
+	cd site && npm run build:vscode
+	go run ./scripts/release extension
+
+test-vscode: vsix $(CODE_SERVER)/bin/code-server ## Install the extension into code-server and use it; needs micromamba
+	CHROMIUM="$$(scripts/find-chromium.sh)" && export CHROMIUM && cd site && CODE_SERVER="$(abspath $(CODE_SERVER))" npm run test:vscode
+
+.cache/code-server-%/bin/code-server:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.cache/code-server-$*" --channel conda-forge code-server=$*

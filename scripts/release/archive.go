@@ -14,13 +14,16 @@ import (
 )
 
 // archive packs a folder as .zip or .tar.gz, inside one folder that has the archive's name. Times and owners are
-// left out, so that the same files give the same checksum.
+// left out, so that the same files give the same checksum. A .vsix is a .zip without that folder.
 func archive(name, folder string) error {
 	var packed bytes.Buffer
 	var add func(name string, mode fs.FileMode, data []byte) error
 	var finish func() error
 	modified := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	top, isZip := strings.CutSuffix(filepath.Base(name), ".zip")
+	if filepath.Ext(name) == ".vsix" {
+		top, isZip = "", true
+	}
 	if isZip {
 		writer := zip.NewWriter(&packed)
 		finish = writer.Close
@@ -55,9 +58,9 @@ func archive(name, folder string) error {
 			return err
 		}
 		if strings.TrimSuffix(path, ".exe") == "leadline" {
-			return add(top+"/"+path, 0o755, data)
+			return add(filepath.ToSlash(filepath.Join(top, path)), 0o755, data)
 		}
-		return add(top+"/"+path, 0o644, data)
+		return add(filepath.ToSlash(filepath.Join(top, path)), 0o644, data)
 	})
 	if err := errors.Join(err, finish()); err != nil {
 		return err

@@ -1,6 +1,7 @@
 // Command release finishes what the Makefile has built into dist/. It runs at the top of the repository.
 //
 //	release notices              writes third-party notices into dist/site, dist/npm and dist/relay
+//	release extension            writes them into dist/vscode, and packs that as dist/leadline.vsix
 //	release pack OS/ARCH...      builds the binaries, packs everything, and writes dist/SHA256SUMS
 package main
 
@@ -17,10 +18,12 @@ import (
 )
 
 func main() {
-	err := errors.New("usage: release notices | release pack OS/ARCH...")
+	err := errors.New("usage: release notices | release extension | release pack OS/ARCH...")
 	switch args := os.Args[1:]; {
 	case len(args) == 1 && args[0] == "notices":
 		err = writeFolderNotices()
+	case len(args) == 1 && args[0] == "extension":
+		err = packExtension()
 	case len(args) > 1 && args[0] == "pack":
 		err = pack(args[1:])
 	}
@@ -62,6 +65,13 @@ func writeFolderNotices() error {
 	)
 }
 
+func packExtension() error {
+	if err := writeNotices("dist/vscode/extension", true, engine); err != nil {
+		return err
+	}
+	return archive("dist/leadline.vsix", "dist/vscode")
+}
+
 func pack(platforms []string) error {
 	if _, err := output("dist", nil, "npm", "pack", "--silent", "./npm"); err != nil {
 		return err
@@ -82,10 +92,7 @@ func pack(platforms []string) error {
 		}
 		packages = append(packages, name)
 	}
-	if _, err := os.Stat("dist/leadline.vsix"); err == nil {
-		packages = append(packages, "leadline.vsix")
-	}
-	return writeChecksums(packages)
+	return writeChecksums(append(packages, "leadline.vsix"))
 }
 
 func packBinary(platform string) (string, error) {

@@ -127,7 +127,7 @@ func TestChartComesFromTheWorkspaceOrElseFromTheHook(t *testing.T) {
 			{Name: "a.tgz!/till/templates/a.yaml", Data: []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: 'v{{ .Chart.Version }}'}}")},
 		})[0].Data
 	}
-	answer, failure := core.ChartArchive{}, error(fs.ErrNotExist)
+	answer, failure := core.ChartArchive{}, fs.ErrNotExist
 	engine := core.New(core.Options{FindChart: func(repository, name, version string) (core.ChartArchive, error) {
 		assert.Equal(t, []string{"oci://registry.example/charts", "till", "1.*"}, []string{repository, name, version})
 		return answer, failure

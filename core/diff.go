@@ -156,7 +156,8 @@ func (s *side) add(target string, object application.Deployed) {
 		key = ownerKey(target, object.Owners[count-1])
 	}
 	key.group, key.kind = object.Group(), object.Text("kind")
-	key.namespace, key.name = object.Text("metadata", "namespace"), cmp.Or(object.Text("metadata", "name"), object.Text("metadata", "generateName"))
+	key.namespace, key.name = object.Text("metadata",
+		"namespace"), cmp.Or(object.Text("metadata", "name"), object.Text("metadata", "generateName"))
 	for s.byKey[key].Data != nil {
 		key.repeat++
 	}
@@ -212,7 +213,8 @@ func compareSides(before, after *side, secrets *mask.Masker) []ObjectChange {
 	slices.SortStableFunc(changes, func(a, b ObjectChange) int {
 		nameA, rankA := group(a)
 		nameB, rankB := group(b)
-		return cmp.Or(cmp.Compare(nameA, nameB), rankA-rankB, cmp.Compare(a.Target, b.Target), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(nameA, nameB), rankA-rankB, cmp.Compare(a.Target, b.Target), cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(a.Name, b.Name))
 	})
 	return changes
 }

@@ -42,7 +42,7 @@ type finder struct {
 
 func newFinder(session *diagnose.Session) *finder {
 	request := session.Request
-	f := &finder{files: session.Files, top: dir, takes: map[string][]string{}, taken: map[string]bool{}}
+	f := &finder{files: session.Files, top: ".", takes: map[string][]string{}, taken: map[string]bool{}}
 	for _, name := range slices.Concat(request.ValueFiles, []string{request.Clusters, request.ArgoCDConfig, request.GeneratorData}) {
 		f.taken[path.Clean("./"+name)] = name != ""
 	}
@@ -51,6 +51,7 @@ func newFinder(session *diagnose.Session) *finder {
 
 func discover(session *diagnose.Session, dir string) []candidate {
 	f := newFinder(session)
+	f.top = dir
 	f.visitFolder(dir)
 	_ = f.files.Walk(dir, f.visit) // what cannot be listed holds no targets
 
@@ -84,7 +85,8 @@ func (f *finder) visit(name string, isDir bool) error {
 	switch extension := path.Ext(name); {
 	case isLink || strings.HasPrefix(base, ".") || base == "node_modules":
 		return fs.SkipDir
-	case isDir && slices.Contains([]string{"templates", "charts", "crds", "ci", "tests"}, base) && f.files.IsFile(path.Join(parent, "Chart.yaml")):
+	case isDir && slices.Contains([]string{"templates", "charts", "crds", "ci", "tests"}, base) &&
+		f.files.IsFile(path.Join(parent, "Chart.yaml")):
 		return fs.SkipDir
 	case isDir:
 		f.visitFolder(name)
@@ -182,7 +184,8 @@ func (f *finder) isManifest(file *source.File) bool {
 		}
 	}
 	dir := path.Dir(file.Name)
-	return kustomizationIn(f.files, dir) == nil && (!strings.Contains(path.Base(dir), "patch") || kustomizationIn(f.files, path.Dir(dir)) == nil)
+	return kustomizationIn(f.files, dir) == nil &&
+		(!strings.Contains(path.Base(dir), "patch") || kustomizationIn(f.files, path.Dir(dir)) == nil)
 }
 
 func kustomizationIn(files *source.Workspace, dir string) *source.File {

@@ -18,7 +18,8 @@ func fromRoot(request Request) Request {
 		return path.Join(request.Root, name)
 	}
 	request.Targets, request.ValueFiles, request.CRDs = each(request.Targets, join), each(request.ValueFiles, join), each(request.CRDs, join)
-	request.Clusters, request.ArgoCDConfig, request.GeneratorData = join(request.Clusters), join(request.ArgoCDConfig), join(request.GeneratorData)
+	request.Clusters, request.ArgoCDConfig = join(request.Clusters), join(request.ArgoCDConfig)
+	request.GeneratorData = join(request.GeneratorData)
 	request.SetFile = each(request.SetFile, func(flag string) string { return strings.ReplaceAll(flag, "=", "="+request.Root+"/") })
 	request.Repos = withHome(request.Repos, ".")
 	for url, dir := range request.Repos {

@@ -63,7 +63,8 @@ func (b *Build) read(layer *Layer) (*types.Kustomization, Fault, error) {
 	case *b.layers > maxLayers:
 		return nil, TooLarge, fmt.Errorf("bases and components are included more than the limit of %d times", maxLayers)
 	case len(names) == 0:
-		return nil, NoKustomization, fmt.Errorf("unable to find one of 'kustomization.yaml', 'kustomization.yml' or 'Kustomization' in directory '%s'", b.virtual(layer.Dir))
+		return nil, NoKustomization, fmt.Errorf("unable to find one of 'kustomization.yaml', 'kustomization.yml' or "+
+			"'Kustomization' in directory '%s'", b.virtual(layer.Dir))
 	}
 	layer.base = path.Base(names[0])
 	name, err := b.confine(names[0])
@@ -88,7 +89,8 @@ func (b *Build) read(layer *Layer) (*types.Kustomization, Fault, error) {
 	fixed.FixKustomization()
 	layer.kind = fixed.TypeMeta
 	if problems := fixed.EnforceFields(); len(problems) > 0 {
-		return nil, Unreadable, fmt.Errorf("Failed to read kustomization file under %s:\n%s", b.virtual(layer.Dir), strings.Join(problems, "\n"))
+		return nil, Unreadable, fmt.Errorf("Failed to read kustomization file under %s:\n%s", b.virtual(layer.Dir),
+			strings.Join(problems, "\n"))
 	}
 	if err := written.CheckEmpty(); err != nil && (layer.Via != nil || b.options.Edits == nil) {
 		return nil, Unreadable, err
@@ -122,7 +124,8 @@ func (b *Build) locate(step *Step, named *Path) bool {
 	switch {
 	case isURL(named.Written) || isGitURL(named.Written) && step.Field != ConfigMaps && step.Field != Secrets &&
 		!b.workspace.IsFile(resolved) && !b.workspace.IsDir(resolved):
-		b.skip(step, fmt.Sprintf("`%s`", named.Written), "it is remote, and leadline downloads no bases or files; keep a copy in the repository to have it checked")
+		b.skip(step, fmt.Sprintf("`%s`", named.Written),
+			"it is remote, and leadline downloads no bases or files; keep a copy in the repository to have it checked")
 	case err != nil || path.IsAbs(named.Written):
 		named.Fault = Outside
 		b.refuse(Failure{Layer: step.Layer, Step: step, Path: named, Fault: Outside})

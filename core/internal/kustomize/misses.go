@@ -56,7 +56,8 @@ const failingPatch = `[{"op": "test", "path": "/kind", "value": ""}]`
 // builtinPatch returns the target of a patch that is configured as a transformer, and a transformer that fails on it.
 func builtinPatch(step *Step, configuration string) (*types.Selector, string) {
 	var written struct{ Target *types.Selector }
-	if step.Field != Transformers || !strings.Contains(configuration, "\nkind: Patch") || yaml.Unmarshal([]byte(configuration), &written) != nil {
+	if step.Field != Transformers || !strings.Contains(configuration, "\nkind: Patch") ||
+		yaml.Unmarshal([]byte(configuration), &written) != nil {
 		return nil, ""
 	}
 	probe, _ := yaml.Marshal(map[string]any{ // what was decoded always encodes

@@ -97,7 +97,8 @@ func (b *Build) pluginStep(entry *Step, configuration *resource.Resource) *Step 
 		}
 	}
 	kind := configuration.GetKind()
-	if gvk := configuration.GetGvk(); gvk.Group != "" || gvk.Version != konfig.BuiltinPluginApiVersion || kind == "HelmChartInflationGenerator" {
+	if gvk := configuration.GetGvk(); gvk.Group != "" || gvk.Version != konfig.BuiltinPluginApiVersion ||
+		kind == "HelmChartInflationGenerator" {
 		b.skip(step, fmt.Sprintf("The Kustomize plugin `%s`", kind), "leadline runs no programs")
 		return step
 	}

@@ -11,6 +11,8 @@ import (
 )
 
 // stepsOf takes a kustomization apart. Old names of fields give way to those that Kustomize turns them into.
+//
+//nolint:staticcheck // people still write the deprecated fields
 func stepsOf(layer *Layer, k *types.Kustomization) []*Step {
 	root := layer.File.YAML().First()
 	oldCharts, _ := types.SplitHelmParameters(k.HelmChartInflationGenerator)

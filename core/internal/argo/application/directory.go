@@ -85,7 +85,8 @@ func (s *Source) readJSON(file *source.File, listing *Listing) {
 	}
 	problem := s.refuse(Invalid, s.Field, fmt.Sprintf("Failed to unmarshal %q: %v", name, err))
 	problem.At = file.Line(1)
-	problem.Message = "Argo CD reads each `.json` file of the folder as one object, and this file is not one. Mend it, or leave it out with `directory.exclude`."
+	problem.Message = "Argo CD reads each `.json` file of the folder as one object, and this file is not one. Mend it, or leave " +
+		"it out with `directory.exclude`."
 	if fault, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
 		problem.At = file.Line(file.LineOf(int(fault.Offset) - 1)).Trimmed()
 		problem.Message = fmt.Sprintf("This is not valid JSON: %v. Mend it, or leave the file out with `directory.exclude`.", fault)

@@ -45,7 +45,8 @@ func (s *Source) applyOverrides() {
 			if problem.Kind == argo.WrongType {
 				field := override.Get(problem.Path...)
 				s.invalid(field, prefix+name+": cannot unmarshal "+problem.Path.String(),
-					"Argo CD cannot read this override file, because it has %s here. It takes the fields of an Application's `source`.", finding.Shape(field.Value))
+					"Argo CD cannot read this override file, because it has %s here. It takes the fields of an Application's "+
+						"`source`.", finding.Shape(field.Value))
 				return
 			}
 			if problem.Kind == argo.Unknown {

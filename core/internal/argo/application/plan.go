@@ -147,7 +147,8 @@ func (s *Source) validate() {
 	ref, isRef := s.Get("ref"), s.Plan.HasSeveral() && s.Get("ref").Exists()
 	if !s.Get("path").Exists() && !s.Get("chart").Exists() && !isRef && !s.isOCI() {
 		s.invalid(s.Get("path"), "spec.source.repoURL and either spec.source.path or spec.source.chart are required",
-			"This source has neither a `path` nor a `chart`, so Argo CD refuses the Application. For the top of a git repository, write `path: .`.")
+			"This source has neither a `path` nor a `chart`, so Argo CD refuses the Application. For the top of a git repository, "+
+				"write `path: .`.")
 	}
 	if s.Get("chart").Exists() && !s.Get("targetRevision").Exists() {
 		s.invalid(s.Get("chart"), "spec.source.targetRevision is required if the manifest source is a helm chart",
@@ -158,7 +159,8 @@ func (s *Source) validate() {
 	case !isRef:
 	case strings.Trim(ref.String(), allowed) != "":
 		s.invalid(ref, "sources.ref "+ref.String()+" cannot contain any special characters except '_' and '-'",
-			"A `ref` may hold only letters, digits, `_` and `-`, which %s does not. The `$` belongs only where the ref is used.", finding.Code(ref.String()))
+			"A `ref` may hold only letters, digits, `_` and `-`, which %s does not. The `$` belongs only where the ref is "+
+				"used.", finding.Code(ref.String()))
 	case s.Plan.Referenced(ref.String()) != s:
 		s.invalid(ref, "invalid sources: multiple sources had the same `ref` key",
 			"Two sources have the `ref` %s. Give each its own.", finding.Code(ref.String()))

@@ -95,7 +95,8 @@ type NotText struct {
 }
 
 func (e *NotText) Error() string {
-	return fmt.Sprintf("failed to set app instance tracking info on manifest: .metadata.%s accessor error: contains non-string value in the map under key %q: %v",
+	return fmt.Sprintf("failed to set app instance tracking info on manifest: .metadata.%s accessor error: contains non-string "+
+		"value in the map under key %q: %v",
 		e.Path[1], e.Path.Key(), e.Value)
 }
 
@@ -110,7 +111,8 @@ func (t Tracking) Mark(item Item) (Item, *NotText) {
 		if fault := notText(item, "annotations"); fault != nil {
 			return item, fault
 		}
-		id := fmt.Sprintf("%s:%s/%s:%s/%s", t.instance, group, kind, cmp.Or(item.Text("metadata", "namespace"), t.namespace), item.Text("metadata", "name"))
+		id := fmt.Sprintf("%s:%s/%s:%s/%s", t.instance, group, kind, cmp.Or(item.Text("metadata", "namespace"), t.namespace),
+			item.Text("metadata", "name"))
 		marked.Data = with(marked.Data, id, "metadata", "annotations", "argocd.argoproj.io/tracking-id")
 		if t.installation != "" {
 			marked.Data = with(marked.Data, t.installation, "metadata", "annotations", "argocd.argoproj.io/installation-id")
@@ -121,7 +123,8 @@ func (t Tracking) Mark(item Item) (Item, *NotText) {
 			return item, fault
 		}
 		marked.Data = with(marked.Data, t.LabelValue(), "metadata", "labels", t.LabelKey)
-		isWorkload := (group == "apps" || group == "extensions") && slices.Contains([]string{"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"}, kind)
+		isWorkload := (group == "apps" || group == "extensions") &&
+			slices.Contains([]string{"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"}, kind)
 		if t.LabelKey == legacyLabelKey && (isWorkload || group == "batch" && kind == "Job") {
 			marked.Data = with(marked.Data, t.LabelValue(), "spec", "template", "metadata", "labels", t.LabelKey)
 		}

@@ -73,7 +73,8 @@ func (s *Source) locateFromRef(at Location) (Location, bool) {
 	written := at.Field.String()
 	if at.Ref.Written.Get("chart").Exists() {
 		s.invalid(at.Ref.Written.Get("ref"), "source has a 'chart' field defined, but Helm charts are not yet not supported for 'ref' sources",
-			"%s reads from this source, but a source with a `chart` cannot lend its files. Put the `ref` on the git source that holds the values.", finding.Code(written))
+			"%s reads from this source, but a source with a `chart` cannot lend its files. Put the `ref` on the git source that holds "+
+				"the values.", finding.Code(written))
 		return at, false
 	}
 	var err error
@@ -166,7 +167,8 @@ func (s *Source) valueFiles(packed map[string]*source.File) (files []ValueFile, 
 				s.refuse(Outside, at.Field, fmt.Sprintf("glob match %q resolved to outside repository root", name))
 			}
 			listed := slices.ContainsFunc(files, func(earlier ValueFile) bool { return earlier.File == file })
-			if found = found || !errors.Is(err, fs.ErrNotExist) && !s.isFolder(at, name); err == nil && !listed && !(IsGlob(at.Path) && named[file]) {
+			if found = found ||
+				!errors.Is(err, fs.ErrNotExist) && !s.isFolder(at, name); err == nil && !listed && !(IsGlob(at.Path) && named[file]) {
 				files = append(files, ValueFile{at, file})
 			}
 		}

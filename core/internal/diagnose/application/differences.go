@@ -35,7 +35,8 @@ func missedKind(entry argo.Field, objects []object) *finding.Finding {
 	for _, one := range objects {
 		switch has := one.Text("kind"); {
 		case has == kind.String() && (!group.Exists() || !strings.Contains(group.String(), ".") || group.String() == one.Text("apiVersion")):
-			found := finding.New(finding.IgnoredSetting, group.At(), "This entry matches no object: the group of a %s is %s.", has, code(source.QuoteIfNeeded(one.Group())))
+			found := finding.New(finding.IgnoredSetting, group.At(),
+				"This entry matches no object: the group of a %s is %s.", has, code(source.QuoteIfNeeded(one.Group())))
 			if !group.Exists() {
 				found.Cause = kind.At()
 			}

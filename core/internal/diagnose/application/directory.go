@@ -83,7 +83,8 @@ func (p *part) readsToolsFiles() *finding.Finding {
 	options := p.Get("directory")
 	if tool := p.Detected(); tool != application.Directory && options.Exists() && p.takesFilesOf(tool, ".") {
 		found := finding.New(finding.SourceType, keyOf(options),
-			"`directory` makes Argo CD read %s as plain manifests, so it does not run %s on it. Remove `directory`.", code(p.Path()), toolName(tool))
+			"`directory` makes Argo CD read %s as plain manifests, so it does not run %s on it. Remove "+
+				"`directory`.", code(p.Path()), toolName(tool))
 		return offer(found, remove(options), "Remove `directory`")
 	}
 	for _, name := range p.listing.Candidates {
@@ -186,7 +187,8 @@ func (d directory) idlePattern(name string) *finding.Finding {
 	for _, variant := range []struct{ pattern, why string }{
 		{"{" + strings.Join(alternatives, ",") + "}", "Several patterns go in braces, with commas and no spaces."},
 		{strings.TrimLeft(strings.TrimPrefix(written, "."), "/"), "Paths start at the source's folder, with no slash in front."},
-		{strings.TrimPrefix(strings.TrimLeft(written, "./"), d.Path()+"/"), "Paths start at the source's folder, not at the repository's root."},
+		{strings.TrimPrefix(strings.TrimLeft(written, "./"), d.Path()+"/"),
+			"Paths start at the source's folder, not at the repository's root."},
 		{strings.Replace(written, "**/", "", 1), "`*` already crosses folders, and `**/` needs at least one."},
 		{strings.TrimSuffix(written, "/") + "/*", "A pattern names files, not folders."},
 		{"*/" + written, "A pattern must match the whole path from the source's folder."},
@@ -212,7 +214,8 @@ func (d directory) beyondReach(pattern argo.Field) *finding.Finding {
 		!slices.ContainsFunc(d.listing.Candidates, isMissed) {
 		return nil
 	}
-	found := finding.New(finding.NoManifests, pattern.At(), "This pattern names files in folders, and Argo CD looks into those only with `recurse: true`.")
+	found := finding.New(finding.NoManifests, pattern.At(),
+		"This pattern names files in folders, and Argo CD looks into those only with `recurse: true`.")
 	return offer(found, add(d.Get("directory"), source.Path{"recurse"}, "true"), "Set `recurse: true`")
 }
 
@@ -256,7 +259,8 @@ func (p *part) unsuitedFolder() *finding.Finding {
 		return nil
 	}
 	options := p.Get(string(p.Type))
-	found := finding.New(finding.SourceType, p.Get("path").Text().Whole(), "Argo CD runs %s on %s, which has no `%s`.", toolName(p.Type), code(p.Path()), needs)
+	found := finding.New(finding.SourceType, p.Get("path").Text().Whole(),
+		"Argo CD runs %s on %s, which has no `%s`.", toolName(p.Type), code(p.Path()), needs)
 	if meant := p.folderNearby(); meant != "" {
 		found.Message += " Did you mean " + code(meant) + "?"
 		return offer(found, retype(p.Get("path"), meant), "Change it to "+code(meant))
@@ -272,7 +276,8 @@ func (p *part) unsuitedFolder() *finding.Finding {
 func (p *part) suits(dir string) bool {
 	entries, _ := p.session.Files.List(dir)
 	return slices.ContainsFunc(entries, func(entry source.Entry) bool {
-		return p.Type == application.Helm && entry.Name == "Chart.yaml" || p.Type == application.Kustomize && application.IsKustomization(entry.Name)
+		return p.Type == application.Helm && entry.Name == "Chart.yaml" ||
+			p.Type == application.Kustomize && application.IsKustomization(entry.Name)
 	})
 }
 

@@ -27,18 +27,21 @@ func (p *part) adviseOnInline(found *finding.Finding) {
 	if block.Style == source.Folded && joinsEntries(block) {
 		header := block.Span.File.Span(block.Span.Start, block.Span.Start+1)
 		found.Then(found.Cause, "%s", found.Message)
-		found.Cause, found.Message = block.Key.Span.Through(header), "`>` joins the lines of these values into one. Write `|`, which keeps them apart."
+		found.Cause, found.Message = block.Key.Span.Through(header), "`>` joins the lines of these values into one. Write `|`, "+
+			"which keeps them apart."
 		found.Candidates = nil
 		found.Try(finding.Replace("Change it to `|`", header, "|"))
 		return
 	}
 	isStray := slices.Contains([]*finding.Rule{finding.UnreadKey, finding.MisplacedKey, finding.MisspeltKey}, found.Rule)
 	for _, entry := range inline.YAML().First().Entries() {
-		if !isStray || entry.Key.Span.Start != found.Cause.Start || argo.TypeOf(argo.KindApplication).At("spec", "source", "helm", entry.Name) == nil ||
+		if !isStray || entry.Key.Span.Start != found.Cause.Start ||
+			argo.TypeOf(argo.KindApplication).At("spec", "source", "helm", entry.Name) == nil ||
 			slices.Contains([]string{"version", "namespace"}, entry.Name) {
 			continue
 		}
-		found.Message = code(entry.Name) + " is an option of `helm`, but it is indented so far that it is one of the values, and nothing reads it."
+		found.Message = code(entry.Name) +
+			" is an option of `helm`, but it is indented so far that it is one of the values, and nothing reads it."
 		if at := entry.Entry().Outermost(); at.File == block.Span.File {
 			columns := block.Key.Span.Indent() - at.Indent()
 			offerFirst(found, mend.Indent(at.File, at.Line(), at.File.LineOf(at.End), columns), "Line it up with "+code(block.Name))

@@ -91,7 +91,8 @@ func (p *part) count(field argo.Field) int {
 	number, _ := field.Value.(float64)
 	count, err := strconv.Atoi(cmp.Or(field.String(), source.FormatNumber(number)))
 	if err != nil {
-		p.refusals.Add(finding.New(finding.InvalidSource, field.Text().Whole(), "A count of replicas must be a whole number, not %s.", code(field.String())))
+		p.refusals.Add(finding.New(finding.InvalidSource, field.Text().Whole(),
+			"A count of replicas must be a whole number, not %s.", code(field.String())))
 	}
 	return count
 }

@@ -16,7 +16,8 @@ import (
 
 // lostSettings finds what a source says, and Argo CD does not act on as it was meant.
 func (p *part) lostSettings(checked diagnose.Result) []*finding.Finding {
-	findings := slices.Concat(p.overridden(), p.emptyVariables(), []*finding.Finding{p.optionsOfRef(), p.chartInGit(), p.pathBesideChart(), p.twoRevisions()})
+	findings := slices.Concat(p.overridden(), p.emptyVariables(),
+		[]*finding.Finding{p.optionsOfRef(), p.chartInGit(), p.pathBesideChart(), p.twoRevisions()})
 	if p.release != nil {
 		findings = slices.Concat(findings, []*finding.Finding{p.valuesBesideObject()}, p.beatenParameters(), p.changedParameters(),
 			p.restartedLists(checked.Findings), p.hiddenSlips(), p.shadowedFiles(), p.unexpanded(checked.Output))
@@ -32,7 +33,8 @@ func (r *run) sourceBesideSources() *finding.Finding {
 	if !r.plan.HasSeveral() || !single.Exists() {
 		return nil
 	}
-	return finding.New(finding.IgnoredSetting, keyOf(single), "Argo CD ignores `source` when there are `sources`. Make it one of them, or remove it.").
+	return finding.New(finding.IgnoredSetting, keyOf(single),
+		"Argo CD ignores `source` when there are `sources`. Make it one of them, or remove it.").
 		Then(keyOf(r.plan.App.Get("spec", "sources")), "these are used")
 }
 
@@ -43,7 +45,8 @@ func (p *part) optionsOfRef() *finding.Finding {
 	for _, tool := range []string{"helm", "kustomize", "directory"} {
 		if options := p.Get(tool); len(options.Map()) > 0 {
 			return finding.New(finding.IgnoredSetting, keyOf(options),
-				"This source has no `path` or `chart`, so it only lends its files, and %s here does nothing. Move it to the source that it is for.", code(tool))
+				"This source has no `path` or `chart`, so it only lends its files, and %s here does nothing. Move it to the source that "+
+					"it is for.", code(tool))
 		}
 	}
 	return nil
@@ -60,7 +63,8 @@ func (p *part) pathBesideChart() *finding.Finding {
 
 func (p *part) chartInGit() *finding.Finding {
 	url, chart := p.Get("repoURL").String(), p.Get("chart")
-	if !chart.Exists() || !strings.HasPrefix(url, "git@") && !strings.HasPrefix(url, "ssh://") && (!strings.HasSuffix(url, ".git") || p.chart != nil) {
+	if !chart.Exists() ||
+		!strings.HasPrefix(url, "git@") && !strings.HasPrefix(url, "ssh://") && (!strings.HasSuffix(url, ".git") || p.chart != nil) {
 		return nil
 	}
 	found := finding.New(finding.InvalidSource, chart.At(),
@@ -83,7 +87,8 @@ func (p *part) twoRevisions() *finding.Finding {
 		isDefault := func(revision string) bool { return slices.Contains([]string{"", "HEAD", "main", "master"}, revision) }
 		if other.String() != own.String() && !(isDefault(own.String()) && isDefault(other.String())) {
 			found := finding.New(finding.InvalidSource, other.At(),
-				"The chart and its values come from one repository at two revisions. Argo CD refuses that unless they are the same commit. Use one revision.")
+				"The chart and its values come from one repository at two revisions. Argo CD refuses that unless they are the same "+
+					"commit. Use one revision.")
 			found.Severity, found.Upstream = finding.Warning, "cannot reference a different revision of the same repository"
 			return found.Then(own.At(), "the chart's revision")
 		}
@@ -112,7 +117,8 @@ func (p *part) overridden() []*finding.Finding {
 	for _, override := range p.Overrides {
 		for _, name := range application.FixedFields {
 			if field := override.Get(name); field.Exists() && field.String() != p.Written.Get(name).String() {
-				findings = append(findings, finding.New(finding.IgnoredSetting, field.At(), "An override file cannot change %s. Set it in the Application.", code(name)))
+				findings = append(findings,
+					finding.New(finding.IgnoredSetting, field.At(), "An override file cannot change %s. Set it in the Application.", code(name)))
 			}
 		}
 		for _, problem := range override.Problems {
@@ -162,7 +168,8 @@ func (p *part) replacedWithin(written argo.Field) (findings []*finding.Finding) 
 	} else if reflect.DeepEqual(written.Value, winner.Value) {
 		return nil
 	}
-	found := finding.New(finding.IgnoredSetting, lost.At(), "This has no effect, because %s replaces %s.%s Change it there, or remove it from there.",
+	found := finding.New(finding.IgnoredSetting, lost.At(),
+		"This has no effect, because %s replaces %s.%s Change it there, or remove it from there.",
 		code(winner.At().File.Name), code(relative.String()), whole)
 	return []*finding.Finding{found.Then(winner.At(), "this wins over the Application")}
 }

@@ -69,16 +69,17 @@ func (o object) embedded() *source.File {
 		}
 		return places[[2]int{start, end}]
 	}
-	return source.Embed(o.output.File.Name, o.document.Text(), source.Host{Locate: locate, Rewrite: func(edit source.Edit) (source.Edit, bool) {
-		// The rest of the line tells where an insertion goes.
-		context := edit.At.File.Span(edit.At.Start-1, edit.At.End+1)
-		if at := locate(edit.At.Start, edit.At.End); edit.At.Text() != "" && at.Text() == edit.At.Text() {
-			return source.Edit{At: at, Text: edit.Text}, !strings.Contains(edit.Text, "\n")
-		} else if at := locate(context.Start, context.End); at.Text() == context.Text() && edit.At.Start > 0 {
-			return source.Edit{At: at.File.Span(at.Start+1, at.End-1), Text: edit.Text}, !strings.Contains(edit.Text, "\n")
-		}
-		return edit, false
-	}})
+	return source.Embed(o.output.File.Name, o.document.Text(),
+		source.Host{Locate: locate, Rewrite: func(edit source.Edit) (source.Edit, bool) {
+			// The rest of the line tells where an insertion goes.
+			context := edit.At.File.Span(edit.At.Start-1, edit.At.End+1)
+			if at := locate(edit.At.Start, edit.At.End); edit.At.Text() != "" && at.Text() == edit.At.Text() {
+				return source.Edit{At: at, Text: edit.Text}, !strings.Contains(edit.Text, "\n")
+			} else if at := locate(context.Start, context.End); at.Text() == context.Text() && edit.At.Start > 0 {
+				return source.Edit{At: at.File.Span(at.Start+1, at.End-1), Text: edit.Text}, !strings.Contains(edit.Text, "\n")
+			}
+			return edit, false
+		}})
 }
 
 // written follows a stretch of output back to the value, or else the line of a template, that it comes from.

@@ -72,7 +72,8 @@ func (p *part) blameParameters(findings []*finding.Finding) {
 		then := chart.ForJob(p.session, job).Check()
 		for _, found := range open {
 			stays := func(other *finding.Finding) bool { return other.Cause.Outermost() == found.Cause.Outermost() }
-			if found.Cause.File.Name == application.ParameterFile || len(then.Findings) >= len(findings) || slices.ContainsFunc(then.Findings, stays) {
+			if found.Cause.File.Name == application.ParameterFile || len(then.Findings) >= len(findings) ||
+				slices.ContainsFunc(then.Findings, stays) {
 				continue
 			}
 			symptom := found.Cause
@@ -90,7 +91,8 @@ func (p *part) adviseOnParameter(found *finding.Finding) {
 		return
 	}
 	parameter := p.release.Parameters[at]
-	field, isOfType := parameter.Get("value"), slices.Contains([]*finding.Rule{finding.KubeType, finding.ValuesType, finding.ChangedValue}, found.Rule)
+	field, isOfType := parameter.Get("value"), slices.Contains([]*finding.Rule{finding.KubeType, finding.ValuesType, finding.ChangedValue},
+		found.Rule)
 	found.Message = strings.NewReplacer("`--set`", "a parameter", "`--set-string`", "`forceString: true`").Replace(found.Message)
 	switch value := p.Expand(field.String()); {
 	case parameter.Set.Kind == helm.SetValue && isRetyped(value):
@@ -194,14 +196,16 @@ func (p *part) escapedName(name string) string {
 	depth, isOpen := knownDepth(p.chart, keys)
 	// Where the chart has no default at all, the map is known by what such keys are kept in.
 	for i, key := range keys {
-		if lower := strings.ToLower(key); i >= depth && slices.ContainsFunc([]string{"annotations", "labels", "selector"}, func(ending string) bool {
-			return strings.HasSuffix(lower, ending)
-		}) {
+		if lower := strings.ToLower(key); i >= depth &&
+			slices.ContainsFunc([]string{"annotations", "labels", "selector"}, func(ending string) bool {
+				return strings.HasSuffix(lower, ending)
+			}) {
 			depth, isOpen = i+1, true
 			break
 		}
 	}
-	if rest := strings.Join(keys[depth:], "."); depth == 0 || len(keys)-depth < 2 || strings.Contains(rest, "[") || !isOpen && !strings.Contains(rest, "/") {
+	if rest := strings.Join(keys[depth:], "."); depth == 0 || len(keys)-depth < 2 || strings.Contains(rest, "[") ||
+		!isOpen && !strings.Contains(rest, "/") {
 		return ""
 	}
 	return strings.ReplaceAll(strings.Join(keys[:depth], ".")+"."+strings.Join(keys[depth:], dot), dot, `\.`)
@@ -256,8 +260,9 @@ func (p *part) beatenParameters() []*finding.Finding {
 		if other.Set.Kind != one.Set.Kind {
 			why = "the one with `forceString`, or from a file, wins wherever it stands"
 		}
-		findings = append(findings, finding.New(finding.IgnoredSetting, one.At(), "Two parameters set %s, and %s, so this one has no effect. Keep one.",
-			code(one.Name()), why).Then(other.At(), "the one that wins"))
+		findings = append(findings,
+			finding.New(finding.IgnoredSetting, one.At(), "Two parameters set %s, and %s, so this one has no effect. Keep one.",
+				code(one.Name()), why).Then(other.At(), "the one that wins"))
 	}
 	return findings
 }
@@ -274,7 +279,8 @@ func (p *part) beatenInline(parameter application.Parameter) *finding.Finding {
 		node.Text == p.Expand(parameter.Get("value").String()) || strings.Contains(parameter.Get("value").String(), "$ARGOCD_") {
 		return nil
 	}
-	return finding.New(finding.IgnoredSetting, node.Headline(), "This has no effect, because a parameter sets %s too, and parameters win over values. Keep one.",
+	return finding.New(finding.IgnoredSetting, node.Headline(),
+		"This has no effect, because a parameter sets %s too, and parameters win over values. Keep one.",
 		code(parameter.Name())).Then(parameter.At(), "the parameter")
 }
 
@@ -285,14 +291,17 @@ func (p *part) changedParameters() []*finding.Finding {
 		field := parameter.Get("value")
 		value := field.String()
 		var object map[string]any
-		switch kept := strings.NewReplacer(`\\`, "", `\,`, "", `\.`, "", `\{`, "", `\}`, "", `\[`, "", `\]`, "", `\=`, "", `\"`, "").Replace(value); {
+		switch kept := strings.NewReplacer(`\\`, "", `\,`, "", `\.`, "", `\{`, "", `\}`, "", `\[`,
+			"", `\]`, "", `\=`, "", `\"`, "").Replace(value); {
 		case parameter.Beaten:
 		case json.Unmarshal([]byte(value), &object) == nil && len(object) > 0 && strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}"):
 			findings = append(findings, finding.New(finding.ChangedValue, field.Text().Whole(),
-				"Helm takes a parameter in braces for a list, so %s gets this JSON cut at its commas. Set it in `valuesObject` instead.", code(parameter.Name())))
+				"Helm takes a parameter in braces for a list, so %s gets this JSON cut at its commas. Set it in `valuesObject` "+
+					"instead.", code(parameter.Name())))
 		case strings.Contains(kept, `\`):
 			found := finding.New(finding.ChangedValue, field.Text().Whole(),
-				"Helm drops each single backslash in a parameter, so %s loses them. Double them, or set it in `valuesObject`.", code(parameter.Name()))
+				"Helm drops each single backslash in a parameter, so %s loses them. Double them, or set it in "+
+					"`valuesObject`.", code(parameter.Name()))
 			findings = append(findings, offer(found, eachIn(field, `\`, `\\`), "Double the backslashes"))
 		}
 	}

@@ -21,7 +21,8 @@ func (p *part) explain(problem application.Problem) *finding.Finding {
 	case application.NoPath:
 		found = p.noPath(field)
 	case application.Outside:
-		found = finding.New(finding.PathOutside, field.Text().Whole(), "%s leads outside the repository, which Argo CD refuses.", code(field.String()))
+		found = finding.New(finding.PathOutside, field.Text().Whole(),
+			"%s leads outside the repository, which Argo CD refuses.", code(field.String()))
 		if at := problem.Location; at != nil && at.Repository == nil {
 			found.Message = code(field.String()) + " leads outside the chart. " + viaRef
 		}
@@ -109,7 +110,8 @@ func (p *part) propose(found *finding.Finding, field argo.Field, guess nearby.Gu
 	offer(found, edits, "Change it to "+code(meant))
 }
 
-const viaRef = "To use a file of a git repository, list that repository under `sources` with a `ref`, and start the path with `$` and that ref."
+const viaRef = "To use a file of a git repository, list that repository under `sources` with a `ref`, and start the path " +
+	"with `$` and that ref."
 
 func (p *part) noFile(at application.Location) *finding.Finding {
 	field, ref := at.Field, application.RefName(at.Field.String())
@@ -196,7 +198,9 @@ func (p *part) meantFile(at application.Location) (nearby.Guess, string) {
 // couldBeValues leaves out what is listed already, and what belongs to another chart.
 func (p *part) couldBeValues(name string) bool {
 	files := p.session.Files
-	if !files.IsFile(name) || slices.ContainsFunc(p.release.Files, func(listed application.ValueFile) bool { return listed.File.Name == name }) {
+	if !files.IsFile(name) || slices.ContainsFunc(p.release.Files, func(listed application.ValueFile) bool {
+		return listed.File.Name == name
+	}) {
 		return false
 	}
 	dir := path.Dir(name)
@@ -205,7 +209,8 @@ func (p *part) couldBeValues(name string) bool {
 
 func (p *part) unknownRef(field argo.Field) *finding.Finding {
 	name := application.RefName(field.String())
-	found := finding.New(finding.InvalidSource, field.Text().Span(0, 1+len(name)), "No source has %s.", code("ref: "+strings.Trim(name, "{}")))
+	found := finding.New(finding.InvalidSource, field.Text().Span(0, 1+len(name)),
+		"No source has %s.", code("ref: "+strings.Trim(name, "{}")))
 	var refs []string
 	var idle []*application.Source
 	for _, other := range p.Plan.Sources {

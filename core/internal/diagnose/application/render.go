@@ -197,7 +197,8 @@ func (r *run) repeatedAcrossSources(bySource [][]object) []*finding.Finding {
 
 func rendersTwice(lender *part, repeated object) *finding.Finding {
 	found := finding.New(finding.IgnoredSetting, lender.Get("path").At(),
-		"With a `path`, this source does not only lend its files: it renders the chart again, and its %s replaces the earlier one. Remove `path`.",
+		"With a `path`, this source does not only lend its files: it renders the chart again, and its %s replaces the earlier one. "+
+			"Remove `path`.",
 		code(repeated.Title()))
 	return offer(found, remove(lender.Get("path")), "Remove `path`")
 }

@@ -94,7 +94,8 @@ func (p *part) openChart() {
 	var packed map[string]*source.File
 	if repository, name, version := p.Chart(); name == "" {
 		p.chart = charts.Folder(p.Repository.Dir, p.Dir, p.Get("path").At)
-	} else if p.chart = charts.Named(finding.ChartRef{Repository: repository, Name: name, Version: version}, p.Get("chart").At); p.chart != nil {
+	} else if p.chart = charts.Named(finding.ChartRef{Repository: repository, Name: name,
+		Version: version}, p.Get("chart").At); p.chart != nil {
 		packed = map[string]*source.File{"values.yaml": p.chart.ValuesFile}
 		for _, file := range p.chart.Files {
 			packed[file.Path] = file.File
@@ -109,7 +110,8 @@ func (p *part) openChart() {
 	if p.chart == nil {
 		// Nothing is known of the files in a chart that is not at hand.
 		p.Problems = slices.DeleteFunc(p.Problems, func(problem application.Problem) bool {
-			return problem.Location != nil && problem.Location.Repository == nil && problem.Kind != application.Outside && !p.isInHome(*problem.Location)
+			return problem.Location != nil && problem.Location.Repository == nil && problem.Kind != application.Outside &&
+				!p.isInHome(*problem.Location)
 		})
 	}
 	if p.chart == nil || len(p.Problems)+len(p.Unchecked) > 0 {

@@ -26,7 +26,8 @@ func (r *run) instanceLabel(objects []object) []*finding.Finding {
 	}
 	if name := r.plan.App.Get("metadata", "name"); !isSupposed && len(tracking.LabelValue()) > application.LongestLabel && len(objects) > 0 {
 		return []*finding.Finding{finding.New(finding.Untrackable, name.At(),
-			"Tracking by label puts %s in a label of every object, and a label takes at most %d characters. Shorten the name, or track by annotation.",
+			"Tracking by label puts %s in a label of every object, and a label takes at most %d characters. Shorten the name, or "+
+				"track by annotation.",
 			code(r.plan.Instance), application.LongestLabel).Then(r.plan.Config.At(application.TrackingKey), "tracking by label")}
 	}
 	rewritten := slices.DeleteFunc(slices.Clone(objects), func(one object) bool {
@@ -140,7 +141,8 @@ func (s selector) matches(item application.Item) bool {
 		key, _ := fields["key"].(string)
 		values, _ := fields["values"].([]any)
 		label := item.Text("metadata", "labels", key)
-		holds := map[string]bool{"In": slices.Contains(values, any(label)), "NotIn": !slices.Contains(values, any(label)), "Exists": label != "", "DoesNotExist": label == ""}
+		holds := map[string]bool{"In": slices.Contains(values, any(label)), "NotIn": !slices.Contains(values, any(label)),
+			"Exists": label != "", "DoesNotExist": label == ""}
 		operator, _ := fields["operator"].(string)
 		return !holds[operator]
 	})
@@ -148,7 +150,8 @@ func (s selector) matches(item application.Item) bool {
 
 func (s selector) loses(other object, tracking application.Tracking) bool {
 	// A test's pod carries the chart's labels, and no selector is meant for it.
-	if !s.isOver(other.Text("kind")) || other.Title() == s.owner.Title() || !s.matches(other.Item) || other.Text("metadata", "annotations", "helm.sh/hook") != "" {
+	if !s.isOver(other.Text("kind")) || other.Title() == s.owner.Title() || !s.matches(other.Item) ||
+		other.Text("metadata", "annotations", "helm.sh/hook") != "" {
 		return false
 	}
 	after, _ := tracking.Mark(other.Item)
@@ -162,8 +165,10 @@ func (s selector) isOver(kind string) bool {
 	owner, kind := s.owner.Text("kind"), strings.ToLower(kind)
 	switch {
 	case subject != "" && subject != "label":
-		return strings.HasSuffix(kind, subject) || subject == "instance" && strings.HasPrefix(strings.ToLower(owner), kind) && len(owner) > len(kind)
-	case owner != "Service" && strings.Contains(owner, "Service") && (strings.HasSuffix(owner, "Monitor") || strings.HasSuffix(owner, "Scrape")):
+		return strings.HasSuffix(kind, subject) ||
+			subject == "instance" && strings.HasPrefix(strings.ToLower(owner), kind) && len(owner) > len(kind)
+	case owner != "Service" && strings.Contains(owner, "Service") &&
+		(strings.HasSuffix(owner, "Monitor") || strings.HasSuffix(owner, "Scrape")):
 		return kind == "service"
 	case owner == "PersistentVolumeClaim" || slices.Contains(s.path, any("volumeClaimTemplates")):
 		return kind == "persistentvolume"

@@ -50,8 +50,10 @@ func (p *part) shadowedFiles() []*finding.Finding {
 			if len(undone) == 0 || !isDefaults && (len(undone) < len(own) || len(theirs) <= len(own) || !isGeneral(later.Path, earlier.Path)) {
 				continue
 			}
-			found := finding.New(finding.IgnoredSetting, later.Field.At(), "Later values files win, so %s undoes %s of %s. List the more general file first.",
-				code(later.Field.String()), finding.Join(codeEach(undone), "and"), code(earlier.Field.String())).Then(earlier.Field.At(), "the file that loses")
+			found := finding.New(finding.IgnoredSetting, later.Field.At(),
+				"Later values files win, so %s undoes %s of %s. List the more general file first.",
+				code(later.Field.String()), finding.Join(codeEach(undone), "and"), code(earlier.Field.String())).
+				Then(earlier.Field.At(), "the file that loses")
 			if first, second := earlier.Field.Node(), later.Field.Node(); first != nil && second != nil && first.Parent == second.Parent {
 				offer(found, rotate(first, second), "List it first")
 			}

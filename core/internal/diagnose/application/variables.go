@@ -36,13 +36,16 @@ func (p *part) emptyVariables() []*finding.Finding {
 	}
 	var findings []*finding.Finding
 	for _, field := range fields {
-		names := slices.DeleteFunc(application.VariablesIn(field.String()), func(name string) bool { return slices.Contains(application.Variables, name) })
+		names := slices.DeleteFunc(application.VariablesIn(field.String()), func(name string) bool {
+			return slices.Contains(application.Variables, name)
+		})
 		if len(names) == 0 {
 			continue
 		}
 		// The name is not shown, since it may be the tail of a password.
 		found := finding.New(finding.ChangedValue, field.Text().Whole(),
-			"Argo CD takes what follows `$` here for a variable that it does not have, and puts nothing in its place. For a dollar sign, write `$$`.")
+			"Argo CD takes what follows `$` here for a variable that it does not have, and puts nothing in its place. For a dollar "+
+				"sign, write `$$`.")
 		if strings.HasPrefix(names[0], "ARGO") {
 			found.Message = fmt.Sprintf("Argo CD has no variable %s here, and puts nothing in its place.", code(names[0]))
 			if meant := meantVariable(names[0]); meant != "" {
@@ -53,7 +56,8 @@ func (p *part) emptyVariables() []*finding.Finding {
 				found.Message += " Did you mean " + code(meant) + "?"
 				offer(found, eachIn(field, old, meant), "Change it to "+code(meant))
 			}
-		} else if !strings.Contains(field.String(), "$$") && !strings.Contains(field.String(), "ARGOCD_") && !isPlaceholder(field.String(), names[0]) {
+		} else if !strings.Contains(field.String(), "$$") && !strings.Contains(field.String(), "ARGOCD_") &&
+			!isPlaceholder(field.String(), names[0]) {
 			offer(found, eachIn(field, "$", "$$"), "Double the dollar signs")
 		}
 		findings = append(findings, found)
@@ -74,7 +78,8 @@ func meantVariable(name string) string {
 	meant := ""
 	for _, variable := range application.Variables {
 		rest := strings.TrimPrefix(variable, "ARGOCD_APP_")
-		if strings.HasPrefix(name, variable) && name != strings.ToUpper(name) || name == "ARGOCD_"+rest || name == "ARGOCD_APP_"+strings.TrimPrefix(rest, "SOURCE_") {
+		if strings.HasPrefix(name, variable) && name != strings.ToUpper(name) || name == "ARGOCD_"+rest ||
+			name == "ARGOCD_APP_"+strings.TrimPrefix(rest, "SOURCE_") {
 			meant = variable
 		}
 	}
@@ -95,8 +100,10 @@ func (p *part) unexpanded(output string) []*finding.Finding {
 	if options := p.Get("kustomize"); options.Exists() && !options.Get("commonAnnotationsEnvsubst").Bool() {
 		annotations := options.Get("commonAnnotations").Entries()
 		if at := slices.IndexFunc(annotations, func(one argo.Field) bool { return isVariable(one.String()) }); at >= 0 {
-			found := finding.New(finding.ChangedValue, annotations[at].At(), "Argo CD expands variables in annotations only with `commonAnnotationsEnvsubst: true`.")
-			findings = append(findings, offer(found, add(options, source.Path{"commonAnnotationsEnvsubst"}, "true"), "Set `commonAnnotationsEnvsubst: true`"))
+			found := finding.New(finding.ChangedValue, annotations[at].At(),
+				"Argo CD expands variables in annotations only with `commonAnnotationsEnvsubst: true`.")
+			findings = append(findings,
+				offer(found, add(options, source.Path{"commonAnnotationsEnvsubst"}, "true"), "Set `commonAnnotationsEnvsubst: true`"))
 		}
 	}
 	if p.release == nil {
@@ -109,7 +116,8 @@ func (p *part) unexpanded(output string) []*finding.Finding {
 		for node := range file.YAML().First().All() {
 			if node.Kind == source.Scalar && isVariable(node.Text) && !strings.Contains(node.Text, " ") {
 				findings = append(findings, finding.New(finding.ChangedValue, node.Headline(),
-					"Argo CD expands its variables in `parameters`, but not in values, so this reaches the manifests as text. Make %s a parameter.", code(node.Path().String())))
+					"Argo CD expands its variables in `parameters`, but not in values, so this reaches the manifests as text. Make %s a "+
+						"parameter.", code(node.Path().String())))
 			}
 		}
 	}

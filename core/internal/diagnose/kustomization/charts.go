@@ -38,7 +38,8 @@ func (t *Target) inflate(entry kustomize.Inflation) *source.File {
 	case entry.Local != "":
 		loaded = charts.Folder(t.options.Root, entry.Local, entry.Step.Node.Headline)
 	case entry.Repo == "" || entry.Name == "":
-		charts.Add(finding.New(finding.MissingPath, at, "There is no chart at %s, and the entry names no `repo` to pull one from.", code(entry.Dir)))
+		charts.Add(finding.New(finding.MissingPath, at,
+			"There is no chart at %s, and the entry names no `repo` to pull one from.", code(entry.Dir)))
 	default:
 		loaded = charts.Named(finding.ChartRef{Repository: entry.Repo, Name: entry.Name, Version: entry.Version}, entry.Step.Node.Headline)
 	}

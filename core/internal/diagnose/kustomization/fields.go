@@ -229,7 +229,8 @@ func homeOf(entry *source.Node, fields map[string]reflect.Type, around []enclosi
 			return outer.node.Path(), true
 		}
 	}
-	if fields["pairs"] != nil && entry.Resolved().Kind == source.Scalar && finding.Nearest(entry.Name, slices.Collect(maps.Keys(fields))) == "" {
+	if fields["pairs"] != nil && entry.Resolved().Kind == source.Scalar &&
+		finding.Nearest(entry.Name, slices.Collect(maps.Keys(fields))) == "" {
 		return entry.Parent.Path().With("pairs"), true
 	}
 	return nil, false

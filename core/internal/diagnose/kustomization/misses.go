@@ -25,7 +25,8 @@ func (t *Target) missed(miss kustomize.Miss) *finding.Finding {
 		if step.Field == kustomize.Replacements {
 			what = "replacement's target"
 		}
-		found = finding.New(finding.KustomizeNoMatch, miss.Node.Headline(), "This %s matches no object, so Kustomize passes over it in silence.", what)
+		found = finding.New(finding.KustomizeNoMatch, miss.Node.Headline(),
+			"This %s matches no object, so Kustomize passes over it in silence.", what)
 		wanted := selectorOf(miss.Node, miss.Selector)
 		if isSlip = wanted.explain(found, objects); !isSlip {
 			isSlip = t.comesLater(found, wanted, step)
@@ -72,7 +73,8 @@ func imagesIn(objects []*kustomize.Object) []usedImage {
 
 func missedImage(step *kustomize.Step, image types.Image, objects []*kustomize.Object) (*finding.Finding, bool) {
 	written := within(step.Node, "name")
-	found := finding.New(finding.KustomizeNoMatch, written.Headline(), "No container has the image %s, so this entry changes nothing.", code(image.Name))
+	found := finding.New(finding.KustomizeNoMatch, written.Headline(),
+		"No container has the image %s, so this entry changes nothing.", code(image.Name))
 	if at := strings.Index(written.Text, image.Name); at >= 0 && written == step.Node {
 		found.Cause = written.Inner().Span(at, at+len(image.Name))
 	}
@@ -104,7 +106,8 @@ func missedImage(step *kustomize.Step, image types.Image, objects []*kustomize.O
 		return found, true
 	}
 	mended := strings.Replace(written.Text, image.Name, meant[0], 1)
-	if written == step.Node && !strings.Contains(written.Text, "=") && strings.Contains(image.Name, "/") && finding.Nearest(bare, meant) == "" {
+	if written == step.Node && !strings.Contains(written.Text, "=") && strings.Contains(image.Name, "/") &&
+		finding.Nearest(bare, meant) == "" {
 		mended = meant[0] + "=" + written.Text // an Application's entry that names another registry
 	}
 	return offer(found, nearby.Retype(written.Inner(), mended), "Match "+code(meant[0])), true
@@ -146,7 +149,8 @@ func (t *Target) replacedEntries() []*finding.Finding {
 		}
 		image, _ := step.Entry.(types.Image)
 		was, _ := old.Entry.(types.Image)
-		found := finding.New(finding.IgnoredSetting, step.Node.Headline(), "This replaces the kustomization's whole entry for %s", code(image.Name)).
+		found := finding.New(finding.IgnoredSetting, step.Node.Headline(),
+			"This replaces the kustomization's whole entry for %s", code(image.Name)).
 			Then(old.Node.Headline(), "the kustomization's")
 		switch {
 		case was.NewName != "" && was.NewName != was.Name && image.NewName == "":

@@ -38,12 +38,14 @@ func (t *Target) failedPatch(step *kustomize.Step) *finding.Finding {
 	case first == nil:
 		return finding.New(finding.KustomizePatch, at, "This patch is empty.")
 	case first.Get("op") != nil:
-		found := finding.New(finding.KustomizePatch, first.Get("op").Headline(), "A JSON patch is a list of operations. Put a dash before each.")
+		found := finding.New(finding.KustomizePatch, first.Get("op").Headline(),
+			"A JSON patch is a list of operations. Put a dash before each.")
 		return offer(found, mend.WrapInList(first), "Make it a list")
 	case step.Operations() != nil:
 		return t.failedOperations(step, patch)
 	case step.Field == kustomize.JSONPatches:
-		return finding.New(finding.KustomizePatch, at, "This is a merge patch, and `patchesJson6902` takes lists of operations. Move it to `patches`.")
+		return finding.New(finding.KustomizePatch, at,
+			"This is a merge patch, and `patchesJson6902` takes lists of operations. Move it to `patches`.")
 	}
 	if found := malformed(step.Text, true); found != nil {
 		found.Rule = finding.KustomizePatch
@@ -66,7 +68,8 @@ func badPattern(step *kustomize.Step, target *types.Selector) *finding.Finding {
 	written := within(step.Node, "target")
 	for _, entry := range written.Entries() {
 		if _, err := types.NewSelectorRegex(&types.Selector{ResId: idNamed(entry.Text)}); err != nil {
-			found := finding.New(finding.KustomizePatch, entry.Headline(), "A target's fields are regular expressions, and %s is not one. Any text is `.*`.", code(entry.Text))
+			found := finding.New(finding.KustomizePatch, entry.Headline(),
+				"A target's fields are regular expressions, and %s is not one. Any text is `.*`.", code(entry.Text))
 			return offer(found, setText(written, entry.Name, asRegexp(entry.Text)), "Change it to "+code(asRegexp(entry.Text)))
 		}
 	}
@@ -91,7 +94,8 @@ func (t *Target) failedMerge(step *kustomize.Step, entry types.Patch) *finding.F
 		wanted := targetOf(step, patch, entry)
 		targets := wanted.matching(objects)
 		if len(targets) == 0 && entry.Target == nil {
-			found := finding.New(finding.KustomizeNoMatch, within(patch, "metadata", "name").Headline(), "This patch for the %s %s matches no object.", kind, code(name))
+			found := finding.New(finding.KustomizeNoMatch, within(patch, "metadata", "name").Headline(),
+				"This patch for the %s %s matches no object.", kind, code(name))
 			if !wanted.explain(found, objects) {
 				t.comesLater(found, wanted, step)
 			}
@@ -155,7 +159,8 @@ func (t *Target) failedOperations(step *kustomize.Step, patch types.Patch) *find
 			}
 		}
 	}
-	return finding.New(finding.KustomizePatch, within(operation, "path").Headline(), "This %s fails on the object as the operations before it leave it.",
+	return finding.New(finding.KustomizePatch, within(operation, "path").Headline(),
+		"This %s fails on the object as the operations before it leave it.",
 		code(text(operation, "op")))
 }
 
@@ -164,7 +169,8 @@ func malformedOperation(operation *source.Node) *finding.Finding {
 	verb, pointer := text(operation, "op"), text(operation, "path")
 	switch {
 	case !slices.Contains(verbs, verb):
-		found := finding.New(finding.KustomizePatch, within(operation, "op").Headline(), "An operation's `op` is one of %s.", codes(verbs, "or"))
+		found := finding.New(finding.KustomizePatch, within(operation, "op").Headline(),
+			"An operation's `op` is one of %s.", codes(verbs, "or"))
 		if meant := cmp.Or(finding.Nearest(verb, verbs), map[string]string{"delete": "remove", "update": "replace"}[verb]); meant != "" {
 			offer(found, setText(operation, "op", meant), "Change it to "+code(meant))
 		}
@@ -176,7 +182,8 @@ func malformedOperation(operation *source.Node) *finding.Finding {
 		if !strings.Contains(pointer, "/") {
 			meant = "/" + strings.NewReplacer(".", "/", "[", "/", "]", "").Replace(strings.TrimPrefix(pointer, "."))
 		}
-		found := finding.New(finding.KustomizePatch, operation.Get("path").Headline(), "A path starts with a slash, and has one before each step: %s.", code(meant))
+		found := finding.New(finding.KustomizePatch, operation.Get("path").Headline(),
+			"A path starts with a slash, and has one before each step: %s.", code(meant))
 		return offer(found, setText(operation, "path", meant), "Change it to "+code(meant))
 	}
 	return nil
@@ -197,7 +204,8 @@ func deadEnd(operation *source.Node, key string, target *kustomize.Object) *find
 			next = node.At(index)
 		}
 		isLast := i == len(steps)-1
-		if isLast && creates && (node.Kind == source.Map || verb != "replace" && node.Kind == source.List && (step == "-" || err == nil && index <= len(node.Children))) {
+		if isLast && creates && (node.Kind == source.Map ||
+			verb != "replace" && node.Kind == source.List && (step == "-" || err == nil && index <= len(node.Children))) {
 			return nil
 		}
 		if next == nil {

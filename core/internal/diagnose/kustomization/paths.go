@@ -36,7 +36,8 @@ func (t *Target) faultyPath(failure kustomize.Failure) *finding.Finding {
 	case kustomize.Restricted:
 		return t.restricted(at, step, named)
 	case kustomize.NotFile:
-		return finding.New(finding.KustomizeResource, at, "%s is a folder, and `%s` takes files. Name each file.", code(named.Written), step.Field)
+		return finding.New(finding.KustomizeResource, at,
+			"%s is a folder, and `%s` takes files. Name each file.", code(named.Written), step.Field)
 	case kustomize.NotFolder:
 		return toFolder(finding.New(finding.KustomizeResource, at,
 			"%s is a file, and `components` takes the folders of components.", code(named.Written)), named)
@@ -61,7 +62,8 @@ func (t *Target) missing(at source.Span, step *kustomize.Step, named *kustomize.
 			code(first+" - "+second) + ". Line up the dashes."
 		var edits []source.Edit
 		for number := line + 1; number <= file.LineOf(named.Node.Span.End); number++ {
-			edits = append(edits, mend.Indent(file, number, number, source.LeadingSpaces(file.Line(line).Text())-source.LeadingSpaces(file.Line(number).Text()))...)
+			edits = append(edits,
+				mend.Indent(file, number, number, source.LeadingSpaces(file.Line(line).Text())-source.LeadingSpaces(file.Line(number).Text()))...)
 		}
 		return offer(found, edits, "Line up the items")
 	case strings.ContainsAny(named.Written, "*?"):
@@ -103,7 +105,9 @@ func (t *Target) suggest(found *finding.Finding, step *kustomize.Step, named *ku
 	files, dir := t.session.Files, step.Layer.Dir
 	search := nearby.Search{Files: files, Root: t.options.Root, From: dir, Written: named.Written, Fits: func(name string) bool {
 		listed := slices.ContainsFunc(step.Layer.Steps, func(other *kustomize.Step) bool {
-			return other.Field == step.Field && other != step && slices.ContainsFunc(other.Paths, func(p *kustomize.Path) bool { return p.Name == name })
+			return other.Field == step.Field && other != step && slices.ContainsFunc(other.Paths, func(p *kustomize.Path) bool {
+				return p.Name == name
+			})
 		})
 		if _, below := source.Relative(dir, name); files.IsFile(name) {
 			return below && !listed && step.Field != kustomize.Components
@@ -157,7 +161,8 @@ func (t *Target) noKustomization(dir string, at source.Span, step *kustomize.Ste
 }
 
 func (t *Target) restricted(at source.Span, step *kustomize.Step, named *kustomize.Path) *finding.Finding {
-	found := finding.New(finding.PathOutside, at, "%s lies outside this kustomization's folder, and Kustomize reads single files only from within it.",
+	found := finding.New(finding.PathOutside, at,
+		"%s lies outside this kustomization's folder, and Kustomize reads single files only from within it.",
 		code(named.Written))
 	if step.Field == kustomize.Resources && len(kustomize.Files(t.session.Files, path.Dir(named.Name))) > 0 {
 		found.Message += " Name its folder, which has a kustomization."
@@ -180,7 +185,8 @@ func wrongKind(step *kustomize.Step, named *kustomize.Path) *finding.Finding {
 	if step.Field == kustomize.Components {
 		kind, field = "Kustomization", kustomize.Resources
 	}
-	found := finding.New(finding.KustomizeResource, named.Node.Headline(), "%s is a %s, so it belongs under `%s`.", code(named.Written), kind, field).
+	found := finding.New(finding.KustomizeResource, named.Node.Headline(),
+		"%s is a %s, so it belongs under `%s`.", code(named.Written), kind, field).
 		Then(within(step.Inner.File.YAML().First(), "kind").Headline(), "its kind")
 	return offer(found, moveItem(step.Node, field, step.Node.Span.Text()), "Move it to `"+field+"`")
 }

@@ -39,7 +39,8 @@ func (t *Target) failedReplacement(step *kustomize.Step) *finding.Finding {
 		for i, target := range replacement.Targets {
 			written := within(replacement.Node, "targets", i)
 			if target == nil || target.Select == nil {
-				return respell(finding.New(finding.KustomizePatch, written.Headline(), "A replacement's target needs a `select`."), written, "select")
+				return respell(finding.New(finding.KustomizePatch, written.Headline(), "A replacement's target needs a `select`."), written,
+					"select")
 			}
 			for j, fieldPath := range target.FieldPaths {
 				single := *target
@@ -64,8 +65,10 @@ func failedSource(wanted selector, fieldPath *source.Node, objects []*kustomize.
 		found, _ := noField(fieldPath, matches[0])
 		return found
 	default:
-		return finding.New(finding.KustomizePatch, wanted.node.Headline(), "%s match %s, and it must be one. Give its kind, name and namespace.",
-			finding.Count(len(matches), "object"), what).Then(place(matches[0]), "%s", title(matches[0])).Then(place(matches[1]), "%s", title(matches[1]))
+		return finding.New(finding.KustomizePatch, wanted.node.Headline(),
+			"%s match %s, and it must be one. Give its kind, name and namespace.",
+			finding.Count(len(matches), "object"), what).Then(place(matches[0]), "%s", title(matches[0])).
+			Then(place(matches[1]), "%s", title(matches[1]))
 	}
 }
 
@@ -84,7 +87,8 @@ func failedTarget(target, fieldPath *source.Node, objects []*kustomize.Object) *
 		}
 		return found
 	}
-	return finding.New(finding.KustomizePatch, fieldPath.Headline(), "Kustomize cannot write to %s in an object that this target selects.", code(fieldPath.Text))
+	return finding.New(finding.KustomizePatch, fieldPath.Headline(),
+		"Kustomize cannot write to %s in an object that this target selects.", code(fieldPath.Text))
 }
 
 // noField explains a dotted field path that an object does not have. It also reports whether that looks like a slip.

@@ -15,7 +15,8 @@ import (
 )
 
 func (t *Target) failedResource(step *kustomize.Step) *finding.Finding {
-	if step.Text != nil && len(step.Paths) > 0 && slices.Contains(kustomize.Files(t.session.Files, path.Dir(step.Text.Name)), step.Text.Name) {
+	if step.Text != nil && len(step.Paths) > 0 &&
+		slices.Contains(kustomize.Files(t.session.Files, path.Dir(step.Text.Name)), step.Text.Name) {
 		return toFolder(finding.New(finding.KustomizeResource, step.Node.Headline(),
 			"%s is a kustomization, not an object. Name its folder.", code(step.Paths[0].Written)), step.Paths[0])
 	}
@@ -165,13 +166,15 @@ func addedTwice(first, second *kustomize.Object) *finding.Finding {
 		return includedTwice(first, second)
 	}
 	step := second.Added
-	found := finding.New(finding.KustomizeConflict, place(second), "%s is defined twice, and Kustomize takes each object once. Rename or remove one.",
+	found := finding.New(finding.KustomizeConflict, place(second),
+		"%s is defined twice, and Kustomize takes each object once. Rename or remove one.",
 		title(second)).Then(place(first), "the first")
 	if step.Layer == first.Added.Layer || second.Written == nil || step.Field != kustomize.Resources || !includes(step.Layer, first.Added) {
 		return found
 	}
 	found.Cause, found.Trail = step.Node.Headline(), nil
-	found.Message = code(step.Node.Text) + " defines " + title(second) + ", which a base already has. To change the base's, list this file under `patches`."
+	found.Message = code(step.Node.Text) + " defines " + title(second) +
+		", which a base already has. To change the base's, list this file under `patches`."
 	found.Then(place(second), "the second").Then(place(first), "the first")
 	return offer(found, moveItem(step.Node, kustomize.Patches, "path: "+step.Node.Span.Text()), "Move it to `patches`")
 }

@@ -191,7 +191,8 @@ func (s selector) difference(object *kustomize.Object, field string) string {
 	case field == "name" && strings.Contains(want, "*"):
 		return fmt.Sprintf("`name` is a regular expression, so %s is written %s.", code(want), code(asRegexp(want)))
 	case field == "name" && isAffixed(want, has):
-		return fmt.Sprintf("At this point the %s is still called %s: prefixes, suffixes and hashes come later.", text(object.Node, "kind"), code(has))
+		return fmt.Sprintf("At this point the %s is still called %s: prefixes, suffixes and hashes come later.", text(object.Node, "kind"),
+			code(has))
 	case field == "name":
 		return fmt.Sprintf("Did you mean %s?", code(has))
 	case field == "namespace" && has == "":

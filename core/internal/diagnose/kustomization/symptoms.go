@@ -113,7 +113,8 @@ func blame(symptom *kube.Symptom, traced *kustomize.Object, origin kustomize.Ori
 		moved.MoveTo = append(source.Path{}, reached.Path().With(rest.Path()...)...)
 	}
 	found := manifest.Blame(&moved)
-	if isKey := symptom.Kind == object.UnknownField || symptom.Kind == object.InvalidKey; isOperation && isKey && len(origin.Node.Path()) == 2 {
+	if isKey := symptom.Kind == object.UnknownField ||
+		symptom.Kind == object.InvalidKey; isOperation && isKey && len(origin.Node.Path()) == 2 {
 		blamePointer(found, symptom, within(origin.Node.Parent, "path"))
 	} else if !origin.Mirrors {
 		found.Cause = origin.Node.Headline()
@@ -208,9 +209,11 @@ func (t *Target) secondContainers() []*finding.Finding {
 			}
 			traced, other := t.trace(node), container.Parent.Children[twin]
 			origin, first := traced.Origin(kustomize.RouteTo(node, container.Path())), traced.Origin(kustomize.RouteTo(node, other.Path()))
-			isVariant := text(other, "image") == text(container, "image") && finding.Nearest(text(container, "name"), []string{text(other, "name")}) == ""
+			isVariant := text(other, "image") == text(container, "image") &&
+				finding.Nearest(text(container, "name"), []string{text(other, "name")}) == ""
 			if origin.Exact() && origin.Step.IsPatch() && origin.Step.Operations() == nil && first.Step == traced.Added && !isVariant {
-				findings = append(findings, misnamedContainer(origin.Node, traced, []string{text(other, "name")}, "a second copy of the same program"))
+				findings = append(findings,
+					misnamedContainer(origin.Node, traced, []string{text(other, "name")}, "a second copy of the same program"))
 			}
 		}
 	}

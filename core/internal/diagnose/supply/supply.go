@@ -47,7 +47,8 @@ func (s *Supply) Folder(root, dir string, named func() source.Span) *helm.Chart 
 		return nil
 	}
 	if link := s.linkOutside(root, dir); link != "" {
-		s.Add(finding.New(finding.PathOutside, named(), "%s is a symbolic link that leads outside the repository, which Argo CD refuses.", finding.Code(link)))
+		s.Add(finding.New(finding.PathOutside, named(),
+			"%s is a symbolic link that leads outside the repository, which Argo CD refuses.", finding.Code(link)))
 		return nil
 	}
 	loaded := s.load(s.Session.Files, dir)
@@ -147,7 +148,8 @@ func (s *Supply) Named(ref finding.ChartRef, named func() source.Span) *helm.Cha
 		s.Skip(what, fmt.Sprintf("`%s` stands in for it, though that is version %s", dir, version))
 		return s.Folder(root, dir, named)
 	case errors.Is(err, fs.ErrNotExist):
-		err = fmt.Errorf("it is not at hand: pass `--fetch` to download it from %s, or save it as `charts/%s`", ref.Repository, archiveName(ref))
+		err = fmt.Errorf("it is not at hand: pass `--fetch` to download it from %s, or save it as `charts/%s`", ref.Repository,
+			archiveName(ref))
 	}
 	s.Unchecked = append(s.Unchecked, finding.Unchecked{What: what, Why: err.Error(), Chart: ref})
 	return nil

@@ -28,7 +28,8 @@ func (e Edit) Outer() (Edit, bool) {
 // Outermost returns the edit as it applies to a file of the workspace, with that file's line breaks.
 // It reports false where there is no such file, as for a member of an archive.
 func (e Edit) Outermost() (Edit, bool) {
-	for possible := true; !e.At.IsZero() && e.At.File.host != nil; {
+	for !e.At.IsZero() && e.At.File.host != nil {
+		var possible bool
 		if e, possible = e.Outer(); !possible {
 			return e, false
 		}

@@ -3,6 +3,7 @@ package tmpl
 import (
 	"reflect"
 	"runtime"
+	"slices"
 
 	"leadline/core/internal/source"
 )
@@ -106,17 +107,9 @@ func measure(data any, most int) (size int, bounded bool) {
 				size += bytesPerItem + len(text)
 			}
 		case []any:
-			for _, item := range typed {
-				if !walk(item, depth+1) {
-					return false
-				}
-			}
+			return !slices.ContainsFunc(typed, func(item any) bool { return !walk(item, depth+1) })
 		case [][]any:
-			for _, item := range typed {
-				if !walk(item, depth+1) {
-					return false
-				}
-			}
+			return !slices.ContainsFunc(typed, func(item []any) bool { return !walk(item, depth+1) })
 		case nil, bool, float64, int, int64:
 		default:
 			entries, isMap := asMap(data)

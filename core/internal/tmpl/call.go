@@ -63,7 +63,14 @@ func (r *Run) checkCount(expr *Expr, fn *function, piped bool) {
 	}
 	switch want := len(fn.params); {
 	case fn.variadic && given < want-1:
-		r.stop(&Error{Kind: Misuse, Name: fn.name}, expr, "wrong number of args for %s: want at least %d got %d", fn.name, want-1, len(expr.Args))
+		r.stop(
+			&Error{Kind: Misuse, Name: fn.name},
+			expr,
+			"wrong number of args for %s: want at least %d got %d",
+			fn.name,
+			want-1,
+			len(expr.Args),
+		)
 	case !fn.variadic && given != want:
 		r.stop(&Error{Kind: Misuse, Name: fn.name}, expr, "wrong number of args for %s: want %d got %d", fn.name, want, given)
 	case fn.unusable != "":

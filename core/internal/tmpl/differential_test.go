@@ -87,11 +87,11 @@ func (g *generator) fields() string {
 		return g.pick(".labels.a", ".labels.z", ".labels", ".release.Name", ".release.Version", ".release.Version.String",
 			".release.Tags", ".release.Next.Name", ".release.hidden", ".release.Nope", ".time.Year", ".time.Date", ".c.AsMap.a")
 	}
-	text := ""
+	var text strings.Builder
 	for range 1 + g.IntN(3)*g.IntN(2) {
-		text += "." + g.pick(keys...)
+		text.WriteString("." + g.pick(keys...))
 	}
-	return text
+	return text.String()
 }
 
 func (g *generator) operand(depth int) string {
@@ -137,11 +137,11 @@ func (g *generator) command(depth int, piped bool) string {
 }
 
 func (g *generator) pipeline(depth int) string {
-	text := g.command(depth, false)
+	commands := []string{g.command(depth, false)}
 	for g.IntN(4) == 0 {
-		text += " | " + g.command(depth, true)
+		commands = append(commands, g.command(depth, true))
 	}
-	return text
+	return strings.Join(commands, " | ")
 }
 
 func (g *generator) action(text string) string {

@@ -16,7 +16,11 @@ type value struct {
 }
 
 func valueOf(data reflect.Value) value {
-	return value{data: data.Interface(), boxed: data.Kind() == reflect.Interface, addressable: data.CanAddr() && data.Kind() == reflect.Struct}
+	return value{
+		data:        data.Interface(),
+		boxed:       data.Kind() == reflect.Interface,
+		addressable: data.CanAddr() && data.Kind() == reflect.Struct,
+	}
 }
 
 func (v value) address() any {
@@ -161,8 +165,9 @@ func (r *Run) selectFields(expr *Expr, dot value, input *value) value {
 				continue
 			}
 		}
-		next, found := value{boxed: true}, false
-		if next.data, found = entries[name]; !found || hasArguments {
+		entry, found := entries[name]
+		next := value{data: entry, boxed: true}
+		if !found || hasArguments {
 			next = r.field(expr, current, name, hasArguments)
 		}
 		if r.tracer.active() {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"text/template"
+	"text/template" //nolint:depguard // only for its escaping functions; the linker drops the executor
 
 	"github.com/Masterminds/sprig/v3"
 

@@ -103,7 +103,8 @@ func (q *inquiry) judge(s *symptom) *verdict {
 		return q.blameTemplate(s, l)
 	}
 	for _, blame := range []func(*symptom, *lead) *verdict{
-		q.blameCapabilities, q.blameSlip, q.blameMisfit, q.blameCollision, q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
+		q.blameCapabilities, q.blameSlip, q.blameMisfit, q.blameCollision,
+		q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
 	} {
 		if v := blame(s, l); v != nil {
 			return v

@@ -182,8 +182,10 @@ func unswallow(statement *tmpl.Statement, written source.Span, keyDepth int) fin
 		return finding.Fix{Title: fmt.Sprintf("Indent it by %d", keyDepth), Edits: retouch.Reindent(statement, keyDepth)}
 	}
 	file, last := written.File, written.Line()
-	for last < file.Lines() && (source.LeadingSpaces(file.Line(last+1).Text()) >= written.Indent() || strings.TrimSpace(file.Line(last+1).Text()) == "") {
-		last++
+	for ; last < file.Lines(); last++ {
+		if next := file.Line(last + 1).Text(); source.LeadingSpaces(next) < written.Indent() && strings.TrimSpace(next) != "" {
+			break
+		}
 	}
 	return finding.Fix{Title: "Take it out of the text", Edits: mend.Indent(file, written.Line(), last, keyDepth-written.Indent())}
 }

@@ -148,7 +148,8 @@ func (v *verdict) finish() *finding.Finding {
 		if s.failure != nil {
 			at = s.failure.At
 		}
-		if at == v.Cause || slices.ContainsFunc(v.Trail, func(step finding.Step) bool { return step.At.File == at.File && step.At.Line() == at.Line() }) {
+		if at == v.Cause ||
+			slices.ContainsFunc(v.Trail, func(step finding.Step) bool { return step.At.File == at.File && step.At.Line() == at.Line() }) {
 			continue
 		}
 		if shown++; shown == most && i+1 < len(v.consequences) {

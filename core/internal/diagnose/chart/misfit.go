@@ -95,7 +95,13 @@ func (q *inquiry) describeSetting(s suspect, l *lead) *finding.Finding {
 		}
 		return found
 	case s.lacks != "" && misfit == nil:
-		found := finding.New(finding.ValuesMissing, setting.At, "%s has no %s, which the chart needs.", finding.Code(setting.Name()), finding.Code(s.lacks))
+		found := finding.New(
+			finding.ValuesMissing,
+			setting.At,
+			"%s has no %s, which the chart needs.",
+			finding.Code(setting.Name()),
+			finding.Code(s.lacks),
+		)
 		if standard := q.Default(setting); standard != nil {
 			found.Message += " A list replaces the chart's whole list, so its items inherit nothing from the default."
 			found.Then(standard.At, "the default item, which is replaced")

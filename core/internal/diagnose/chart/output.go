@@ -123,7 +123,14 @@ func (q *inquiry) traceUnreadableHead(s *symptom) *lead {
 	if root.Kind == source.Map {
 		node = root.Covering(s.at.Start)
 	}
-	refusal := &kube.Symptom{Kind: object.WrongType, Rule: finding.BrokenOutput, Severity: finding.Error, Node: node, Path: node.Path(), Want: []string{"string"}}
+	refusal := &kube.Symptom{
+		Kind:     object.WrongType,
+		Rule:     finding.BrokenOutput,
+		Severity: finding.Error,
+		Node:     node,
+		Path:     node.Path(),
+		Want:     []string{"string"},
+	}
 	refusal.Message = "In the output, " + s.failure.Message + "."
 	if name := node.Name; node == root || name == "metadata" || name == "annotations" {
 		refusal.Want = []string{"object"}

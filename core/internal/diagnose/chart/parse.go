@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,7 +20,12 @@ func (q *inquiry) traceParse(s *symptom) *lead {
 		return &lead{rule: finding.Limit, effect: finding.Sentence(err.Message), place: err.Span()}
 	}
 	found := q.syntaxFault(err)
-	return &lead{rule: finding.TemplateSyntax, effect: found.message, place: found.at, fixes: func() []finding.Fix { return []finding.Fix{found.fix} }}
+	return &lead{
+		rule:   finding.TemplateSyntax,
+		effect: found.message,
+		place:  found.at,
+		fixes:  func() []finding.Fix { return []finding.Fix{found.fix} },
+	}
 }
 
 // syntaxFault says why a text does not parse, and where in that text. The parser's words are all there is to go by.
@@ -90,7 +96,11 @@ func wordIn(line source.Span, name string) source.Span {
 
 func hyphenatedKey(found *theory) {
 	line := found.at
-	match := regexp.MustCompile(`([$\w]*(?:\.\w+)*)\.(\w+(?:-\w+)+)((?:\.[\w-]+)*)`).FindStringSubmatchIndex(line.Text()[max(0, strings.Index(line.Text(), "{{")):])
+	match := regexp.MustCompile(
+		`([$\w]*(?:\.\w+)*)\.(\w+(?:-\w+)+)((?:\.[\w-]+)*)`,
+	).FindStringSubmatchIndex(
+		line.Text()[max(0, strings.Index(line.Text(), "{{")):],
+	)
 	if match == nil {
 		return
 	}
@@ -98,15 +108,13 @@ func hyphenatedKey(found *theory) {
 		from := line.Start + max(0, strings.Index(line.Text(), "{{"))
 		return line.File.Span(from+match[2*i], from+match[2*i+1])
 	}
-	call := "(index " + part(1).Text()
-	if part(1).Text() == "" {
-		call += "."
-	}
-	for key := range strings.SplitSeq(part(2).Text()+part(3).Text(), ".") {
-		call += " " + strconv.Quote(key)
-	}
-	found.at, found.message = part(0), "A key with a hyphen, such as "+finding.Code(part(2).Text())+", cannot follow a dot. Look it up with `index`."
-	found.fix = finding.Replace("Use `index`", part(0), call+")")
+	call := "(index " + cmp.Or(part(1).Text(), ".") + ` "` + strings.ReplaceAll(part(2).Text()+part(3).Text(), ".", `" "`) + `")`
+	found.at, found.message = part(
+		0,
+	), "A key with a hyphen, such as "+finding.Code(
+		part(2).Text(),
+	)+", cannot follow a dot. Look it up with `index`."
+	found.fix = finding.Replace("Use `index`", part(0), call)
 }
 
 func invisibleInAction(found *theory) {
@@ -115,7 +123,9 @@ func invisibleInAction(found *theory) {
 	for offset, char := range line.Text() {
 		if char != '\t' && syntax.IsInvisible(char) {
 			if characters = append(characters, line.File.Span(line.Start+offset, line.Start+offset+len(string(char)))); len(characters) == 1 {
-				found.at, found.message = characters[0], "This action holds "+syntax.CharacterName(char)+", which a template does not read as a space."
+				found.at, found.message = characters[0], "This action holds "+syntax.CharacterName(
+					char,
+				)+", which a template does not read as a space."
 			}
 		}
 	}

@@ -45,8 +45,15 @@ func (q *inquiry) encodingTheories(piece tmpl.Piece, line source.Span) []theory 
 	if strings.Contains(before, ":") {
 		width += 2
 	}
-	message := fmt.Sprintf("%s is %s, and this prints it in Go's notation: %s. Print it as YAML or JSON.", valueName(piece), shape, finding.Code(line.Text()))
-	theories := []theory{q.theoryAt(site, finding.RawOutput, action, message, "Print it with `toYaml`", retouch.Encode(site.Statement, width))}
+	message := fmt.Sprintf(
+		"%s is %s, and this prints it in Go's notation: %s. Print it as YAML or JSON.",
+		valueName(piece),
+		shape,
+		finding.Code(line.Text()),
+	)
+	theories := []theory{
+		q.theoryAt(site, finding.RawOutput, action, message, "Print it with `toYaml`", retouch.Encode(site.Statement, width)),
+	}
 	if last := site.Statement.Value.Base; last.Op == tmpl.Call && len(last.Operands()) > 0 {
 		converter := map[bool]string{true: "toJson", false: "toYaml"}[strings.HasSuffix(last.Name, "quote")]
 		edits := retouch.Apply(converter, last, last.Operands()[len(last.Operands())-1])
@@ -73,7 +80,11 @@ func (q *inquiry) guardTheories(piece tmpl.Piece, line source.Span) []theory {
 	action := site.Statement.Span()
 	margin := strings.Repeat(" ", action.Indent())
 	edits := []source.Edit{
-		action.File.Insert(action.Start, "{{- if "+value.Span().Text()+" }}\n"+margin), action.File.Insert(action.End, "\n"+margin+"{{- end }}"),
+		action.File.Insert(
+			action.Start,
+			"{{- if "+value.Span().Text()+" }}\n"+margin,
+		),
+		action.File.Insert(action.End, "\n"+margin+"{{- end }}"),
 	}
 	message := fmt.Sprintf("%s is empty, so this prints %s, which cannot stand among other entries. Print it only when it holds something.",
 		finding.Code(value.Span().Text()), finding.Code(line.Text()))
@@ -89,16 +100,35 @@ func (q *inquiry) blockTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (the
 	}
 	site := printer(pieces[printed])
 	action, loop := site.Statement.Span(), rebinder(site.Statement)
-	if call, width := retouch.IndentCall(site.Statement); call != nil && loop != nil && loop.Kind == tmpl.Range && slices.Contains(refusal.Want, "array") {
+	if call, width := retouch.IndentCall(
+		site.Statement,
+	); call != nil && loop != nil && loop.Kind == tmpl.Range &&
+		slices.Contains(refusal.Want, "array") {
 		edits := append(retouch.Reindent(site.Statement, width+2), source.Edit{
 			At: action.File.Span(action.Start-action.Indent(), action.Start), Text: strings.Repeat(" ", width) + "- ",
 		})
-		theories = append(theories, q.theoryAt(site, refusal.Rule, action, refusal.Message+" This prints each item without a dash.", "Start each item with a dash", edits))
+		theories = append(
+			theories,
+			q.theoryAt(
+				site,
+				refusal.Rule,
+				action,
+				refusal.Message+" This prints each item without a dash.",
+				"Start each item with a dash",
+				edits,
+			),
+		)
 	}
-	if edits := q.inTemplate(mend.ToBlockString(refusal.Node)); edits != nil && slices.Contains(refusal.Want, "string") && refusal.Path[0] != "metadata" && len(refusal.Path) == 2 {
+	if edits := q.inTemplate(
+		mend.ToBlockString(refusal.Node),
+	); edits != nil && slices.Contains(refusal.Want, "string") && refusal.Path[0] != "metadata" &&
+		len(refusal.Path) == 2 {
 		key := edits[0].At.File.Line(edits[0].At.Line()).Trimmed()
 		fix := finding.Fix{Title: "Make it text with `|`", Edits: edits}
-		theories = append(theories, theory{rule: refusal.Rule, at: key, message: refusal.Message + " Its key lacks the `|` that makes a block text.", fix: fix})
+		theories = append(
+			theories,
+			theory{rule: refusal.Rule, at: key, message: refusal.Message + " Its key lacks the `|` that makes a block text.", fix: fix},
+		)
 	}
 	return theories
 }
@@ -113,7 +143,16 @@ func (q *inquiry) base64Theories(piece tmpl.Piece, refusal *kube.Symptom) []theo
 	if last := site.Statement.Value.Base; last.Name == "quote" {
 		edits = retouch.Apply("b64enc", last, last.Operands()[0])
 	}
-	return []theory{q.theoryAt(site, refusal.Rule, site.Statement.Span(), refusal.Message+" This action prints it as it is.", "Print it with `b64enc`", edits)}
+	return []theory{
+		q.theoryAt(
+			site,
+			refusal.Rule,
+			site.Statement.Span(),
+			refusal.Message+" This action prints it as it is.",
+			"Print it with `b64enc`",
+			edits,
+		),
+	}
 }
 
 // formatTheories proposes %v, which prints any scalar, for the verbs that take only strings or whole numbers.
@@ -163,7 +202,10 @@ func (q *inquiry) quotingTheories(line source.Span) []theory {
 	}
 	piece := pieces[action]
 	site := piece.Sites[len(key[0].Sites)-1]
-	if indents, _ := retouch.IndentCall(site.Statement); site.Statement.Kind != tmpl.Print || site.Statement == printer(key[0]).Statement || indents != nil {
+	if indents, _ := retouch.IndentCall(
+		site.Statement,
+	); site.Statement.Kind != tmpl.Print || site.Statement == printer(key[0]).Statement ||
+		indents != nil {
 		return nil
 	}
 	if shape := finding.Shape(piece.Value.Data()); shape == "a map" || shape == "a list" {
@@ -177,7 +219,11 @@ func (q *inquiry) quotingTheories(line source.Span) []theory {
 	case written == span || !written.Contains(span):
 	case whole == `"`+span.Text()+`"` || whole == `'`+span.Text()+`'`:
 		message = fmt.Sprintf("This prints %s, whose own quotes or backslashes are not escaped.", finding.Code(value.Text()))
-		edits = append(edits, source.Edit{At: span.File.Span(written.Start, span.Start)}, source.Edit{At: span.File.Span(span.End, written.End)})
+		edits = append(
+			edits,
+			source.Edit{At: span.File.Span(written.Start, span.Start)},
+			source.Edit{At: span.File.Span(span.End, written.End)},
+		)
 	default:
 		edits, title = []source.Edit{span.File.Insert(written.Start, `"`), span.File.Insert(written.End, `"`)}, "Put the value in quotes"
 	}

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -72,7 +71,8 @@ func (q *inquiry) blameCapabilities(s *symptom, l *lead) *verdict {
 		return nil
 	}
 	s.severity, s.upstream = finding.Info, ""
-	l.effect += " The template chooses it only because `helm template` does not know the cluster's APIs, as `helm install` and Argo CD do. Name them with `--api-versions`."
+	l.effect += " The template chooses it only because `helm template` does not know the cluster's APIs, " +
+		"as `helm install` and Argo CD do. Name them with `--api-versions`."
 	l.trail, l.fixes = l.trail[:max(0, len(l.trail)-1)], nil
 	return q.blameTemplate(s, l)
 }
@@ -149,7 +149,8 @@ func (q *inquiry) handedOn(node *source.Node) *suspect {
 			found.at = found.at.Through(found.at.File.Line(found.at.Line()))
 		case node.Kind == source.List && finding.Shape(piece.Value.Value) != "a list" && setting.Parent() != nil:
 			found.Setting = setting.Parent() // the piece is the only item
-		case node.Kind == source.Map && span == node.Span && len(node.Children) == 1 && setting.Merged.Key() == node.Children[0].Name && setting.Parent() != nil:
+		case node.Kind == source.Map && span == node.Span && len(node.Children) == 1 &&
+			setting.Merged.Key() == node.Children[0].Name && setting.Parent() != nil:
 			found.Setting = setting.Parent() // the piece is the only entry
 		}
 		return found
@@ -165,7 +166,11 @@ func (q *inquiry) describeHandedOn(refusal *kube.Symptom, handed suspect, l *lea
 		}
 	}
 	node := handed.Node
-	if misfit, _ := q.misfit(handed); node == nil || refusal.Kind == object.DuplicateKey || reflect.TypeOf(node.Value()) != reflect.TypeOf(refusal.Node.Value()) || misfit != nil || !handed.at.IsZero() || node.Resolved().Kind != refusal.Node.Kind {
+	if misfit, _ := q.misfit(handed); node == nil || misfit != nil || !handed.at.IsZero() || refusal.Kind == object.DuplicateKey {
+		return nil
+	}
+	// A template that prints a string bare may have made a number or a list of it.
+	if node.Resolved().Kind != refusal.Node.Kind || finding.Shape(node.Value()) != finding.Shape(refusal.Node.Value()) {
 		return nil
 	}
 	same := *refusal
@@ -196,11 +201,21 @@ func (q *inquiry) describeMerge(setting *evidence.Setting, other *source.Node, l
 	if standard == nil || standard.File == setting.File || other.Key == nil || other.Name == setting.Merged.Key() {
 		return nil
 	}
-	found := finding.New(finding.ValuesMerge, setting.At, "%s is merged with %s from %s, because Helm merges maps. Set %s to `null` to drop it. %s",
-		finding.Code(setting.Name()), finding.Code(other.Name), finding.Code(standard.File.Name), finding.Code(other.Name), l.effect)
+	found := finding.New(
+		finding.ValuesMerge,
+		setting.At,
+		"%s is merged with %s from %s, because Helm merges maps. Set %s to `null` to drop it. %s",
+		finding.Code(setting.Name()),
+		finding.Code(other.Name),
+		finding.Code(standard.File.Name),
+		finding.Code(other.Name),
+		l.effect,
+	)
 	found.Then(standard.At, "this stays in the map")
 	if setting.Node != nil {
-		found.Try(finding.Fix{Title: "Add " + finding.Code(other.Name+": null"), Edits: mend.Add(setting.Node.Parent, source.Path{other.Name}, "null")})
+		found.Try(
+			finding.Fix{Title: "Add " + finding.Code(other.Name+": null"), Edits: mend.Add(setting.Node.Parent, source.Path{other.Name}, "null")},
+		)
 	}
 	return found
 }
@@ -258,7 +273,8 @@ func (q *inquiry) refusalTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (t
 			theories = append(theories, q.typeTheories(piece, refusal)...)
 		}
 	}
-	if refusal.Kind == object.WrongType && node.Style == source.Flow && node.Span.Line() == line.Line() && slices.Contains(refusal.Want, "string") {
+	if refusal.Kind == object.WrongType && node.Style == source.Flow && node.Span.Line() == line.Line() &&
+		slices.Contains(refusal.Want, "string") {
 		theories = append(theories, q.quotingTheories(line)...)
 	}
 	if refusal.Kind == object.WrongType && node.Kind != source.Scalar && node.Style != source.Flow {

@@ -59,7 +59,12 @@ func (q *inquiry) bareCalls(output *helm.Output) (findings []*finding.Finding) {
 			return
 		}
 		action := call.Span()
-		found := finding.New(finding.TemplateScope, action, "%s is given nothing, so what it reads of the chart's context comes out empty.", finding.Code(call.Text))
+		found := finding.New(
+			finding.TemplateScope,
+			action,
+			"%s is given nothing, so what it reads of the chart's context comes out empty.",
+			finding.Code(call.Text),
+		)
 		found.Severity = finding.Warning
 		end := action.Start + len(strings.TrimRight(action.Text(), "}- "))
 		fix := finding.Fix{Title: "Pass " + finding.Code(contextAt(call)), Edits: []source.Edit{action.File.Insert(end, " "+contextAt(call))}}
@@ -116,7 +121,12 @@ func (q *inquiry) dotTheories(site tmpl.Site) []theory {
 		return nil
 	}
 	first := edits[0]
-	message := fmt.Sprintf("%s, so %s is looked up there. Write %s, which starts from the top.", keyword(block), finding.Code(first.At.Text()), finding.Code(first.Text))
+	message := fmt.Sprintf(
+		"%s, so %s is looked up there. Write %s, which starts from the top.",
+		keyword(block),
+		finding.Code(first.At.Text()),
+		finding.Code(first.Text),
+	)
 	return []theory{q.theoryAt(site, finding.TemplateScope, first.At, message, "Start from `$`", edits)}
 }
 
@@ -137,12 +147,30 @@ func (q *inquiry) argumentTheories(site tmpl.Site, callee *tmpl.Frame, err *tmpl
 	argument.Walk(func(expr *tmpl.Expr) {
 		if block != nil && expr.Op == tmpl.Dot && expr.Span().Text() == "." {
 			message := fmt.Sprintf("%s, and %s needs the chart's context. Pass `$`.", keyword(block), name)
-			theories = append(theories, q.theoryAt(site, finding.TemplateScope, expr.Span(), message, "Pass `$`", []source.Edit{{At: expr.Span(), Text: "$"}}))
+			theories = append(
+				theories,
+				q.theoryAt(site, finding.TemplateScope, expr.Span(), message, "Pass `$`", []source.Edit{{At: expr.Span(), Text: "$"}}),
+			)
 		}
 	})
 	if bare := argument.Bare(); bare.Op == tmpl.Select && lostContext(err) {
-		message := fmt.Sprintf("%s needs the chart's context, and is given %s. Pass %s.", name, finding.Code(bare.Span().Text()), finding.Code(context))
-		theories = append(theories, q.theoryAt(site, finding.TemplateScope, bare.Span(), message, "Pass "+finding.Code(context), []source.Edit{{At: bare.Span(), Text: context}}))
+		message := fmt.Sprintf(
+			"%s needs the chart's context, and is given %s. Pass %s.",
+			name,
+			finding.Code(bare.Span().Text()),
+			finding.Code(context),
+		)
+		theories = append(
+			theories,
+			q.theoryAt(
+				site,
+				finding.TemplateScope,
+				bare.Span(),
+				message,
+				"Pass "+finding.Code(context),
+				[]source.Edit{{At: bare.Span(), Text: context}},
+			),
+		)
 	}
 	return append(theories, q.missingArgument(site, callee, argument, context, err)...)
 }
@@ -151,7 +179,8 @@ func (q *inquiry) argumentTheories(site tmpl.Site, callee *tmpl.Frame, err *tmpl
 func (q *inquiry) missingArgument(site tmpl.Site, callee *tmpl.Frame, argument *tmpl.Expr, context string, err *tmpl.Error) []theory {
 	value, dict := err.Operands[0].Trace, argument.Bare()
 	key, _ := value.Step().(string)
-	if dict.Name != "dict" || dict.Input != nil || err.Operands[0].Value != nil || value.Parent() == nil || value.Parent() != callee.Data.Origin() {
+	if dict.Name != "dict" || dict.Input != nil || err.Operands[0].Value != nil || value.Parent() == nil ||
+		value.Parent() != callee.Data.Origin() {
 		return nil
 	}
 	message := fmt.Sprintf("%s reads %s of what it is given, and this call does not pass that.", finding.Code(callee.Name), finding.Code(key))

@@ -61,7 +61,9 @@ func (q *inquiry) observe(result *helm.Result) *observation {
 	}
 	seen := &observation{counts: map[string]int{}}
 	for _, failure := range result.Failures {
-		seen.add(&symptom{key: failureKey(failure), severity: finding.Error, upstream: upstreamOf(failure), output: failure.Output, failure: failure})
+		seen.add(
+			&symptom{key: failureKey(failure), severity: finding.Error, upstream: upstreamOf(failure), output: failure.Output, failure: failure},
+		)
 	}
 	if q.reach == helmOnly {
 		return seen
@@ -136,7 +138,10 @@ func rawMarks(document *helm.Document, lists []string) (marks []source.Span) {
 			}
 			at += next
 			span := file.Span(document.Span.Start+at, document.Span.Start+at+len(mark))
-			if line := file.Line(span.Line()).Trimmed(); !strings.HasPrefix(line.Text(), "#") && !strings.Contains(document.Output.Template.Text(), line.Text()) {
+			if line := file.Line(
+				span.Line(),
+			).Trimmed(); !strings.HasPrefix(line.Text(), "#") &&
+				!strings.Contains(document.Output.Template.Text(), line.Text()) {
 				marks = append(marks, span)
 				break
 			}

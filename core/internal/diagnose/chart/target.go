@@ -95,7 +95,10 @@ func (t *Target) Render() diagnose.Rendering {
 	for _, output := range slices.SortedFunc(slices.Values(c.Result.Outputs), byDepthAndName) {
 		broken := output.Err != nil || slices.ContainsFunc(output.Documents, func(d *helm.Document) bool { return d.Err != nil })
 		if broken || len(printed[output]) > 0 {
-			rendering.Outputs = append(rendering.Outputs, diagnose.Output{File: output.File, Broken: broken, Documents: printed[output], Explain: c.Explain})
+			rendering.Outputs = append(
+				rendering.Outputs,
+				diagnose.Output{File: output.File, Broken: broken, Documents: printed[output], Explain: c.Explain},
+			)
 		}
 	}
 	return rendering

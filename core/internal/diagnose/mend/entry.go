@@ -148,15 +148,17 @@ func Nest(entries []*source.Node, keys ...string) []source.Edit {
 		return nil
 	}
 	file, margin := first.Span.File, first.Key.Span.Indent()
-	header := ""
+	var header strings.Builder
 	for depth, key := range keys {
-		header += source.QuoteIfNeeded(key) + ":\n" + strings.Repeat(" ", margin+indentStep*(depth+1))
+		header.WriteString(source.QuoteIfNeeded(key) + ":\n" + strings.Repeat(" ", margin+indentStep*(depth+1)))
 	}
 	top := first.Key.Span
 	if opensLine(first) {
 		top = lines(first).Trimmed()
 	}
-	return append([]source.Edit{file.Insert(top.Start, header)}, indentAfterFirstLine(top.Through(last.Span), indentStep*len(keys))...)
+	return append(
+		[]source.Edit{file.Insert(top.Start, header.String())},
+		indentAfterFirstLine(top.Through(last.Span), indentStep*len(keys))...)
 }
 
 // Move takes entries of one map to the map at another path of their document, which it makes if need be. A map that

@@ -96,7 +96,7 @@ func mapFunction(name string, operands []*tmpl.Expr, args []*shape) *shape {
 		return orUnknown(found)
 	case "dig":
 		found := args[last]
-		for i := 0; i < last-1; i++ {
+		for i := range last - 1 {
 			found = lookUp(found, args[i], operands[i])
 		}
 		return orUnknown(union(found, args[max(0, last-1)]))

@@ -132,8 +132,8 @@ func (w *walker) iterate(statement *tmpl.Statement, item, key *shape) {
 }
 
 func (w *walker) variable(name string) *variable {
-	for i := len(w.variables) - 1; i >= 0; i-- {
-		if w.variables[i].name == name {
+	for i, declared := range slices.Backward(w.variables) {
+		if declared.name == name {
 			return &w.variables[i]
 		}
 	}

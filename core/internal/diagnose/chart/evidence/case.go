@@ -92,7 +92,8 @@ func (c *Case) Edited(edits []source.Edit) *helm.Result {
 	own := append(filesOf(job.Chart), job.ValueFiles...)
 	edits = slices.Clone(edits)
 	for i := range edits {
-		for possible := true; !slices.Contains(own, edits[i].At.File); {
+		for !slices.Contains(own, edits[i].At.File) {
+			var possible bool
 			if edits[i], possible = edits[i].Outer(); !possible {
 				return nil
 			}

@@ -129,7 +129,10 @@ func (c *Case) Explain(at source.Span) diagnose.Explanation {
 	var explained diagnose.Explanation
 	add := func(steps *[]finding.Step, more ...finding.Step) {
 		for _, step := range more {
-			if !slices.ContainsFunc(*steps, func(known finding.Step) bool { return known.At.String() == step.At.String() && known.Note == step.Note }) {
+			if !slices.ContainsFunc(
+				*steps,
+				func(known finding.Step) bool { return known.At.String() == step.At.String() && known.Note == step.Note },
+			) {
 				*steps = append(*steps, step)
 			}
 		}

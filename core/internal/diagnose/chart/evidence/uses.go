@@ -146,7 +146,8 @@ func analyse(library *tmpl.Library, mounts []*Mount, templated []string) static.
 	analysis.Finish(templated, func() (texts []string) {
 		for _, mounted := range mounts {
 			for _, file := range mounted.Chart.Files {
-				if text := file.File.Raw(); strings.Contains(text, "{{") && (strings.Contains(text, "Values") || strings.Contains(text, "include")) {
+				if text := file.File.Raw(); strings.Contains(text, "{{") &&
+					(strings.Contains(text, "Values") || strings.Contains(text, "include")) {
 					texts = append(texts, text)
 				}
 			}
@@ -186,7 +187,7 @@ func dotted(text string) (steps source.Path) {
 // Declared returns what the charts' own values.yaml files have at a path, other than one file, the deepest chart first.
 func (u *Uses) Declared(at source.Path, except *source.File) (values []any) {
 	for _, mounted := range slices.Backward(u.Charts) {
-		own := at
+		var own source.Path
 		if global := slices.Index(at, any("global")); at.HasPrefix(mounted.Prefix) {
 			own = at[len(mounted.Prefix):]
 		} else if global >= 0 && mounted.Prefix.HasPrefix(at[:global]) {

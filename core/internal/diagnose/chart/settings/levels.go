@@ -116,7 +116,8 @@ func (f *finder) destination(setting *evidence.Setting, subchartsOnly bool) (bes
 	least := farthest + 1
 	for _, place := range f.placesOf(name) {
 		holder := append(source.Path{}, place.Parent()...)
-		inSubchart := len(holder) > 0 && f.isSubchart(holder[:1]) && len(f.ScopeOf(holder).Prefix) > len(f.ScopeOf(setting.Merged.Parent()).Prefix)
+		inSubchart := len(holder) > 0 && f.isSubchart(holder[:1]) &&
+			len(f.ScopeOf(holder).Prefix) > len(f.ScopeOf(setting.Merged.Parent()).Prefix)
 		if subchartsOnly && !inSubchart || !holder.HasPrefix(scopePrefix(setting)) || !f.fits(node, place) {
 			continue
 		}
@@ -146,7 +147,8 @@ func (f *finder) reportMoves(strays []stray, moves map[*evidence.Setting]source.
 		}
 		var group []*evidence.Setting
 		for _, other := range strays[i:] {
-			if other.File == first.File && moves[other.Setting] != nil && moves[other.Setting].Equal(to) && other.Merged.Parent().Equal(first.Merged.Parent()) {
+			if other.File == first.File && moves[other.Setting] != nil && moves[other.Setting].Equal(to) &&
+				other.Merged.Parent().Equal(first.Merged.Parent()) {
 				group = append(group, other.Setting)
 				delete(moves, other.Setting)
 			}
@@ -226,8 +228,13 @@ func (f *finder) unwrap(setting *evidence.Setting, subchartsOnly bool) *finding.
 		}
 	}
 	if best != "" {
-		found := finding.New(finding.MisplacedKey, keyOf(setting), "Nothing reads %s. The subchart that has these settings takes its values from %s.",
-			code(setting.Name()), code(best))
+		found := finding.New(
+			finding.MisplacedKey,
+			keyOf(setting),
+			"Nothing reads %s. The subchart that has these settings takes its values from %s.",
+			code(setting.Name()),
+			code(best),
+		)
 		if scope := f.ScopeOf(parent.With(best)); scope.Name == best && scope.Parent != nil {
 			found.Then(evidence.DependencyOf(scope), "the subchart gets its name here")
 		}
@@ -259,15 +266,20 @@ func (f *finder) wholeFile(document evidence.Document, strays []stray) []stray {
 			continue
 		}
 		entries := slices.DeleteFunc(written(document.Root), func(entry *source.Node) bool {
-			return entry != namesake && (f.Uses().At(top.With(entry.Name)...).IsRead() && entry.Name != "global" || !f.fits(entry, prefix.With(entry.Name)))
+			return entry != namesake &&
+				(f.Uses().At(top.With(entry.Name)...).IsRead() && entry.Name != "global" || !f.fits(entry, prefix.With(entry.Name)))
 		})
 		edits := mend.Nest(entries, namesake.Name)
 		if len(entries) < 2 || edits == nil {
 			continue
 		}
-		found := finding.New(finding.MisplacedKey, entries[0].Key.Span,
-			"These values were written for the subchart %s, and sit one level too high: the chart that wraps it hands on only what is under %[1]s. Nest them all under that key.",
-			code(namesake.Name))
+		found := finding.New(
+			finding.MisplacedKey,
+			entries[0].Key.Span,
+			"These values were written for the subchart %s, and sit one level too high: "+
+				"the chart that wraps it hands on only what is under %[1]s. Nest them all under that key.",
+			code(namesake.Name),
+		)
 		all := entries[0].Entry().Through(entries[len(entries)-1].Span)
 		f.add(found.Try(finding.Fix{Title: "Nest the values under " + code(namesake.Name), Edits: edits}), all)
 		return slices.DeleteFunc(strays, func(s stray) bool { return all.Contains(s.Node.Span) })

@@ -33,8 +33,13 @@ func Null(c *evidence.Case, setting *evidence.Setting) *finding.Finding {
 	if setting.Node != nil && setting.Node.IsEmpty() {
 		how = "has nothing under it, so it is null"
 	}
-	found := finding.New(finding.ValuesNull, setting.At, "%s %s, which deletes the chart's default instead of keeping it. Remove the key, or give it a value.",
-		code(setting.Name()), how)
+	found := finding.New(
+		finding.ValuesNull,
+		setting.At,
+		"%s %s, which deletes the chart's default instead of keeping it. Remove the key, or give it a value.",
+		code(setting.Name()),
+		how,
+	)
 	if standard := c.Default(setting); standard != nil {
 		found.Then(standard.At, "the default that is deleted")
 	} else {
@@ -59,7 +64,8 @@ func (f *finder) swallowedKeys(setting *evidence.Setting) {
 		// A sibling is a key that the chart knows, or the next of several blocks in a map that takes any key.
 		opensBlock := strings.TrimRight(rest, "+-") == " |" && f.Uses().At(parent...).IsWhole()
 		margin := source.LeadingSpaces(line.Text())
-		if margin > source.LeadingSpaces(file.Line(node.Span.Line()+1).Text()) || !opensBlock && !slices.Contains(f.Uses().At(parent...).Keys(), name) {
+		if margin > source.LeadingSpaces(file.Line(node.Span.Line()+1).Text()) ||
+			!opensBlock && !slices.Contains(f.Uses().At(parent...).Keys(), name) {
 			continue
 		}
 		above := file.Line(node.Span.Line() + 1).Through(file.Line(number - 1))
@@ -69,8 +75,13 @@ func (f *finder) swallowedKeys(setting *evidence.Setting) {
 		if _, tailIsMap := after.(map[string]any); !tailIsMap || textIsMap || err != nil && strings.Contains(above.Text(), "{{") {
 			return
 		}
-		found := finding.New(finding.SwallowedText, line.Trimmed(), "%s is indented as a part of the text of %s, so it sets nothing. Line it up with that key.",
-			code(name), code(setting.Name()))
+		found := finding.New(
+			finding.SwallowedText,
+			line.Trimmed(),
+			"%s is indented as a part of the text of %s, so it sets nothing. Line it up with that key.",
+			code(name),
+			code(setting.Name()),
+		)
 		found.Then(setting.At, "the block of text starts here")
 		f.add(found.Try(finding.Fix{Title: "Take it out of the text", Edits: mend.Indent(file, number, last, node.Key.Span.Indent()-margin)}))
 		return

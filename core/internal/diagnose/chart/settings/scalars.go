@@ -89,12 +89,14 @@ func (f *finder) changedScalar(setting *evidence.Setting) {
 	isLarge := strings.Contains(printed, "e+") && !strings.ContainsAny(written, "eE")
 	isFraction := strings.HasPrefix(written, "0.") || strings.HasSuffix(written, ".0")
 	// A switch or a quantity means the same however it is spelt.
-	if !wantsText && !isLarge && (declared != nil || isBool && f.Uses().At(setting.Merged...).Is(static.Tested)) && !strings.HasPrefix(written, "0") {
+	if !wantsText && !isLarge && (declared != nil || isBool && f.Uses().At(setting.Merged...).Is(static.Tested)) &&
+		!strings.HasPrefix(written, "0") {
 		return
 	}
 	for _, seen := range f.appearances(setting, printed) {
 		inString, alone := seen.isText()
-		harmless := !inString || !isLarge && (seen.isEncoded() && (isBool || !strings.Contains(written, ".")) || isFraction && (alone || declared != nil))
+		harmless := !inString ||
+			!isLarge && (seen.isEncoded() && (isBool || !strings.Contains(written, ".")) || isFraction && (alone || declared != nil))
 		if harmless && !wantsText {
 			continue
 		}
@@ -129,8 +131,13 @@ func (f *finder) quotedFalse(setting *evidence.Setting) {
 	if unquoted := f.Edited(fix.Edits); unquoted == nil || lineCount(unquoted.Text()) == lineCount(f.Result.Text()) {
 		return
 	}
-	found := finding.New(finding.ValuesType, setting.At, "%s is the string %s, and the chart does not take a string as false. Remove the quotes.",
-		code(setting.Name()), code(setting.Node.Span.Text()))
+	found := finding.New(
+		finding.ValuesType,
+		setting.At,
+		"%s is the string %s, and the chart does not take a string as false. Remove the quotes.",
+		code(setting.Name()),
+		code(setting.Node.Span.Text()),
+	)
 	found.Severity = finding.Warning
 	f.showRead(found, setting.Merged)
 	f.add(found.Try(fix))
@@ -146,8 +153,13 @@ func (f *finder) appVersion() {
 	}
 	node := chart.ChartFile.YAML().First().Get("appVersion")
 	if _, isNumber := node.Value().(float64); isNumber && node.Text != chart.Metadata.AppVersion {
-		found := finding.New(finding.ChangedScalar, node.Headline(), "YAML reads %s as a number, so `appVersion` comes out as %s. Put it in quotes.",
-			code(node.Text), code(chart.Metadata.AppVersion))
+		found := finding.New(
+			finding.ChangedScalar,
+			node.Headline(),
+			"YAML reads %s as a number, so `appVersion` comes out as %s. Put it in quotes.",
+			code(node.Text),
+			code(chart.Metadata.AppVersion),
+		)
 		f.add(found.Try(finding.Fix{Title: "Put it in quotes", Edits: mend.Quote(node)}))
 	}
 }

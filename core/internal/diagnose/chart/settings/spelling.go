@@ -43,7 +43,13 @@ func (f *finder) respell(setting *evidence.Setting) *finding.Finding {
 	if nearest == "" {
 		return nil
 	}
-	found := finding.New(finding.MisspeltKey, keyOf(setting), "Nothing reads %s, so it has no effect. Did you mean %s?", code(setting.Name()), code(nearest))
+	found := finding.New(
+		finding.MisspeltKey,
+		keyOf(setting),
+		"Nothing reads %s, so it has no effect. Did you mean %s?",
+		code(setting.Name()),
+		code(nearest),
+	)
 	f.showRead(found, parent.With(nearest))
 	return found.Try(renamed(setting.Node, nearest))
 }
@@ -178,7 +184,8 @@ func (f *finder) misspeltRead(setting *evidence.Setting, misspelt string) {
 	// Where the right key is read too, the other may well be a second option, or an older name.
 	if f.Uses().At(setting.Merged...).IsRead() {
 		renamedOnce := strings.EqualFold(name, misspelt) && !f.Uses().At(path...).Is(static.Printed|static.Encoded)
-		if isVariant(name, misspelt) || renamedOnce || !read.Span().Editable() || f.readBeside(reads, setting.Merged) || !own && !f.wasRead(path) {
+		if isVariant(name, misspelt) || renamedOnce || !read.Span().Editable() || f.readBeside(reads, setting.Merged) ||
+			!own && !f.wasRead(path) {
 			return
 		}
 	}
@@ -190,7 +197,13 @@ func (f *finder) misspeltRead(setting *evidence.Setting, misspelt string) {
 		}
 		return
 	}
-	found := finding.New(finding.MisspeltRead, read.Span(), "This reads %s, which is set nowhere. Did you mean %s?", code(path.String()), code(name))
+	found := finding.New(
+		finding.MisspeltRead,
+		read.Span(),
+		"This reads %s, which is set nowhere. Did you mean %s?",
+		code(path.String()),
+		code(name),
+	)
 	if found.Then(setting.At, "sets %s", code(setting.Name())); own {
 		found.Severity = finding.Info
 	}

@@ -50,7 +50,7 @@ func namesKeys(cursor static.Cursor, isTop bool) bool {
 }
 
 func (f *finder) collect(document evidence.Document, node *source.Node, path source.Path, cursor static.Cursor, found *[]stray) {
-	if cursor.IsWhole() && node.Kind == source.Map {
+	if cursor.IsWhole() {
 		f.collectNearMisses(document, node, path, found)
 	}
 	if len(node.Children) == 0 || !namesKeys(cursor, len(path) == 0) || node.Kind == source.List && !cursor.TakesAnyKey() {
@@ -72,14 +72,14 @@ func (f *finder) collect(document evidence.Document, node *source.Node, path sou
 // collectNearMisses looks in a map that counts as handed on whole, which it may be only to be hashed or merged.
 func (f *finder) collectNearMisses(document evidence.Document, node *source.Node, path source.Path, found *[]stray) {
 	holder := document.Setting(node, path)
-	if f.IsOwnDefault(holder) {
+	if node.Kind != source.Map || f.IsOwnDefault(holder) {
 		return
 	}
 	keys := f.keysAt(holder.Merged)
 	for _, entry := range written(node) {
-		if slices.Contains(keys, entry.Name) && entry.Kind == source.Map {
+		if slices.Contains(keys, entry.Name) {
 			f.collectNearMisses(document, entry, path.With(entry.Name), found)
-		} else if nearest := finding.Nearest(entry.Name, keys); nearest != "" && !slices.Contains(keys, entry.Name) && node.Get(nearest) == nil {
+		} else if nearest := finding.Nearest(entry.Name, keys); nearest != "" && node.Get(nearest) == nil {
 			*found = append(*found, stray{Setting: document.Setting(entry, path.With(entry.Name)), handedOn: true})
 		}
 	}
@@ -166,7 +166,10 @@ func keyOf(setting *evidence.Setting) source.Span {
 
 func (f *finder) equalsDefault(setting *evidence.Setting) bool {
 	merged, _ := setting.Merged.In(f.Result.Values)
-	return slices.ContainsFunc(f.Uses().Declared(setting.Merged, setting.File), func(value any) bool { return reflect.DeepEqual(value, merged) })
+	return slices.ContainsFunc(
+		f.Uses().Declared(setting.Merged, setting.File),
+		func(value any) bool { return reflect.DeepEqual(value, merged) },
+	)
 }
 
 func (f *finder) reportUnread(settings []*evidence.Setting) {

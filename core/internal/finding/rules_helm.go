@@ -13,7 +13,7 @@ var (
 	UnreadKey      = rule("unread-key", Warning, "No template can read a key, on any branch.")
 	ChangedScalar  = rule("changed-scalar", Warning, "YAML reads an unquoted value as a number or a boolean, and it comes out changed.")
 	ReplacedList   = rule("replaced-list", Warning, "A later values file replaces a list of an earlier one, whose items are lost.")
-	UnreadDocument = rule("unread-document", Warning, "A values file has several documents, and Helm 3 reads only the first.")
+	UnreadDocument = rule("unread-document", Warning, "Helm stops reading a values file before its end, as Helm 3 does at a `---`.")
 	SwallowedText  = rule("swallowed-text", Warning, "A key has become part of a comment or of a block of text.")
 )
 

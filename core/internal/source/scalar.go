@@ -205,6 +205,8 @@ func (n *Node) rewriteLiteral(inner, outer Edit) Edit {
 	if inner.At.End == len(n.Text) && strings.HasSuffix(n.Text, "\n") {
 		if text = strings.TrimSuffix(text, "\n"); inner.At.Start == inner.At.End {
 			text = "\n" + text
+		} else if text == "" && inner.At.Start > 0 && inner.At.Indent() == 0 {
+			outer.At.Start = n.outerOffset(inner.At.Start - 1)
 		}
 	}
 	outer.Text = Reindent(text+"|", margin)

@@ -39,11 +39,8 @@ func (q *inquiry) traceOperands(l *lead, err *tmpl.Error) {
 	default:
 		like.verbatim = false
 		// A comparison with a constant shows the type that is expected.
-		if constant := slices.IndexFunc(
-			err.Operands,
-			func(o tmpl.Operand) bool { return o.Expr.Op == tmpl.Literal },
-		); constant >= 0 &&
-			isComparison(err.Name) {
+		constant := slices.IndexFunc(err.Operands, func(o tmpl.Operand) bool { return o.Expr.Op == tmpl.Literal })
+		if constant >= 0 && isComparison(err.Name) {
 			like.wants = []string{jsonTypes[fmt.Sprintf("%T", err.Operands[constant].Value)]}
 			l.effect = fmt.Sprintf(
 				"%s cannot compare %s with %s.",

@@ -174,9 +174,15 @@ func rawEffect(mark string, line source.Span) string {
 	return "The output has " + finding.Code(line.Text()) + ": " + what + "."
 }
 
+func isData(value any) bool {
+	shape := finding.Shape(value)
+	return isScalar(shape) || shape == "a map" || shape == "a list" || value == nil
+}
+
 // isRaw reports whether a piece is data that was turned into text, and not text that happens to look like it.
 func isRaw(piece tmpl.Piece, mark string) bool {
-	if piece.Value == nil {
+	// A chart's files are reached through an object, and their text is nobody's data.
+	if piece.Value == nil || !isData(piece.Value.Value) {
 		return false
 	}
 	text, isString := piece.Value.Value.(string)

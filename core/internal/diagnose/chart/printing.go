@@ -100,10 +100,8 @@ func (q *inquiry) blockTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (the
 	}
 	site := printer(pieces[printed])
 	action, loop := site.Statement.Span(), rebinder(site.Statement)
-	if call, width := retouch.IndentCall(
-		site.Statement,
-	); call != nil && loop != nil && loop.Kind == tmpl.Range &&
-		slices.Contains(refusal.Want, "array") {
+	call, width := retouch.IndentCall(site.Statement)
+	if call != nil && loop != nil && loop.Kind == tmpl.Range && slices.Contains(refusal.Want, "array") {
 		edits := append(retouch.Reindent(site.Statement, width+2), source.Edit{
 			At: action.File.Span(action.Start-action.Indent(), action.Start), Text: strings.Repeat(" ", width) + "- ",
 		})
@@ -119,10 +117,8 @@ func (q *inquiry) blockTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (the
 			),
 		)
 	}
-	if edits := q.inTemplate(
-		mend.ToBlockString(refusal.Node),
-	); edits != nil && slices.Contains(refusal.Want, "string") && refusal.Path[0] != "metadata" &&
-		len(refusal.Path) == 2 {
+	edits := q.inTemplate(mend.ToBlockString(refusal.Node))
+	if edits != nil && slices.Contains(refusal.Want, "string") && refusal.Path[0] != "metadata" && len(refusal.Path) == 2 {
 		key := edits[0].At.File.Line(edits[0].At.Line()).Trimmed()
 		fix := finding.Fix{Title: "Make it text with `|`", Edits: edits}
 		theories = append(
@@ -202,10 +198,8 @@ func (q *inquiry) quotingTheories(line source.Span) []theory {
 	}
 	piece := pieces[action]
 	site := piece.Sites[len(key[0].Sites)-1]
-	if indents, _ := retouch.IndentCall(
-		site.Statement,
-	); site.Statement.Kind != tmpl.Print || site.Statement == printer(key[0]).Statement ||
-		indents != nil {
+	indents, _ := retouch.IndentCall(site.Statement)
+	if site.Statement.Kind != tmpl.Print || site.Statement == printer(key[0]).Statement || indents != nil {
 		return nil
 	}
 	if shape := finding.Shape(piece.Value.Data()); shape == "a map" || shape == "a list" {

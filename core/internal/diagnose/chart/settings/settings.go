@@ -4,8 +4,10 @@ package settings
 
 import (
 	"slices"
+	"strings"
 
 	"leadline/core/internal/diagnose/chart/evidence"
+	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -74,6 +76,7 @@ func (f *finder) text() {
 				f.hidden(syntax.Hidden(file))
 			}
 			f.unreadDocuments(file)
+			f.unreadEnd(file)
 		}
 		for _, found := range syntax.Repeated(document.Root) {
 			f.add(found)
@@ -106,6 +109,28 @@ func (f *finder) unreadDocuments(file *source.File) {
 			}
 		}
 		f.add(found)
+	}
+}
+
+// unreadEnd finds lines that are indented less than the first. The document ends there, and Helm reads no further.
+func (f *finder) unreadEnd(file *source.File) {
+	parsed := file.YAML()
+	if parsed.Err == nil || len(parsed.Documents) == 0 {
+		return
+	}
+	read := parsed.Documents[len(parsed.Documents)-1].Span
+	for number := file.LineOf(read.End) + 1; number <= file.Lines(); number++ {
+		line := file.Line(number)
+		if syntax.IsBlank(line.Text()) {
+			continue
+		}
+		if step := source.LeadingSpaces(line.Text()) - read.Indent(); step < 0 && !strings.HasPrefix(line.Text(), "---") {
+			found := finding.New(finding.UnreadDocument, line.Trimmed(),
+				"This line is indented less than the first one, so the document ends above it, and Helm silently ignores the rest of the file.")
+			found.Then(file.Line(read.Line()).Trimmed(), "the first line sets the margin")
+			f.add(found.Try(finding.Fix{Title: "Line the two parts up", Edits: mend.Indent(file, read.Line(), number-1, step)}))
+		}
+		return
 	}
 }
 

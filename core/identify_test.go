@@ -31,6 +31,7 @@ var pastes = []struct{ text, kind, name string }{
 	{pastedService + "data:\n  alert: |\n    {{ $labels.instance }} is down\n", "manifests", "service.yaml"},
 	{pastedService + "data:\n  README: |\n    ```sh\n    run\n    ```\n", "manifests", "service.yaml"},
 	{pastedService + "  labels: [broken\n\ttab: here\n", "manifests", "service.yaml"},
+	{pastedService + "roleRef:\n\u00a0\u00a0kind: Role\n", "manifests", "service.yaml"},
 	{pastedTemplate, "template", "service.yaml"},
 	{"{{- range .Values.hosts }}\n- {{ . }}\n{{- end }}\n", "template", "template.yaml"},
 	{"greeting: {{ upper \"hello\" }}\n", "template", "template.yaml"},
@@ -61,6 +62,7 @@ func TestIdentifyKnowsAPasteInAnyWrapping(t *testing.T) {
 		for _, wrapped := range []string{
 			paste.text,
 			strings.ReplaceAll(paste.text, "\n", "\r\n"),
+			strings.ReplaceAll(paste.text, "\n", "\r"),
 			indented(paste.text),
 			"This is what I have:\n\n````yaml\n" + paste.text + "````\nAny idea?",
 			"1. Apply this\n" + indented("~~~\n"+paste.text+"~~~"),

@@ -48,7 +48,8 @@ func (e *Engine) Secrets(request Request) (*Secrets, error) {
 	}
 	for _, file := range files {
 		if text := blank(file); text != file.Text() {
-			secrets.Changes = append(secrets.Changes, Change{File: file.Name, Before: []byte(file.Raw()), After: []byte(file.Encoding().Encode(text))})
+			after := file.Encoding().Encode(text)
+			secrets.Changes = append(secrets.Changes, Change{File: file.Name, Before: []byte(file.Raw()), After: []byte(after)})
 		}
 	}
 	given := &secrets.Request

@@ -12,7 +12,7 @@ try {
   await page.getByRole("button", { name: "Examples" }).click();
   await page.getByRole("menuitem", { name: "Values that look right" }).click();
   await page.getByRole("button", { name: "Preview" }).first().click();
-  await page.getByLabel("Rendered output").getByText("image: registry").click();
+  await page.getByLabel("Rendered output").getByText("replicas: 3").click();
   await page.getByRole("textbox", { name: "prod.yaml" }).locator(".lit").waitFor();
   await page.screenshot({ path: join(import.meta.dirname, "../../docs/playground.png") });
 } finally {

@@ -100,7 +100,8 @@ func (i *Inventory) dependencies(target Target) []finding.ChartRef {
 	var charts []finding.ChartRef
 	for _, entry := range file.YAML().First().Get("dependencies").Items() {
 		text := func(key string) string { return cmp.Or(entry.Get(key).Resolved(), &source.Node{}).Text }
-		if chart := (finding.ChartRef{Repository: text("repository"), Name: text("name"), Version: text("version")}); !slices.Contains(charts, chart) {
+		chart := finding.ChartRef{Repository: text("repository"), Name: text("name"), Version: text("version")}
+		if !slices.Contains(charts, chart) {
 			charts = append(charts, chart)
 		}
 	}

@@ -155,7 +155,8 @@ func (i *Inventory) sortTargets() {
 	rank := func(target Target) int {
 		rank := 2 * slices.Index([]Kind{ApplicationSet, Application, Kustomization, Chart, Manifests}, target.Kind)
 		// An overlay covers its base, and a chart under charts/ is there for something else.
-		if target.Kind == Kustomization && !i.buildsOnAnother(target.Name) || target.Kind == Chart && strings.HasPrefix(target.Name, "charts/") {
+		isBase := target.Kind == Kustomization && !i.buildsOnAnother(target.Name)
+		if isBase || target.Kind == Chart && strings.HasPrefix(target.Name, "charts/") {
 			rank++
 		}
 		return rank

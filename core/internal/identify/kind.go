@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Kind is the part that a file plays.
@@ -65,7 +66,7 @@ func outline(text string) document {
 		if content == "" || content[0] == '#' || content == "{" {
 			continue
 		}
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		indent := len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace))
 		if indent < handedOn || indent == handedOn && content[0] != '-' {
 			handedOn = none
 		}
@@ -187,7 +188,8 @@ func kindOf(all []document) Kind {
 	for i, d := range all {
 		kinds[i] = d.kind()
 	}
-	for _, kind := range []Kind{Template, ApplicationSet, Application, Kustomization, Manifests, Clusters, ArgoCDConfig, CRDs, Chart, Schema} {
+	byWeight := []Kind{Template, ApplicationSet, Application, Kustomization, Manifests, Clusters, ArgoCDConfig, CRDs, Chart, Schema}
+	for _, kind := range byWeight {
 		if slices.Contains(kinds, kind) {
 			return kind
 		}
@@ -210,7 +212,7 @@ func Of(name, text string) Kind {
 	case path.Ext(base) == ".tpl" || base == "NOTES.txt":
 		return Template
 	}
-	all := documents(text)
+	all := documents(withLineFeeds(text))
 	kind := kindOf(all)
 	// An action left in a values file is a mistake to report there, and does not make it a template.
 	templateLike := slices.ContainsFunc(all, func(d document) bool { return d.isObject() || d.statement })

@@ -15,7 +15,7 @@ type Piece struct {
 
 // Paste takes a pasted text apart into files, and finds the helm command in it, if there is one.
 func Paste(text string) ([]Piece, Command) {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	text = withLineFeeds(strings.TrimPrefix(text, "\ufeff"))
 	blocks, prose := fences(text)
 	command := commandIn(prose)
 	var pieces []Piece
@@ -29,6 +29,10 @@ func Paste(text string) ([]Piece, Command) {
 		}
 	}
 	return pieces, command
+}
+
+func withLineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 type block struct{ name, body string }

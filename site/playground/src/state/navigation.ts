@@ -82,8 +82,9 @@ export async function trace(source: string, line: number) {
   });
   const isThere = (at: Location) => !at.rendered && exists(at.file);
   const template = lit?.explanation?.templates.findLast(isThere)?.file;
-  const value = lit?.explanation?.values.find(isThere)?.file;
   const [upper, lower] = workspace.value.panes;
+  const setters = lit?.explanation?.values.filter(isThere).map(({ file }) => file) ?? [];
+  const value = setters.find((file) => file === lower) ?? setters[0];
   const top = template ?? (upper === value ? undefined : upper);
   if (template || value) update({ panes: [top, [value, lower].find((name) => name && name !== top)] });
 }

@@ -1,8 +1,10 @@
 package core_test
 
 import (
+	"hash/crc32"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,11 +45,11 @@ func slip(random *rand.Rand, text string) string {
 // where render fails. SLIPS sets the number of tries for each scenario.
 func TestSlipsInApplicationSets(t *testing.T) {
 	tries, _ := strconv.Atoi(os.Getenv("SLIPS"))
-	for number, s := range scenarios(t) {
+	for _, s := range scenarios(t) {
 		if !strings.Contains(s.path, "appset") {
 			continue
 		}
-		random := rand.New(rand.NewPCG(uint64(number), 1))
+		random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(filepath.Base(s.path)))), 1))
 		for range max(tries, 3) {
 			engine, file := s.engine(t), s.inputs()[random.IntN(2)*random.IntN(len(s.inputs()))]
 			text := slip(random, string(file.Data))

@@ -37,7 +37,8 @@ func (t *Type) meant(data any, problem Problem) source.Path {
 	if name := openMap(holder, written, problem.Value); name != "" && spelling == "" {
 		return parent.With(name, key)
 	}
-	if elements, _ := written["elements"].([]any); len(elements) > 0 && spelling == "" && finding.Shape(problem.Value) != "a map" {
+	elements, _ := written["elements"].([]any)
+	if len(elements) > 0 && holder.At("elements") != nil && spelling == "" && finding.Shape(problem.Value) != "a map" {
 		return parent.With("elements", len(elements)-1, key)
 	}
 	search := placeSearch{data: data, key: key, value: problem.Value, from: problem.Path}

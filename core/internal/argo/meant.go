@@ -174,7 +174,7 @@ func (o *Object) AsMeant() *Object {
 	meant := &Object{Data: o.Data, Origin: o.Origin}
 	described := TypeOf(o.Kind())
 	for _, problem := range o.Problems {
-		if problem.Meant == nil || problem.Value == nil {
+		if problem.Meant == nil || problem.Value == nil || described.At(problem.Meant...) == nil {
 			meant.Problems = append(meant.Problems, problem)
 			continue
 		}

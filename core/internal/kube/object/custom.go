@@ -15,7 +15,7 @@ import (
 // CheckConstraints holds a custom resource's value, and all within it, to what its definition asks.
 func (v *Value) CheckConstraints() {
 	limits := v.Type.Custom
-	if limits == nil || v.doubtful {
+	if limits == nil || v.doubtful || v.present && v.Type.IsDamaged() {
 		return
 	}
 	if !v.present {

@@ -156,8 +156,7 @@ func compile(schema *outline, isRoot bool) *Type {
 				all.present = append(all.present, &Field{Name: property.key, Pointer: true, Type: compileLater(property.value)})
 			}
 		}
-		// Properties that do not parse are no ground for refusing a field.
-		all.open = open || len(properties) == 0 && words["properties"] != nil && words["properties"].value() == nil
+		all.open, all.damaged = open, len(properties) == 0 && words["properties"] != nil && words["properties"].value() == nil
 	})
 	return compiled
 }

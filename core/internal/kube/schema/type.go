@@ -78,7 +78,7 @@ type Field struct {
 type members struct {
 	present, absent []*Field
 	byName          map[string]*Field
-	open            bool
+	open, damaged   bool
 }
 
 func (t *Type) setFields(list func(*members)) {
@@ -123,7 +123,10 @@ func (t *Type) Field(name string) *Field {
 }
 
 // IsOpen reports whether an Object also takes fields that it does not list.
-func (t *Type) IsOpen() bool { return t.members != nil && t.members().open }
+func (t *Type) IsOpen() bool { return t.members != nil && t.members().open || t.IsDamaged() }
+
+// IsDamaged reports whether a definition's properties do not parse, which is no ground for refusing an object.
+func (t *Type) IsDamaged() bool { return t.members != nil && t.members().damaged }
 
 // InOtherVersion returns the field of that name that only other versions of Kubernetes have, or nil.
 func (t *Type) InOtherVersion(name string) *Field {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"syscall/js"
 	"time"
@@ -38,8 +39,8 @@ func (fetchTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 		response.ContentLength = -1
 	}
 	// Here the runtime gives no body, and the library would panic on reading it.
-	switch status := response.StatusCode; {
-	case request.Method == http.MethodHead, status == http.StatusNoContent, status == http.StatusResetContent, status == http.StatusNotModified:
+	bodiless := []int{http.StatusNoContent, http.StatusResetContent, http.StatusNotModified}
+	if request.Method == http.MethodHead || slices.Contains(bodiless, response.StatusCode) {
 		response.Body = http.NoBody
 	}
 	return response, nil

@@ -108,3 +108,9 @@ test-vscode: vsix $(CODE_SERVER)/bin/code-server ## Install the extension into c
 
 .cache/code-server-%/bin/code-server:
 	micromamba create --quiet --yes --prefix "$(CURDIR)/.cache/code-server-$*" --channel conda-forge code-server=$*
+
+.PHONY: bench
+CHARTS ?= $(wildcard ../shared/charts)
+HELM ?= helm
+bench: build ## Measure speed, sizes and limits beside Helm (CHARTS=folder HELM=program PARTS=...)
+	CHROMIUM="$$(scripts/find-chromium.sh)" CHARTS="$(CHARTS)" HELM="$(HELM)" PARTS="$(PARTS)" node scripts/bench/main.mjs

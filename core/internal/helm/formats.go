@@ -101,7 +101,7 @@ func (f *formats) mustToYAML(value any) (string, error) {
 }
 
 // entryCost is about what a cache spends on an entry besides its text.
-const entryCost = 128
+const entryCost = 512
 
 func fromYAML[T map[string]any | []any](f *formats, text string) (T, error) {
 	const decodedSize = 8 // times that of the text

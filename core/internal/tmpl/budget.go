@@ -23,11 +23,13 @@ const (
 const (
 	bytesPerStep = 64
 	bytesPerItem = 32
+	slowCall     = 30
 	methodSteps  = 20
 )
 
 type budget struct {
 	steps, allocated, printed int
+	slowCalls                 int
 	// open is the depth of recursion, and emptied what it was when the host's stack was last empty.
 	open, emptied int
 	spent         *Error
@@ -45,6 +47,16 @@ func (r *Run) work(steps int, expr *Expr) {
 	if r.steps += steps; r.steps > maxSteps {
 		r.outOfSteps(expr)
 	}
+}
+
+// surcharged raises the price of slow calls as they add up. A chart repeats a few, whose results are kept; thousands
+// are likely to be all different.
+func (r *Run) surcharged(steps int) int {
+	if steps < slowCall {
+		return steps
+	}
+	r.slowCalls++
+	return steps * (1 + r.slowCalls/4096)
 }
 
 func (r *Run) outOfSteps(expr *Expr) {
@@ -159,7 +171,7 @@ func (r *Run) admit(expr *Expr, fn *function, args []any) {
 		// A key is hashed whole.
 		r.steps += total / (16 * bytesPerStep)
 	} else {
-		r.work(fn.steps+total*fn.pace/bytesPerStep, expr)
+		r.work(r.surcharged(fn.steps)+total*fn.pace/bytesPerStep, expr)
 		r.expect(float64(total), expr)
 		size, steps := r.library.forecast(fn.name, args)
 		r.expect(size, expr)

@@ -143,6 +143,13 @@ func (r *Run) loop(statement *Statement, items value) bool {
 			}
 		}
 		return len(data) > 0
+	case int:
+		if len(statement.Value.Variables) > 1 {
+			break
+		}
+		for i := 0; i < data && r.iterate(statement, items, i, value{data: i}); i++ {
+		}
+		return data > 0
 	case []int:
 		for i := 0; i < len(data) && r.iterate(statement, items, i, value{data: data[i]}); i++ {
 		}
@@ -182,6 +189,7 @@ func (r *Run) loopByReflection(statement *Statement, items value) bool {
 		}
 		count := data.Convert(reflect.TypeFor[int]()).Interface().(int)
 		for i := 0; i < count && r.iterate(statement, items, i, valueOf(reflect.ValueOf(i).Convert(data.Type()))); i++ {
+			r.steps += 2
 		}
 		return count > 0
 	}

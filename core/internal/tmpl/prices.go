@@ -19,9 +19,9 @@ type price struct {
 func priceOf(name string) price {
 	switch bare := strings.ToLower(strings.TrimPrefix(name, "must")); bare {
 	case "toyaml", "toyamlpretty", "totoml", "deepcopy", "yaml", "asconfig", "assecrets":
-		return price{60, 48}
+		return price{40, 48}
 	case "fromyaml", "fromyamlarray", "fromtoml", "fromjson", "fromjsonarray":
-		return price{40, 4}
+		return price{30, 4}
 	case "int", "int64", "float64", "atoi", "add", "add1", "sub", "mul", "div", "mod", "max", "min", "biggest", "maxf", "minf",
 		"ceil", "floor", "round", "todecimal", "quote":
 		return price{4, 16}
@@ -33,13 +33,13 @@ func priceOf(name string) price {
 		return price{20, 16}
 	case "semver", "semvercompare", "addf", "add1f", "subf", "mulf", "divf", "date", "dateinzone", "date_in_zone",
 		"htmldate", "htmldateinzone", "todate", "urlparse", "urljoin", "buildcustomcert", "decryptaes":
-		return price{120, 64}
+		return price{60, 64}
 	case "print", "println", "printf", "squote", "cat", "tostring", "join", "upper", "lower", "replace",
 		"splitlist", "indent", "nindent", "has", "deepequal", "compact", "concat", "b32enc", "b32dec", "trimall":
 		return price{4, 4}
 	}
 	if traitsOf(name)&volatile != 0 {
-		return price{40, 16}
+		return price{20, 16}
 	}
 	return price{3, 1}
 }

@@ -159,7 +159,7 @@ func (r *Run) enter(frame *Frame, dot value, dropNoValue bool) value {
 	}
 	r.depth++
 	r.descend(frame.Caller.Expr)
-	r.work(4, frame.Caller.Expr)
+	r.work(8, frame.Caller.Expr)
 	node, scope, margin, segments := r.node, r.scope, r.margin, r.segments
 	frame.Data = dot.trace
 	r.frame, r.scope, r.margin, r.segments = frame, len(r.variables), len(r.output), nil
@@ -204,7 +204,7 @@ func (r *Run) tpl(call *Expr, args []value) value {
 	if !strings.Contains(text, "{{") && !strings.Contains(text, noValue) {
 		return args[0]
 	}
-	r.work(60+len(text)/8+20*strings.Count(text, "{{"), call)
+	r.work(r.surcharged(slowCall+10*strings.Count(text, "{{"))+len(text)/8, call)
 	parsed := r.library.ParseString(text)
 	frame := &Frame{Member: Member{parsed.Top, tplName}, Name: tplName, Caller: r.site(call), Source: args[0].trace, set: r.frame.set}
 	if err := parsed.Err(tplName); err != nil {
@@ -223,7 +223,7 @@ func (r *Run) tpl(call *Expr, args []value) value {
 // ParseString parses a string that a template is given, and keeps the result for the same text.
 func (l *Library) ParseString(text string) *Parsed {
 	const treeBytesPerByte = 8
-	return l.strings.Get(text, treeBytesPerByte*len(text)+256, func() *Parsed {
+	return l.strings.Get(text, treeBytesPerByte*len(text)+2048, func() *Parsed {
 		return l.Parse(source.NewFile(tplName, text, source.Argument))
 	})
 }

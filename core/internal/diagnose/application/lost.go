@@ -19,7 +19,8 @@ func (p *part) lostSettings(checked diagnose.Result) []*finding.Finding {
 	findings := slices.Concat(p.overridden(), p.emptyVariables(),
 		[]*finding.Finding{p.optionsOfRef(), p.chartInGit(), p.pathBesideChart(), p.twoRevisions()})
 	if p.release != nil {
-		findings = slices.Concat(findings, []*finding.Finding{p.valuesBesideObject()}, p.beatenParameters(), p.changedParameters(),
+		findings = slices.Concat(findings, []*finding.Finding{p.valuesBesideObject(), p.ownDefaults()}, p.beatenParameters(),
+			p.changedParameters(checked.Findings),
 			p.restartedLists(checked.Findings), p.hiddenSlips(), p.shadowedFiles(), p.unexpanded(checked.Output))
 	}
 	if p.Type == application.Kustomize {

@@ -34,7 +34,8 @@ func (p *part) suspects(job helm.Job) []suspect {
 			meant = slices.DeleteFunc(meant, func(set helm.Set) bool { return strings.HasPrefix(set.Text.Text(), list.String()+"[") })
 		case escaped != "":
 			meant[at] = helm.NewSet(parameter.Set.Kind, escaped+"="+value)
-		case parameter.Set.Kind == helm.SetValue && isRetyped(value) && !isDefaultType(p.chart, parameter.Name()):
+		case parameter.Set.Kind == helm.SetValue && isRetyped(value) &&
+			!slices.Contains([]string{"a number", "a boolean"}, defaultShape(p.chart, parameter.Name())):
 			meant[at].Kind = helm.SetString
 		default:
 			continue
@@ -44,11 +45,15 @@ func (p *part) suspects(job helm.Job) []suspect {
 	return suspects
 }
 
-// isDefaultType reports whether the chart's own value at a parameter's path is a number or a boolean.
-func isDefaultType(of *helm.Chart, name string) bool {
+// defaultShape names the type of the chart's own value at a parameter's path.
+func defaultShape(of *helm.Chart, name string) string {
 	path, _ := source.ParsePath(name)
 	standard, _ := path.In(of.Defaults)
-	return finding.Shape(standard) == "a number" || finding.Shape(standard) == "a boolean"
+	return finding.Shape(standard)
+}
+
+func causesAny(parameter application.Parameter, findings []*finding.Finding) bool {
+	return slices.ContainsFunc(findings, func(found *finding.Finding) bool { return found.Cause.File == parameter.Set.Text.File })
 }
 
 // blameParameters moves a finding from the chart to a parameter, if it goes away with that parameter as it was meant.
@@ -102,7 +107,7 @@ func (p *part) adviseOnParameter(found *finding.Finding) {
 		offerFirst(found, add(parameter.Field, source.Path{"forceString"}, "true"), "Add `forceString: true`")
 	case parameter.Set.Kind == helm.SetString && isRetyped(value):
 		offerFirst(found, remove(parameter.Get("forceString")), "Remove `forceString`")
-	case p.wantsList(parameter) && !strings.HasPrefix(value, "{") && strings.Trim(value, "[] ") != "":
+	case defaultShape(p.chart, parameter.Name()) == "a list" && !strings.HasPrefix(value, "{") && strings.Trim(value, "[] ") != "":
 		items := strings.Split(strings.Trim(field.String(), "[]"), ",")
 		for i, item := range items {
 			items[i] = strings.Trim(item, ` "'`)
@@ -122,13 +127,6 @@ func (p *part) adviseOnParameter(found *finding.Finding) {
 	if list, lost := p.lostFields(parameter); lost != nil {
 		found.Message += " " + startsAfresh(list, lost)
 	}
-}
-
-func (p *part) wantsList(parameter application.Parameter) bool {
-	path, _ := source.ParsePath(parameter.Name())
-	standard, _ := path.In(p.chart.Defaults)
-	_, isList := standard.([]any)
-	return isList
 }
 
 // lostFields returns the list that a parameter indexes, and the fields of the chart's item there that nothing sets again.
@@ -164,7 +162,7 @@ func startsAfresh(list source.Path, lost []string) string {
 func (p *part) restartedLists(known []*finding.Finding) []*finding.Finding {
 	byList := map[string]*finding.Finding{}
 	for _, parameter := range slices.Backward(p.release.Parameters) {
-		if slices.ContainsFunc(known, func(found *finding.Finding) bool { return found.Cause.File == parameter.Set.Text.File }) {
+		if causesAny(parameter, known) {
 			return nil
 		}
 		if list, lost := p.lostFields(parameter); lost != nil {
@@ -285,7 +283,7 @@ func (p *part) beatenInline(parameter application.Parameter) *finding.Finding {
 }
 
 // changedParameters finds values that the syntax of --set turns into something else, with no error.
-func (p *part) changedParameters() []*finding.Finding {
+func (p *part) changedParameters(known []*finding.Finding) []*finding.Finding {
 	var findings []*finding.Finding
 	for _, parameter := range p.release.Parameters {
 		field := parameter.Get("value")
@@ -293,7 +291,13 @@ func (p *part) changedParameters() []*finding.Finding {
 		var object map[string]any
 		switch kept := strings.NewReplacer(`\\`, "", `\,`, "", `\.`, "", `\{`, "", `\}`, "", `\[`,
 			"", `\]`, "", `\=`, "", `\"`, "").Replace(value); {
-		case parameter.Beaten:
+		case parameter.Beaten || causesAny(parameter, known):
+		case parameter.Set.Kind == helm.SetString && value == "false" && p.chart != nil &&
+			defaultShape(p.chart, parameter.Name()) == "a boolean":
+			forced := parameter.Get("forceString")
+			found := finding.New(finding.ChangedValue, parameter.Set.Text,
+				"With `forceString`, %s is the text `false`, which a template takes for true. Remove `forceString`.", code(parameter.Name()))
+			findings = append(findings, offer(found.Then(forced.At(), "makes it a string"), remove(forced), "Remove `forceString`"))
 		case json.Unmarshal([]byte(value), &object) == nil && len(object) > 0 && strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}"):
 			findings = append(findings, finding.New(finding.ChangedValue, field.Text().Whole(),
 				"Helm takes a parameter in braces for a list, so %s gets this JSON cut at its commas. Set it in `valuesObject` "+

@@ -67,7 +67,8 @@ func (s *Survey) OpenFile(file *source.File) diagnose.Target {
 // refusal returns the errors for which the API server would not store an Application.
 func refusal(app *argo.Object) finding.List {
 	return finding.List{Findings: slices.DeleteFunc(appset.Inspect(app).Findings, func(found *finding.Finding) bool {
-		return found.Severity != finding.Error || found.Rule != finding.UnknownArgoField && found.Rule != finding.InvalidArgoField
+		isOfFields := found.Rule == finding.UnknownArgoField || found.Rule == finding.InvalidArgoField
+		return found.Severity != finding.Error || !isOfFields && (found.Rule != finding.ApplicationName || app.Name() != "")
 	})}
 }
 
@@ -76,7 +77,7 @@ func (s *Survey) renderOne(one *argo.Object) (diagnose.Rendering, []object) {
 	switch {
 	case one.Kind() == argo.KindApplicationSet:
 		return appset.Open(s.session, one, nil).Render(), nil
-	case one.Refused():
+	case one.Refused() || one.Name() == "" && len(refusal(one).Findings) > 0:
 		return diagnose.Rendering{List: refusal(one)}, nil
 	}
 	r := start(s.session, s.config, one)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"leadline/core/internal/argo/application"
 	"leadline/core/internal/diagnose/nearby"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -17,6 +18,10 @@ func (p *part) hiddenSlips() []*finding.Finding {
 	var findings []*finding.Finding
 	for _, at := range p.release.Ignored {
 		guess, meant := p.meantFile(at)
+		if meant == "" && at.Repository == nil && p.chart != nil && p.isInHome(at) {
+			findings = append(findings, finding.New(finding.IgnoredSetting, at.Field.At(),
+				"Argo CD looks for %s in the packed chart, and `ignoreMissingValueFiles` hides that it is not there. %s", code(at.Path), viaRef))
+		}
 		// Among names that a generator makes, a near one is most likely a neighbour's own.
 		isMade := at.Field.Node() == nil || at.Field.Node().Text != at.Field.String() || strings.Contains(at.Field.String()[1:], "$")
 		if meant == "" || guess.Slip == nearby.Spelling && isMade || guess.Slip == nearby.Level && !strings.Contains(at.Path, "/") && isMade {
@@ -29,6 +34,49 @@ func (p *part) hiddenSlips() []*finding.Finding {
 		findings = append(findings, found)
 	}
 	return findings
+}
+
+// ownDefaults finds an entry that was meant for a file in git, and happens to name the packed chart's own values.yaml.
+func (p *part) ownDefaults() *finding.Finding {
+	files := p.release.Files
+	at := slices.IndexFunc(files, func(file application.ValueFile) bool { return file.Repository == nil && file.Path == "values.yaml" })
+	if at < 0 {
+		return nil
+	}
+	field := files[at].Field
+	found := finding.New(finding.IgnoredSetting, field.At(), "This names the packed chart's own `values.yaml`, and so changes nothing.")
+	if ref := application.RefName(field.String()); ref != "" {
+		found.Message += " " + code("$"+ref) + " expands to nothing here. " + viaRef
+		return found
+	}
+	if len(files) > 1 {
+		return nil // the defaults are often listed for show, before the files that matter
+	}
+	for _, other := range p.Plan.Sources {
+		if ref := other.Get("ref").String(); p.Plan.Referenced(ref) == other && !p.isLent(ref) {
+			meant := "$" + ref + "/" + path.Join(other.Path(), "values.yaml")
+			found.Message += " A path in the git source starts with " + code("$"+ref) + "."
+			return offer(found, retype(field, meant), "Change it to "+code(meant))
+		}
+	}
+	holder := field.At().Outermost()
+	beside := path.Join(path.Dir(holder.File.Name), "values.yaml")
+	if !p.session.Files.IsFile(beside) || p.session.Files.IsFile(path.Join(path.Dir(beside), "Chart.yaml")) {
+		return nil
+	}
+	found.Message += " It is not the " + code(beside) + " of this repository. " + viaRef
+	return found
+}
+
+// isLent reports whether any source of the Application names a file through a ref.
+func (p *part) isLent(ref string) bool {
+	return slices.ContainsFunc(p.Plan.Sources, func(one *application.Source) bool {
+		paths := one.Get("helm", "valueFiles").Strings()
+		for _, parameter := range one.Get("helm", "fileParameters").Items() {
+			paths = append(paths, parameter.Get("path").String())
+		}
+		return slices.ContainsFunc(paths, func(written string) bool { return application.RefName(written) == ref })
+	})
 }
 
 // shadowedFiles finds values files in the wrong order: the chart's defaults after another file, or a file all of whose

@@ -21,8 +21,8 @@ func sourceScenarios(t *testing.T) []*scenario {
 	})
 }
 
-// damage spoils one line in one of the ways in which typing does.
-func damage(random *rand.Rand, text string) string {
+// reshape spoils one line, mostly so that the text is still YAML and has another shape.
+func reshape(random *rand.Rand, text string) string {
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	at := random.IntN(len(lines))
 	key, _, _ := strings.Cut(lines[at], ": ")
@@ -56,12 +56,13 @@ func TestDamagedSourcesGetFindingsWithPlaces(t *testing.T) {
 				if strings.Contains(file.Name, "!/") {
 					continue
 				}
-				damaged := damage(random, string(file.Data))
+				damaged := reshape(random, string(file.Data))
 				about := fmt.Sprintf("%s:\n%s", file.Name, damaged)
 				engine.Write(file.Name, []byte(damaged))
 				assert.NotPanics(t, func() {
 					report, err := engine.Check(s.request)
 					require.NoError(t, err, about)
+					assert.NotContains(t, describe(report), "bug in leadline", about)
 					for _, found := range report.Findings {
 						assert.NotEmpty(t, found.Cause.File, "%s\n%s", found.Message, about)
 						assert.NotRegexp(t, `panic|%!|interface \{|types\.|resid\.`, found.Message, about)

@@ -18,8 +18,8 @@ var scraps = []string{
 	"&a ", "*a", "<<: ", "null", "!!str ", "? ", "é", "\u00a0", "\r\n", ".", "$", "(", ")", "0", "{{ .Values }}", "{{ toYaml . }}",
 }
 
-// damage makes a few careless edits, as typing does.
-func damage(random *rand.Rand, text string) string {
+// mistype makes a few careless edits, as typing does.
+func mistype(random *rand.Rand, text string) string {
 	for range 1 + random.IntN(3) {
 		lines := strings.SplitAfter(text, "\n")
 		at, line := random.IntN(len(text)+1), random.IntN(len(lines))
@@ -53,7 +53,7 @@ func TestDamagedInputGetsAReport(t *testing.T) {
 		for round := range rounds {
 			random := rand.New(rand.NewPCG(uint64(index), uint64(round)))
 			chosen := files[random.IntN(len(files))]
-			text := damage(random, string(chosen.Data))
+			text := mistype(random, string(chosen.Data))
 			t.Run(fmt.Sprint(s.path, " ", round), func(t *testing.T) {
 				defer func() { require.Nil(t, recover(), "%s:\n%s\n%s", chosen.Name, text, debug.Stack()) }()
 				engine := s.engine(t)

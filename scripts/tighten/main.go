@@ -3,11 +3,12 @@
 //	tighten INPUT OUTPUT
 //
 // Go's back end gives every jump a round trip through a table, spells out each address, and cuts the data into 100,000
-// segments. Each rewrite here follows from WebAssembly's own rules, and code that does not fit one is left as it is.
+// segments. Code that does not fit a rewrite exactly is left as it is. The line numbers of tracebacks are dropped too.
 // wasm-opt takes minutes on a module of this size.
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func tighten(module []byte) []byte {
 		case codeSection:
 			section = tightenCode(section)
 		case dataSection:
-			section = joinSegments(section)
+			section = tightenData(section)
 		}
 		out = appendSized(append(out, id), section)
 	}
@@ -68,38 +69,29 @@ func tightenCode(section reader) []byte {
 	return out
 }
 
-type segment struct {
-	address int64
-	bytes   []byte
-}
-
-// joinSegments fills the short gaps between segments, whose headers compress worse than the zeros that they save.
-func joinSegments(section reader) []byte {
-	const longestGap = 1024
+// tightenData writes the data again in a few segments. The linker's many headers compress worse than the zeros that
+// they save.
+func tightenData(section reader) []byte {
+	var memory []byte
 	in := section
-	segments := make([]segment, in.unsigned())
-	for i := range segments {
+	for range in.unsigned() {
 		if in.byte() != 0 || in.byte() != opI32Const {
 			return section
 		}
-		segments[i].address = in.signed()
+		address := int(in.signed())
 		in.byte()
-		segments[i].bytes = in.sized()
+		content := in.sized()
+		memory = append(memory, make([]byte, max(0, address+len(content)-len(memory)))...)
+		copy(memory[address:], content)
 	}
-	slices.SortFunc(segments, func(a, b segment) int { return int(a.address - b.address) })
-	var joined []segment
-	end := int64(0)
-	for _, next := range segments {
-		if len(joined) == 0 || next.address-end > longestGap {
-			joined, end = append(joined, segment{address: next.address}), next.address
-		}
-		last := &joined[len(joined)-1]
-		last.bytes = append(append(last.bytes, make([]byte, next.address-end)...), next.bytes...)
-		end = next.address + int64(len(next.bytes))
+	dropLines(memory)
+
+	var segments []byte
+	count, gap := uint64(0), make([]byte, 1024)
+	for rest := bytes.TrimLeft(memory, "\x00"); len(rest) > 0; count++ {
+		content, after, _ := bytes.Cut(rest, gap)
+		segments = appendSigned(append(segments, 0, opI32Const), int64(len(memory)-len(rest)))
+		segments, rest = appendSized(append(segments, opEnd), content), bytes.TrimLeft(after, "\x00")
 	}
-	out := binary.AppendUvarint(nil, uint64(len(joined)))
-	for _, each := range joined {
-		out = appendSized(append(appendSigned(append(out, 0, opI32Const), each.address), opEnd), each.bytes)
-	}
-	return out
+	return append(binary.AppendUvarint(nil, count), segments...)
 }

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+)
+
+// The start of the runtime's table of functions, in the form that it has had since Go 1.20.
+const tableMagic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
+
+// Offsets within the record of a function.
+const (
+	stackTableField = 16
+	fileTableField  = 20
+	lineTableField  = 24
+	tableCountField = 28
+	unitField       = 32
+	startLineField  = 36
+	moreTablesField = 44
+)
+
+// dropLines clears the file names and line numbers from the runtime's tables, which only tracebacks read. Those still
+// name each function. A table of another form is left as it is.
+func dropLines(memory []byte) {
+	start := bytes.Index(memory, []byte(tableMagic))
+	if start < 0 || bytes.Count(memory, []byte(tableMagic)) > 1 {
+		return
+	}
+	table := memory[start:]
+	header := func(index int) int { return int(binary.LittleEndian.Uint64(table[len(tableMagic)+8*index:])) }
+	count, units, values, functions := header(0), header(4), header(6), table[header(7):]
+	all := bytes.Clone(table[values:header(7)])
+	clear(table[units:header(7)])
+
+	for i := range count {
+		record := functions[binary.LittleEndian.Uint32(functions[8*i+4:]):]
+		field := func(offset int) int { return int(binary.LittleEndian.Uint32(record[offset:])) }
+		keep := func(offset int) {
+			if at := field(offset); at != 0 {
+				copy(table[values+at:], all[at:at+valuesSize(all[at:])])
+			}
+		}
+		keep(stackTableField)
+		for more := range field(tableCountField) {
+			keep(moreTablesField + 4*more)
+		}
+		for _, offset := range []int{fileTableField, lineTableField, unitField, startLineField} {
+			clear(record[offset : offset+4])
+		}
+	}
+}
+
+// valuesSize measures a table of values by program counter: pairs of numbers, up to a later one that starts with zero.
+func valuesSize(table reader) int {
+	size := len(table)
+	for first := true; table.unsigned() != 0 || first; first = false {
+		table.unsigned()
+	}
+	return size - len(table)
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -246,4 +247,22 @@ func TestRepositoryIsMendedTargetByTarget(t *testing.T) {
 	assert.EqualValues(t, shops, reported.Load())
 	assert.Len(t, repair.Fixed, shops+1)
 	assert.Empty(t, repair.Report.Findings)
+}
+
+func TestTrailCountsLinesInTheOutputThatAnApplicationRendersTo(t *testing.T) {
+	engine := core.New(core.Options{})
+	writeFiles(engine, "till", diffChart)
+	engine.Write("app.yaml", []byte(applicationWith("{repoURL: 'https://git.example/deploy', path: till, helm: {valuesObject: {args: fast}}}")))
+	request := core.Request{Targets: []string{"app.yaml"}}
+
+	report, err := engine.Check(request)
+	require.NoError(t, err)
+	require.Len(t, report.Findings, 1)
+	at := slices.IndexFunc(report.Findings[0].Trail, func(step core.Step) bool { return step.Rendered })
+	require.GreaterOrEqual(t, at, 0)
+	rendering, err := engine.Render(request)
+	require.NoError(t, err)
+	step, output := report.Findings[0].Trail[at], rendering.Outputs[0]
+	assert.Equal(t, output.Source, step.File)
+	assert.Contains(t, strings.Split(output.Text, "\n")[step.Line-1], "args: fast")
 }

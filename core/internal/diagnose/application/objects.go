@@ -1,6 +1,7 @@
 package application
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -183,18 +184,45 @@ func marked(tracking application.Tracking, objects []object, name string) diagno
 	return diagnose.Output{File: file, Documents: source.Documents(file.Whole()), Explain: func(at source.Span) diagnose.Explanation {
 		for i, document := range file.YAML().Documents {
 			if at.End <= ends[i] && at.End > document.Span.Start {
-				return objects[i].explain(document.Holding(at).Path())
+				node := document.Holding(at)
+				return objects[i].explain(node.Path(), node.Key != nil && at.End <= node.Span.Start)
 			}
 		}
 		return diagnose.Explanation{}
 	}}
 }
 
-// explain traces a field. One that only Argo CD adds has no explanation.
-func (o object) explain(path source.Path) diagnose.Explanation {
+// explain traces a field, or only its key. One that Argo CD adds has no explanation.
+func (o object) explain(path source.Path, onlyKey bool) diagnose.Explanation {
 	node := source.ParseYAML(o.document).First().At(o.Path.With(path...)...)
 	if node == nil || o.output.Explain == nil {
 		return diagnose.Explanation{}
 	}
+	if onlyKey && node.Key != nil {
+		node = node.Key
+	}
 	return o.output.Explain(node.Span)
+}
+
+// inMarkedOutput moves the steps of trails from a tool's own output to the one that Render shows, which is written anew.
+func inMarkedOutput(findings []*finding.Finding, tracking application.Tracking, objects []object) {
+	for _, found := range findings {
+		for i, step := range found.Trail {
+			if step.At.File.Role != source.Rendered {
+				continue
+			}
+			own := slices.DeleteFunc(slices.Clone(objects), func(one object) bool { return one.output.File.Name != step.At.File.Name })
+			at := slices.IndexFunc(own, func(one object) bool {
+				return len(one.Path) == 0 && one.document.Start <= step.At.Start && step.At.End <= one.document.End
+			})
+			if at < 0 {
+				continue
+			}
+			before, after := source.ParseYAML(own[at].document).First(), marked(tracking, own, step.At.File.Name).File.YAML().Documents
+			if before != nil && at < len(after) {
+				node, _ := after[at].Nearest(before.Holding(step.At).Path())
+				found.Trail[i].At = node.Headline()
+			}
+		}
+	}
 }

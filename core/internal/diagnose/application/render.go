@@ -102,6 +102,7 @@ func (r *run) check() outcome {
 			bySource[i] = objectsOf(p.target, outputsOf(p.target, checked)...)
 		}
 		all.Merge(p.settle(checked.List))
+		inMarkedOutput(checked.Findings, r.plan.Tracking(), bySource[i])
 		if !checked.HasErrors() {
 			all.Add(untrackables(r.plan.Tracking(), bySource[i])...)
 		}

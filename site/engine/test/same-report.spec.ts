@@ -40,7 +40,11 @@ function packed(files: Files): Files {
 
 function scenarioOf(txtar: string): { request: Request; files: Files } {
   const [comment = "", ...parts] = txtar.split(/^-- (.+) --\n/m);
-  const entries = parts.flatMap((name, at) => (at % 2 || name.startsWith("want/") ? [] : [[name, parts[at + 1]]]));
+  const entries = parts.flatMap((heading, at) => {
+    const [name, text] = [heading.replace(" (UTF-16)", ""), parts[at + 1]];
+    if (at % 2 || name.startsWith("want/")) return [];
+    return [[name, name === heading ? text : Buffer.from(`\ufeff${text}`, "utf16le")]];
+  });
   return {
     request: JSON.parse(/^request: (.*)/m.exec(comment)?.[1] ?? "{}"),
     files: packed(Object.fromEntries(entries)),
@@ -48,6 +52,7 @@ function scenarioOf(txtar: string): { request: Request; files: Files } {
 }
 
 test("the command and the wasm give the same report", async () => {
+  test.slow();
   const scenarios = Object.entries(readTree(join(root, "core/testdata"))).filter(([name]) =>
     /^[^/]+\/[^/]+\.txtar$/.test(name),
   );

@@ -179,6 +179,6 @@ export async function pasteOver(name: string, text: string) {
   if (piece.kind === "template" && (before.example || earlier)) {
     return place({ pieces: earlier ? [piece, earlier.values] : [piece] }, earlier?.example ?? before);
   }
-  if (piece.text.trim() !== text.replaceAll("\r\n", "\n").trim()) edit(name, piece.text);
+  if (piece.text.trimEnd() !== text.replaceAll("\r\n", "\n").trimEnd()) edit(name, piece.text);
   if (piece.kind === "values" && before.example) overExample = { example: before, values: piece, files: files.value };
 }

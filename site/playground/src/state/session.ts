@@ -56,7 +56,7 @@ export async function forgetOthers() {
 }
 
 function titleOf({ files }: Workspace): string {
-  const tops = [...new Set([...files.keys()].map((name) => name.split("/")[0]))];
+  const tops = [...new Set([...files.keys()].map((name) => name.split("/")[0]))].sort();
   return tops.slice(0, 3).join(", ") + (tops.length > 3 ? ", …" : "") || "Empty workspace";
 }
 

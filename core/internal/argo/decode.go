@@ -31,5 +31,6 @@ func standalone(node *source.Node) string {
 	if lastBreak := strings.LastIndexByte(text[node.Span.End:end], '\n'); lastBreak >= 0 {
 		end = node.Span.End + lastBreak + 1
 	}
-	return strings.Repeat(" ", node.Span.Indent()) + text[node.Span.Start:end]
+	indent := node.Span.Start - strings.LastIndexAny(text[:node.Span.Start], "\r\n") - 1
+	return strings.Repeat(" ", indent) + text[node.Span.Start:end]
 }

@@ -38,6 +38,9 @@ const (
 	mostAllocation = 768 << 20
 )
 
+// mostTracedSteps leaves out of tracing a template that loops so much that its trace would cost more than it tells.
+const mostTracedSteps = 5000
+
 // program is a string, parsed.
 type program struct {
 	parsed *tmpl.Parsed
@@ -136,6 +139,7 @@ func (g *goRunner) render(r *Rendering) {
 		return
 	}
 	steps, allocated := run.Usage()
+	r.steps = steps
 	if g.steps, g.allocated = g.steps+steps, g.allocated+allocated; g.steps > mostSteps || g.allocated > mostAllocation {
 		g.engine.stop(r.Field, "For all Applications together, the templates take more than the limit of %d million steps or %d MiB.",
 			mostSteps/1_000_000, mostAllocation>>20)
@@ -177,7 +181,7 @@ func templateError(text string, err *tmpl.Error, parse bool) *TemplateError {
 }
 
 func (g *goRunner) trace(r *Rendering) Trace {
-	if r.Err != nil && (r.Err.Parse || r.Err.Limit) {
+	if r.Err != nil && (r.Err.Parse || r.Err.Limit) || r.steps > mostTracedSteps {
 		return Trace{}
 	}
 	data := r.Params.Data

@@ -37,6 +37,7 @@ type Rendering struct {
 	Err  *TemplateError
 
 	engine   *engine
+	steps    int
 	number   int
 	strict   bool
 	traced   sync.Once

@@ -50,6 +50,10 @@ func fieldFindings(object *argo.Object) []*finding.Finding {
 		}
 		findings = append(findings, found)
 	}
+	if version := object.Get("apiVersion"); version.String() != argo.APIVersion {
+		found := finding.New(finding.InvalidArgoField, version.At(), "An %s exists only in `%s`.", object.Kind(), argo.APIVersion)
+		findings = append(findings, found.Try(setText(version, argo.APIVersion)))
+	}
 	findings = append(findings, policyFindings(object)...)
 	slices.SortStableFunc(findings, func(a, b *finding.Finding) int { return a.Cause.Start - b.Cause.Start })
 	return findings

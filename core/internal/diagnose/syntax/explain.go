@@ -35,6 +35,9 @@ func Explain(file *source.File) *finding.Finding {
 	if action := blockAction(fault, whole); action != nil {
 		return withFault(action, fault)
 	}
+	if fenced := fences(fault); fenced != nil {
+		return fenced
+	}
 	var second *finding.Finding
 	for _, guess := range Guesses(fault.Suspects(whole)) {
 		wholly, partly := fault.Passes(whole, guess.Fix.Edits)
@@ -67,6 +70,22 @@ func blockAction(fault *Fault, whole source.Span) *finding.Finding {
 		return found
 	}
 	return nil
+}
+
+// fences explains YAML that was copied together with the Markdown around it.
+func fences(fault *Fault) *finding.Finding {
+	file := fault.Line.File
+	var edits []source.Edit
+	for number := 1; number <= file.Lines(); number++ {
+		if line := file.Line(number); strings.HasPrefix(line.Text(), "```") {
+			edits = append(edits, source.Edit{At: file.Span(line.Start, max(line.End, file.Line(number+1).Start))})
+		}
+	}
+	if len(edits) == 0 || edits[0].At.Start > fault.Line.Start {
+		return nil
+	}
+	found := finding.New(finding.YAMLSyntax, edits[0].At.Trimmed(), "This line is a Markdown fence, which was copied with the YAML. Remove it.")
+	return found.Try(finding.Fix{Title: "Remove the fences", Edits: edits})
 }
 
 func withFault(found *finding.Finding, fault *Fault) *finding.Finding {

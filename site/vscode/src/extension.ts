@@ -18,6 +18,7 @@ export function activate(context: vscode.ExtensionContext) {
   const projects = new Projects(announce);
   const asked = new Set<string>();
   let preview: Preview | undefined;
+  let lastActive: vscode.TextDocument | undefined;
 
   const problems = () => byDocument(projects.all.flatMap((project) => project.problems));
 
@@ -44,7 +45,9 @@ export function activate(context: vscode.ExtensionContext) {
   function followEditor() {
     const [project, one] = projects.find(window.activeTextEditor?.document);
     showStatus(status, project, one);
-    preview?.follow(project, one);
+    // A click in the preview leaves no editor active, and may come before the last one's file is placed.
+    lastActive = window.activeTextEditor?.document ?? lastActive;
+    preview?.follow(...projects.find(lastActive));
     // Once the person types, a picker would take their keystrokes. The status bar asks instead.
     if (project && one?.placement?.stray && !one.document.isDirty && !asked.has(one.document.fileName)) {
       void reporting(() => ask(project, one))();

@@ -67,7 +67,7 @@ export class Preview {
   }
 
   /** Is told of the active file, whenever that or its placement may have changed. */
-  follow(project: Project | undefined, file: Tracked | undefined) {
+  follow(project?: Project, file?: Tracked) {
     const shown = this.#subject;
     const keys = (requests: Request[] = []) => requests.map(keyOf);
     const own = shown.file.placement?.previews;

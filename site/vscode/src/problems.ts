@@ -26,16 +26,22 @@ function diagnosticOf(range: vscode.Range, message: string, severity: vscode.Dia
   return Object.assign(new vscode.Diagnostic(range, message, severity), { source: "leadline" });
 }
 
+/** The Problems panel cuts a long line off, so there each sentence gets its own. Text in backticks stays whole. */
+function inLines(message: string): string {
+  if (message.length <= 100) return message;
+  return message.replace(/(`+).*?\1|(?<=[.?]) (?=[A-Z`])/gs, (match) => (match === " " ? "\n" : match));
+}
+
 export async function problemOf(finding: Finding, places: Places, generation: number): Promise<Problem> {
   const cause = await places.locate(finding.cause);
-  const diagnostic = diagnosticOf(cause.range, finding.message, severities[finding.severity]);
+  const diagnostic = diagnosticOf(cause.range, inLines(finding.message), severities[finding.severity]);
   diagnostic.code = finding.rule;
   const steps = await Promise.all(
     finding.trail.map(async (step) => new vscode.DiagnosticRelatedInformation(await places.locate(step), step.note)),
   );
   if (finding.upstream) {
     const words = `The real tool says: ${finding.upstream.replace(/\s+/g, " ")}`;
-    steps.push(new vscode.DiagnosticRelatedInformation(steps.at(-1)?.location ?? cause, words));
+    steps.push(new vscode.DiagnosticRelatedInformation(cause, words));
   }
   diagnostic.relatedInformation = steps;
   return { uri: cause.uri, diagnostic, repair: finding.fix && (await repairOf(finding.fix, places, generation)) };

@@ -1,7 +1,7 @@
 import { sep } from "node:path";
 import * as vscode from "vscode";
 import { Project, type Tracked } from "./project";
-import { looksLikeManifest, mayMatter, rootOf } from "./relevance";
+import { looksLikeManifest, mayBeRead, mayMatter, rootOf } from "./relevance";
 
 /** Hands what happens to documents, files and settings to the project that it concerns. */
 export class Projects {
@@ -35,6 +35,7 @@ export class Projects {
       }),
     ];
     this.#trackVisible();
+    for (const document of workspace.textDocuments) if (document.isDirty) void this.#consider(document);
   }
 
   get all(): Project[] {
@@ -83,10 +84,11 @@ export class Projects {
     }
   }
 
-  #changedOnDisk({ fsPath, path }: vscode.Uri, cameOrWent: boolean) {
-    if (/\/node_modules\/|\/\.git\/(?!config$)/.test(path)) return;
+  #changedOnDisk(uri: vscode.Uri, cameOrWent: boolean) {
     for (const project of this.all) {
-      if (fsPath.startsWith(project.root + sep)) project.refresh(cameOrWent || /\.(ya?ml|json)$/.test(path));
+      if (uri.fsPath.startsWith(project.root + sep) && mayBeRead(uri)) {
+        project.refresh(cameOrWent || /\.(ya?ml|json)$/.test(uri.path));
+      }
     }
   }
 

@@ -29,6 +29,12 @@ export function looksLikeManifest(document: vscode.TextDocument): boolean {
   return /\.ya?ml$/.test(document.fileName) && /^apiVersion:/m.test(document.getText());
 }
 
+/** Keeps logs and build output from starting a check each time they are written. A name with no ending may be a folder. */
+export function mayBeRead({ path, fsPath }: vscode.Uri): boolean {
+  if (/\/node_modules\/|\/\.git\/(?!config$)/.test(path)) return false;
+  return /(\.(ya?ml|json|tgz|env|properties)|\/[^./]*)$/.test(path) || foldersAbove(fsPath).some(holding(...marks));
+}
+
 /** Errs on the side of yes. */
 export async function mayMatter(document: vscode.TextDocument): Promise<boolean> {
   const { uri } = document;

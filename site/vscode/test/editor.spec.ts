@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
@@ -20,6 +20,7 @@ test.beforeAll(async ({ browser }) => {
   folder = join(home, "harbour");
   cpSync(join(fixtures, "workspace"), folder, { recursive: true });
   cpSync(join(fixtures, "settings-v1.json"), join(folder, ".vscode", "settings.json"));
+  writeFileSync(join(folder, "quay", "values-wide.yaml"), "\ufeffgreting: ahoy\r\n", "utf16le");
   mkdirSync(join(folder, "charts"));
   execFileSync("tar", ["-czf", join(folder, "charts", "buoy-1.0.0.tgz"), "-C", fixtures, "buoy"]);
   server = await startServer(home);
@@ -95,6 +96,23 @@ test("the preview shows merged values, and the parameters of the next file", asy
   await expect(editor.preview.getByRole("row", { name: "eastern" })).toContainText("appset.yaml:11");
 });
 
+test("the preview applies fixes, also one that saves a file as UTF-8", async () => {
+  await editor.open("quay/values-wide.yaml");
+  await editor.preview.getByRole("tab", { name: "Findings" }).click();
+  await editor.preview.getByRole("button", { name: /Fix:.*UTF-8/ }).click();
+  await expect(editor.preview.getByRole("button", { name: /Fix:.*UTF-8/ })).toHaveCount(0);
+  expect(readFileSync(join(folder, "quay", "values-wide.yaml"), "utf8")).toBe("greting: ahoy\r\n");
+  // The editor may still be reading the file again, and a fix is refused once anything has changed.
+  await expect(async () => {
+    await editor.preview
+      .getByRole("button", { name: /Fix:.*greeting/ })
+      .dispatchEvent("click", {}, { timeout: 1000 })
+      .catch(() => {});
+    await expect(editor.line(/^greeting:\sahoy$/)).toBeVisible({ timeout: 5000 });
+  }).toPass();
+  await expect(editor.problems("greting")).toHaveCount(0);
+});
+
 test("the preview runs under its policy, which allows no other script", async () => {
   expect(violations).toEqual([]);
   const ran = await editor.preview.locator("body").evaluate((body) => {
@@ -119,12 +137,12 @@ test("a stored choice of chart is used, and the picker adds to it", async () => 
   await editor.open("envs/stray-values.yaml");
   await expect(editor.picker).toContainText("Which chart is envs/stray-values.yaml for?");
   await editor.picker.locator(".monaco-list-row", { hasText: "quay" }).click();
-  const stored = () => JSON.parse(readFileSync(join(folder, ".vscode", "settings.json"), "utf8") || "{}");
-  await expect.poll(stored).toEqual({
+  const stored = () => JSON.parse(readFileSync(join(folder, ".vscode", "settings.json"), "utf8"));
+  await expect(editor.problems(/^\s*stray-values\.yaml/)).toBeVisible();
+  expect(stored()).toEqual({
     "leadline.valuesFiles": {
       version: 1,
       charts: { "envs/kept-values.yaml": "quay", "envs/other-values.yaml": null, "envs/stray-values.yaml": "quay" },
     },
   });
-  await expect(editor.problems(/^\s*stray-values\.yaml/)).toBeVisible();
 });

@@ -1,4 +1,4 @@
-import type { Location } from "leadline";
+import type { Finding, Location, Unchecked } from "leadline";
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Findings, verdictOf } from "../../playground/src/components/Findings";
@@ -22,6 +22,15 @@ const tabs: Record<Tab, string> = {
 };
 const dark: Spotlight = { lit: [] };
 const open = (at: Location) => host.postMessage({ type: "open", at });
+
+const settings: Record<string, string> = { clusters: "clusters", generatorData: "generatorData", repository: "repos" };
+
+/** The report speaks of the command's flags. */
+function adviceOn(item: Finding | Unchecked) {
+  if ("chart" in item) return <p>{prose("The extension downloads nothing: save the chart in `charts/`.")}</p>;
+  const setting = settings[item.needs ?? ""];
+  return setting && <p>{prose(`In the editor, the setting \`leadline.${setting}\` supplies this.`)}</p>;
+}
 
 function Preview() {
   const [shown, setShown] = useState<Shown>();
@@ -86,6 +95,7 @@ function Content({ tab, shown, spotlight }: { tab: Tab; shown: Shown; spotlight:
         <Findings
           report={report}
           onOpen={open}
+          offers={adviceOn}
           onFix={({ fix }) => fix && host.postMessage({ type: "fix", fix, generation })}
         />
       </div>

@@ -190,12 +190,12 @@ func (l *locator) chartAround() string {
 // lies the whole repository.
 func (l *locator) above(names ...string) []use {
 	var tops []use
-	seen := map[string]bool{}
+	seen, targets := map[string]bool{}, slices.Concat(l.charts, l.kustomizations)
 	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
 		for _, taker := range l.takers[queue[0]] {
 			switch {
 			case seen[taker]:
-			case l.files.IsFile(taker) || len(l.takers[taker]) == 0 && (slices.Contains(l.charts, taker) || slices.Contains(l.kustomizations, taker)):
+			case l.files.IsFile(taker) || len(l.takers[taker]) == 0 && slices.Contains(targets, taker):
 				tops = append(tops, use{target: taker})
 			default:
 				queue = append(queue, taker)

@@ -70,14 +70,19 @@ func (r *inspection) answers(asked []groupKind) string {
 	return answers.String()
 }
 
+var builtInAPIs source.Cache[Version, []string]
+
 // APIVersions lists what a cluster serves, as Argo CD tells Helm: each "group/version" and "group/version/Kind".
 func APIVersions(version Version, crds []*source.File) []string {
-	var served []string
-	for _, kind := range schema.Kinds() {
-		if kind.Served(version) && kind.OnByDefault() {
-			served = append(served, kind.APIVersion, kind.APIVersion+"/"+kind.Name)
+	served := slices.Clone(builtInAPIs.Get(version, verdictCost, func() (builtIn []string) {
+		for _, kind := range schema.Kinds() {
+			if kind.Served(version) && kind.OnByDefault() {
+				builtIn = append(builtIn, kind.APIVersion, kind.APIVersion+"/"+kind.Name)
+			}
 		}
-	}
+		slices.Sort(builtIn)
+		return slices.Compact(builtIn)
+	}))
 	for _, known := range definitionsIn(crds) {
 		for _, custom := range known.Versions() {
 			if apiVersion := known.Group + "/" + custom.Name; custom.Served {

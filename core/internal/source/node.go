@@ -49,6 +49,9 @@ type Node struct {
 	Children []*Node
 	// Target is the node that an alias stands for.
 	Target *Node
+
+	// index is set for some large maps, none of which has "<<".
+	index map[string]*Node
 }
 
 // Resolved returns the target of an alias, or the node itself.
@@ -67,6 +70,9 @@ func (n *Node) IsEmpty() bool { return n.Kind == Scalar && n.Span.Start == n.Spa
 
 // Get returns the value that a map has for a key: the last one written, also through aliases and "<<".
 func (n *Node) Get(key string) *Node {
+	if n != nil && n.index != nil {
+		return n.index[key]
+	}
 	var found *Node
 	n.eachEntry(map[*Node]bool{}, func(entry *Node) bool {
 		if entry.Name == key {

@@ -109,6 +109,9 @@ func plainMeaning(text string) (value any, isText bool) {
 	return value, !isNumber
 }
 
+// largeMap is the size past which looking for each key in turn would take too long.
+const largeMap = 64
+
 // nodesOf builds the nodes of all tokens at once. The tokens' offsets count from the start of part.
 func nodesOf(tokens []quick.Token, part Span) *Node {
 	shapes := [...]struct {
@@ -139,6 +142,12 @@ func nodesOf(tokens []quick.Token, part Span) *Node {
 			}
 			nodes[at].Parent = node
 			node.Children = append(node.Children, &nodes[at])
+		}
+		if node.Kind == Map && token.Count > largeMap {
+			node.index = make(map[string]*Node, token.Count)
+			for _, child := range node.Children {
+				node.index[child.Name] = child
+			}
 		}
 	}
 	return &nodes[0]

@@ -79,6 +79,9 @@ func (p *Parsed) Err(name string) *Error {
 // before the parser does, so it only estimates.
 func tooDeep(file *source.File) *Error {
 	text := file.Text()
+	if strings.Count(text, "{{")+strings.Count(text, "(")+strings.Count(text, "|") < maxNesting {
+		return nil
+	}
 	var blocks []int // the depth at which each open block began
 	for depth, at := 0, 0; ; {
 		next := strings.Index(text[at:], "{{")

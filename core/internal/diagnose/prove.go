@@ -101,7 +101,7 @@ func (p *prover) cured(target *finding.Finding, edits []source.Edit, after []*fi
 			return false
 		case found.Severity == finding.Error && !found.Cause.Editable():
 			return false // nothing shows that it is not the edits' doing
-		case moved(target.Cause, edits).overlaps(found.Cause) || touches(found, edits):
+		case moved(target.Cause, edits).involves(found) || touches(found, edits):
 			return false
 		}
 	}
@@ -162,6 +162,10 @@ func (p place) overlaps(span source.Span) bool {
 	return !span.IsZero() && span.File.Name == p.file && span.Start < max(p.end, p.start+1) && p.start <= span.End
 }
 
+func (p place) involves(found *finding.Finding) bool {
+	return p.overlaps(found.Cause) || slices.ContainsFunc(found.Trail, func(step finding.Step) bool { return p.overlaps(step.At) })
+}
+
 // touches reports whether a finding involves what the edits wrote. Indenting a line does not make it theirs.
 func touches(found *finding.Finding, edits []source.Edit) bool {
 	for i, edit := range edits {
@@ -170,8 +174,7 @@ func touches(found *finding.Finding, edits []source.Edit) bool {
 		}
 		written := moved(edit.At.File.Span(edit.At.Start, edit.At.Start), slices.Delete(slices.Clone(edits), i, i+1))
 		written.end = written.start + len(strings.TrimRight(edit.Text, " \r\n"))
-		onTrail := slices.ContainsFunc(found.Trail, func(step finding.Step) bool { return written.overlaps(step.At) })
-		if onTrail || written.overlaps(found.Cause) {
+		if written.involves(found) {
 			return true
 		}
 	}

@@ -156,8 +156,14 @@ func (w *pieceWalk) call(t *Trace, start, end int, way Piece) {
 		w.leaf(t, start, end, way)
 		return
 	}
-	found := len(w.pieces)
-	for _, arg := range t.Args {
+	found, args := len(w.pieces), t.Args
+	if t.Function == "join" && itemsIn(args[1].Data()) > 0 {
+		args = nil
+		for i := range min(itemsIn(t.Args[1].Data()), maxPieces) {
+			args = append(args, t.Args[1].Child(i))
+		}
+	}
+	for _, arg := range args {
 		w.argument(arg, text, start, end, way)
 	}
 	if len(w.pieces) == found {

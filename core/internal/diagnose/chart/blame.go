@@ -37,6 +37,8 @@ type lead struct {
 
 	collision      *evidence.Collision
 	collisionKnown bool
+	// separated is the run without that collision.
+	separated *observation
 }
 
 // explained returns a trail whose last step says what happens, for a finding whose message is about the cause.
@@ -165,7 +167,9 @@ func (q *inquiry) blameSlip(s *symptom, l *lead) *verdict {
 func (q *inquiry) escalate(slip settings.Slip, s *symptom, l *lead) *finding.Finding {
 	found := *slip.Finding
 	found.Message += " " + l.outcome(s)
-	found.Trail = slices.Concat(found.Trail, l.explained(l.trail))
+	// The symptom's own trail ends in the output, and says more there.
+	own := slices.DeleteFunc(slices.Clone(found.Trail), func(step finding.Step) bool { return step.At.File.Role == source.Rendered })
+	found.Trail = slices.Concat(own, l.explained(l.trail))
 	for _, suspect := range l.suspects {
 		if slip.Rule != finding.MisplacedKey || !slip.Holds(suspect.At) || suspect.At.Line() == found.Cause.Line() {
 			continue
@@ -231,6 +235,10 @@ func (q *inquiry) blameTheory(s *symptom, l *lead) *verdict {
 			harm = q.harm(after, s)
 		} else {
 			after = nil
+		}
+		// Output that parses hides no other mistakes, so a new error there shows a move to be wrong.
+		if harm > 0 && t.rule == finding.Indentation && !s.blocks() {
+			continue
 		}
 		if best == nil || harm < least {
 			best, least = &verdict{Finding: finding.New(t.rule, t.at, "%s", t.message).Try(t.fix), cured: after}, harm

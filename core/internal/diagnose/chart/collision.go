@@ -23,8 +23,9 @@ func (q *inquiry) collisionOn(s *symptom, l *lead) *evidence.Collision {
 			if collision == nil || slices.Contains(tried, collision.Name) {
 				continue
 			}
-			if tried = append(tried, collision.Name); q.cures(q.observe(q.WithOwn(collision)), s) {
-				l.collision = collision
+			tried = append(tried, collision.Name)
+			if after := q.observe(q.WithOwn(collision)); q.cures(after, s) {
+				l.collision, l.separated = collision, after
 				break
 			}
 		}
@@ -50,10 +51,10 @@ func (q *inquiry) blamePackedCollision(s *symptom, l *lead) *verdict {
 	if collision == nil {
 		return nil
 	}
-	found := describeCollision(collision)
+	found := q.describeCollision(collision)
 	found.Message += " " + l.outcome(s)
 	found.Trail = append(found.Trail, l.explained(l.trail)...)
-	return &verdict{Finding: found}
+	return &verdict{Finding: found, cured: l.separated}
 }
 
 // blameWithCollision rewords the finding for a setting that only the wrong definition cannot take.
@@ -66,7 +67,7 @@ func blameWithCollision(found *finding.Finding, s suspect, l *lead, collision *e
 	found.Trail = slices.Insert(found.Trail, call+1, unused)
 }
 
-func describeCollision(collision *evidence.Collision) *finding.Finding {
+func (q *inquiry) describeCollision(collision *evidence.Collision) *finding.Finding {
 	winner, own := collision.Winner.Span(), collision.Own.Span()
 	advice := "Give each a name of its own."
 	if collision.Library != "" {
@@ -80,6 +81,10 @@ func describeCollision(collision *evidence.Collision) *finding.Finding {
 	}
 	found := finding.New(finding.TemplateCollision, cause, "Two charts define %s differently, and Helm keeps only one: %s. %s",
 		finding.Code(collision.Name), collision, advice)
+	// A copy of a library is not the person's to rename in, though it may lie unpacked.
+	if name, edits := q.Separation(collision); collision.Library == "" {
+		found.Try(finding.Fix{Title: "Rename " + collision.Caller.Name + "'s to " + finding.Code(name), Edits: edits})
+	}
 	if cause != winner {
 		found.Then(winner, "%s's definition, which wins", collision.Rival.Name)
 	}
@@ -111,7 +116,7 @@ func (q *inquiry) silentCollisions() (slips []settings.Slip) {
 			}
 			if at := changedLine(q.Result, q.WithOwn(collision), scope); !at.IsZero() {
 				reported[[2]*helm.Scope{scope, collision.Rival}] = true
-				found := describeCollision(collision).Then(at, "this line would be different")
+				found := q.describeCollision(collision).Then(at, "this line would be different")
 				slips = append(slips, settings.Slip{Finding: found, Covers: []source.Span{found.Cause}})
 			}
 		}

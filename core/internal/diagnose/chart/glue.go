@@ -22,7 +22,7 @@ func (q *inquiry) templateSlips() (slips []settings.Slip) {
 		}
 		findings := q.bareCalls(output)
 		if len(output.Documents) > 0 {
-			findings = slices.Concat(findings, q.gluedLines(output), q.swallowedBlocks(output))
+			findings = slices.Concat(findings, q.gluedLines(output), q.swallowedBlocks(output), q.escapedBlocks(output))
 		}
 		for _, found := range findings {
 			if !slices.ContainsFunc(slips, func(slip settings.Slip) bool { return slip.Cause == found.Cause }) {

@@ -8,6 +8,7 @@ import (
 	"leadline/core/internal/diagnose/chart/retouch"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
@@ -131,6 +132,37 @@ func (q *inquiry) depthTheories(site tmpl.Site, line source.Span, broken bool) (
 		theories = append(theories, found)
 	}
 	return theories
+}
+
+// escapedBlocks finds a block that is written under a key and printed level with it, where that leaves no error behind.
+func (q *inquiry) escapedBlocks(output *helm.Output) (findings []*finding.Finding) {
+	tmpl.Walk(q.Result.Set.Library().Parse(output.Template).Top.Body(), func(action *tmpl.Statement) {
+		call, width := retouch.IndentCall(action)
+		if call == nil || !retouch.OpensLine(action) {
+			return
+		}
+		opener := keyAbove(action.Span())
+		depth := len(opener.Text()) - len(strings.TrimLeft(opener.Text(), " -"))
+		if opener.IsZero() || width > depth || action.Span().Indent() <= depth && strings.HasSuffix(opener.Trimmed().Text(), ":") {
+			return
+		}
+		_, after, printed := strings.Cut(output.File.Text(), "\n"+opener.Text()+"\n")
+		start := len(output.File.Text()) - len(strings.TrimLeft(after, " \n"))
+		if !printed || strings.HasPrefix(output.File.Text()[start:], "-") {
+			return
+		}
+		line := output.File.Line(output.File.LineOf(start))
+		for _, piece := range q.Pieces(output.File.Span(start, start+1)) {
+			if site := piece.Sites[0]; site.Statement == action {
+				found := finding.New(finding.Indentation, action.Span(), "%s", depthMessage(site, line, depth+2)).Then(line.Trimmed(), "the output")
+				found.Severity = finding.Warning
+				title := fmt.Sprintf("Change it to `%s %d`", call.Name, depth+2)
+				findings = append(findings, found.Try(finding.Fix{Title: title, Edits: retouch.Reindent(action, depth+2)}))
+				return
+			}
+		}
+	})
+	return findings
 }
 
 // keyAbove returns the nearest line above a place, if it ends in a key that waits for its block. It passes over

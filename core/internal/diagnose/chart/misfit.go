@@ -130,6 +130,17 @@ func (q *inquiry) describeSetting(s suspect, l *lead) *finding.Finding {
 	default:
 		found.Message += " Your setting of " + name + " leads to this."
 	}
+	if text, isText := value.(string); isText && l.byDesign {
+		words := strings.FieldsFunc(l.effect, func(char rune) bool { return strings.ContainsRune(" ,;:()[]|'\"“”`", char) })
+		for i, word := range words {
+			words[i] = strings.TrimRight(word, ".!")
+		}
+		if nearest := finding.Nearest(text, words); nearest != "" {
+			found.Try(
+				finding.Fix{Title: "Change it to " + finding.Code(nearest), Edits: mend.SetValue(setting.Node, source.QuoteIfNeeded(nearest))},
+			)
+		}
+	}
 	if isScalar(finding.Shape(value)) && s.piece != nil && (l.rule == finding.BrokenOutput || slices.Contains(s.wants, "string")) {
 		found.Try(quotedTwice(setting.Node))
 	}
@@ -170,8 +181,10 @@ func (q *inquiry) reshape(setting *evidence.Setting, wanted []string) (fixes []f
 		case shape == "a list" && node.Kind == source.Scalar && strings.ContainsAny(node.Text, ", \n"):
 			// Whether it is one item or several is the person's to say.
 		case shape == "a list":
+			if q.holdsNames(setting) {
+				add("Make it a list of names and values", mend.ToNamedItems(node))
+			}
 			add("Make it a list", mend.WrapInList(node))
-			add("Make it a list of names and values", mend.ToNamedItems(node))
 		case shape == "a map" && node.Kind == source.List:
 			add("Make it a map of names and values", mend.FromNamedItems(node))
 			add("Make it a map", mend.RemoveDashes(node))
@@ -182,6 +195,14 @@ func (q *inquiry) reshape(setting *evidence.Setting, wanted []string) (fixes []f
 		}
 	}
 	return fixes
+}
+
+// holdsNames reports whether the keys of a map that should be a list are names, and not the fields of one item.
+func (q *inquiry) holdsNames(setting *evidence.Setting) bool {
+	fields := q.Uses().At(setting.Merged.With(0)...).Keys()
+	return !slices.ContainsFunc(setting.Node.Entries(), func(entry *source.Node) bool {
+		return entry.Name == "name" || slices.Contains(fields, entry.Name)
+	})
 }
 
 // quotedTwice gives a value the quotes that a template leaves out, for when that template cannot be changed.

@@ -69,7 +69,7 @@ func isComparison(name string) bool {
 func describeOperand(operand tmpl.Operand) string {
 	shape := finding.Shape(operand.Value)
 	if _, isFloat := operand.Value.(float64); isFloat && operand.Expr.Op != tmpl.Literal {
-		shape = "a number from YAML, which is never a whole number to a template"
+		shape = "a decimal, as all numbers from YAML are"
 	}
 	if operand.Expr.Op == tmpl.Literal {
 		return finding.Code(operand.Expr.Span().Text())

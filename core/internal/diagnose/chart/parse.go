@@ -37,6 +37,7 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 		name, _ = strconv.Unquote(quoted)
 	}
 	word := wordIn(line, name)
+	brace := regexp.MustCompile(`\{\{[^}]*(\})(?:[^}]|$)`).FindStringSubmatchIndex(line.Text())
 	switch {
 	case strings.HasPrefix(err.Message, "function ") && !word.IsZero():
 		found.at, found.message = word, "There is no function "+finding.Code(name)+"."
@@ -66,6 +67,9 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 		}
 	case strings.Contains(err.Message, "unexpected {{end}}"):
 		found.message = "This `end` has no block to close."
+	case brace != nil && strings.Contains(err.Message, `"}"`):
+		found.at, found.message = line.File.Span(line.Start+brace[0], line.Start+brace[3]), "This action is closed with one `}`, and needs two."
+		found.fix = finding.Fix{Title: "Add the `}`", Edits: []source.Edit{line.File.Insert(found.at.End, "}")}}
 	case strings.Contains(err.Message, "U+002D"):
 		hyphenatedKey(&found)
 	default:

@@ -48,6 +48,9 @@ func (q *inquiry) traceRefusal(s *symptom, refusal *kube.Symptom, note string) *
 			l.suspects = append(l.suspects, *handed)
 		}
 		q.suspectPieces(l, others, suspect{})
+		for _, piece := range others {
+			l.way = append(l.way, evidence.Way(piece)...)
+		}
 		if len(others) > 0 && len(l.trail) > 0 && q.placeOf(others[0]) != l.place {
 			l.trail = slices.Insert(l.trail, len(l.trail)-1, finding.Step{At: q.placeOf(others[0]), Note: manifest.RelatedNote(refusal)})
 		}

@@ -39,11 +39,25 @@ func (q *inquiry) traceStop(s *symptom) *lead {
 		q.traceOperands(l, err)
 	}
 	l.trail = q.Steps(l.way, source.Span{}, stopsHere)
+	commentedOut(l)
 	// A string of the person's that fails by itself is their line, wherever tpl runs it.
 	if len(l.suspects) == 0 && err.Site.Frame.IsTpl() {
 		q.suspectSources(l, err.Site.Frame.Source, suspect{at: l.place, verbatim: true})
 	}
 	return l
+}
+
+// commentedOut points out an action that stands in a YAML comment, where it runs all the same.
+func commentedOut(l *lead) {
+	action := l.way[0].Statement
+	line := action.Span().File.Line(action.Span().Line()).Trimmed()
+	if !strings.HasPrefix(line.Text(), "#") || action.Kind != tmpl.Print || strings.Contains(line.Text(), "*/") {
+		return
+	}
+	l.effect += " The action is in a `#` comment, but Helm runs it all the same."
+	l.fixes = func() []finding.Fix {
+		return []finding.Fix{finding.Replace("Make it a template comment", line, "{{- /* "+strings.TrimLeft(line.Text(), "# ")+" */}}")}
+	}
 }
 
 // inPlainWords replaces Go's names of types.

@@ -107,7 +107,10 @@ func (q *inquiry) observeCluster(result *helm.Result, documents []*helm.Document
 	}
 	var refusals []*kube.Symptom
 	refusals, seen.unchecked = manifest.Inspect(q.Session, objects, options)
-	for _, refusal := range refusals {
+	// Objects that run together give each other's fields as symptoms too, so that cause is sought first.
+	runsOn := func(refusal *kube.Symptom) bool { return refusal.Kind == object.DuplicateKey && len(refusal.Path) == 1 }
+	others := slices.DeleteFunc(slices.Clone(refusals), runsOn)
+	for _, refusal := range append(slices.DeleteFunc(refusals, func(refusal *kube.Symptom) bool { return !runsOn(refusal) }), others...) {
 		document := documents[refusal.Document]
 		if refusal.Kind == object.UnmatchedPort && result.Failed() {
 			continue // the target may be in the output that is missing
@@ -117,6 +120,10 @@ func (q *inquiry) observeCluster(result *helm.Result, documents []*helm.Document
 			return other.Hook && other.Kind == document.Kind && other.Name == document.Name
 		}) {
 			continue
+		}
+		// Helm drops the first of two keys, and strict clients refuse them. In a packed chart, only Helm's word counts.
+		if refusal.Kind == object.DuplicateKey && document.Output.Template.Editable() {
+			refusal.Severity = finding.Error
 		}
 		key := fmt.Sprint("kube ", document.Output.Name, refusal.Kind, withoutIndexes(refusal.Path))
 		seen.add(&symptom{

@@ -253,14 +253,19 @@ func WithRemoval(arrival, removal []source.Edit) []source.Edit {
 	if arrival == nil || removal == nil {
 		return nil
 	}
-	for i, added := range arrival {
-		for _, gone := range removal {
-			if gone.At.Start < added.At.Start && gone.At.Contains(added.At) && strings.HasPrefix(added.Text, "\n") {
-				arrival[i] = added.At.File.Insert(gone.At.Start, added.Text[1:]+gone.At.File.Span(added.At.End, gone.At.End).Text())
-			}
+	for _, added := range arrival {
+		leaving := slices.IndexFunc(
+			removal,
+			func(gone source.Edit) bool { return gone.At.Start < added.At.Start && gone.At.Contains(added.At) },
+		)
+		if leaving < 0 || !strings.HasPrefix(added.Text, "\n") {
+			removal = append(removal, added)
+			continue
 		}
+		gone := &removal[leaving]
+		gone.Text += added.Text[1:] + gone.At.File.Span(added.At.End, gone.At.End).Text()
 	}
-	return append(arrival, removal...)
+	return removal
 }
 
 // MergeRepeated joins the maps or the lists of a key that is written twice, at its first place.

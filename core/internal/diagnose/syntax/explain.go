@@ -84,7 +84,11 @@ func fences(fault *Fault) *finding.Finding {
 	if len(edits) == 0 || edits[0].At.Start > fault.Line.Start {
 		return nil
 	}
-	found := finding.New(finding.YAMLSyntax, edits[0].At.Trimmed(), "This line is a Markdown fence, which was copied with the YAML. Remove it.")
+	found := finding.New(
+		finding.YAMLSyntax,
+		edits[0].At.Trimmed(),
+		"This line is a Markdown fence, which was copied with the YAML. Remove it.",
+	)
 	return found.Try(finding.Fix{Title: "Remove the fences", Edits: edits})
 }
 
@@ -107,7 +111,7 @@ type Guess struct {
 
 // Guesses lists the slips that the suspects of a fault may have, the likeliest first.
 func Guesses(suspects []source.Span) []Guess {
-	var all []Guess
+	all := placeholderGuesses(suspects)
 	for _, line := range suspects {
 		all = append(all, punctuationGuesses(line)...)
 	}
@@ -120,6 +124,23 @@ func Guesses(suspects []source.Span) []Guess {
 	}
 	slices.SortStableFunc(shifts, func(a, b Guess) int { return b.Likelihood - a.Likelihood })
 	return append(all, shifts...)
+}
+
+// placeholderGuesses finds an empty value that was left standing when its key was given a block.
+func placeholderGuesses(suspects []source.Span) []Guess {
+	if len(suspects) < 2 {
+		return nil
+	}
+	block, value := suspects[0], ValueOf(suspects[1])
+	depth := source.LeadingSpaces(block.Text()) - source.LeadingSpaces(suspects[1].Text())
+	opensBlock := depth > 0 || depth == 0 && strings.HasPrefix(block.Trimmed().Text(), "- ")
+	if !opensBlock || !slices.Contains([]string{"{}", "[]", `""`, "''", "null", "~"}, value.Text()) {
+		return nil
+	}
+	return []Guess{{
+		At: value, Message: finding.Code(value.Text()) + " says that this key is empty, but lines follow under it. Remove it.",
+		Fix: finding.Replace("Remove "+finding.Code(value.Text()), value.File.Span(value.Start-1, value.End), ""),
+	}}
 }
 
 // ValueOf returns the part of a line after its dashes and its key, without a comment.
@@ -148,8 +169,11 @@ func punctuationGuesses(line source.Span) []Guess {
 		name, rest, _ := strings.Cut(strings.Replace(text, "=", " ", 1), " ")
 		switch {
 		case hasColon && !strings.Contains(key, " "):
-			all = append(all, Guess{At: value, Message: "A space is missing after the colon of " + finding.Code(key) + ", so YAML reads the line as one word.",
-				Fix: finding.Fix{Title: "Add a space after the colon", Edits: []source.Edit{file.Insert(value.Start+len(key)+1, " ")}}})
+			all = append(
+				all,
+				Guess{At: value, Message: "A space is missing after the colon of " + finding.Code(key) + ", so YAML reads the line as one word.",
+					Fix: finding.Fix{Title: "Add a space after the colon", Edits: []source.Edit{file.Insert(value.Start+len(key)+1, " ")}}},
+			)
 		case !hasColon && text[0] != '-':
 			all = append(all, Guess{At: value, Message: "A colon is missing after " + finding.Code(name) + ".",
 				Fix: finding.Replace("Add the colon", value, strings.TrimSpace(name+": "+strings.TrimLeft(rest, " =")))})

@@ -185,9 +185,9 @@ func (w *walker) selectFields(expr *tmpl.Expr, dot *shape) *shape {
 	for i, name := range expr.Fields {
 		w.usesFiles = w.usesFiles || name == "Files"
 		switch name {
-		case "Values":
-			// Under the wrong dot this is a mistake of its own, and the keys that it means are not unread as well.
-			current = union(current.field(name, Read{expr, i}), w.valuesIfLost(current))
+		case "Values", "values", "Value":
+			// Misspelt, or under the wrong dot, this is a mistake of its own, and the keys that it means are not unread as well.
+			current = union(current.field(name, Read{expr, i}), w.valuesIfLost(current, name))
 		case "AsMap":
 		case "Table", "PathValue", "YAML":
 			current.escape(0, false)
@@ -203,12 +203,12 @@ func (w *walker) selectFields(expr *tmpl.Expr, dot *shape) *shape {
 	return orUnknown(current)
 }
 
-func (w *walker) valuesIfLost(holder *shape) *shape {
+func (w *walker) valuesIfLost(holder *shape, name string) *shape {
 	found := false
 	holder.reach(nil, func(s *shape) {
 		found = found || slices.ContainsFunc(s.objects, func(made *object) bool { return made.fields["Values"] != nil })
 	})
-	if found || w.context == nil {
+	if found == (name == "Values") || w.context == nil {
 		return nil
 	}
 	return w.context.fields["Values"]

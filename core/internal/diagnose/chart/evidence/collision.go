@@ -60,26 +60,39 @@ func (c *Case) CollisionFor(caller *helm.Scope, name string) *Collision {
 	return nil
 }
 
-// owner returns the chart that a definition is there for: its own, or for a library the one that depends on it.
 func (c *Case) owner(member tmpl.Member) *helm.Scope {
-	scope := c.ScopeOfTemplate(member.FileName)
+	return ownerOf(c.ScopeOfTemplate(member.FileName))
+}
+
+// ownerOf returns the chart that a chart's definitions are there for: itself, or for a library the one that uses it.
+func ownerOf(scope *helm.Scope) *helm.Scope {
 	for scope != nil && scope.Parent != nil && scope.Chart.IsLibrary() {
 		scope = scope.Parent
 	}
 	return scope
 }
 
-// WithOwn runs the job with the caller's own definition as the only one. Other charts may suffer from that.
-func (c *Case) WithOwn(collision *Collision) *helm.Result {
-	var edits []source.Edit
-	for _, member := range append([]tmpl.Member{collision.Winner}, c.Result.Set.Replaced(collision.Name)...) {
-		opening := member.Span()
-		at := strings.Index(opening.Text(), strconv.Quote(collision.Name))
-		edit := opening.File.Insert(opening.Start+at+1, "overruled ")
-		if at >= 0 && member.File != collision.Own.File && !slices.Contains(edits, edit) {
-			edits = append(edits, edit)
+// Separation returns the edits that give the caller's definition, and its calls of it, a name of their own.
+func (c *Case) Separation(collision *Collision) (name string, edits []source.Edit) {
+	name = collision.Caller.Chart.Metadata.Name + "." + collision.Name
+	old := strconv.Quote(collision.Name)
+	for _, scope := range c.Result.Scopes {
+		for _, template := range scope.Chart.Templates {
+			text := template.File.Text()
+			for at := 0; ownerOf(scope) == collision.Caller && strings.Contains(text[at:], old); at += len(old) {
+				at += strings.Index(text[at:], old)
+				if edit := (source.Edit{At: template.File.Span(at, at+len(old)), Text: strconv.Quote(name)}); !slices.Contains(edits, edit) {
+					edits = append(edits, edit)
+				}
+			}
 		}
 	}
+	return name, edits
+}
+
+// WithOwn runs the job as it would be if the caller ran its own definition.
+func (c *Case) WithOwn(collision *Collision) *helm.Result {
+	_, edits := c.Separation(collision)
 	return c.Edited(edits)
 }
 

@@ -27,6 +27,43 @@ func (f *finder) emptyKey(setting *evidence.Setting) {
 	f.add(found)
 }
 
+// commentedValue finds a value such as a colour or a channel, whose first character has made a comment of it.
+func (f *finder) commentedValue(setting *evidence.Setting) {
+	node := setting.Node
+	rest := node.Span.Through(setting.File.Line(node.Span.Line())).Trimmed()
+	word, isComment := strings.CutPrefix(rest.Text(), "#")
+	if !isComment || word == "" || strings.ContainsAny(word, " #{[\"'") || f.IsOwnDefault(setting) ||
+		!f.Uses().At(setting.Merged...).IsRead() {
+		return
+	}
+	if standard := f.Default(setting); standard != nil && f.ValueOf(standard) != nil && finding.Shape(f.ValueOf(standard)) != "a string" {
+		return
+	}
+	found := finding.New(finding.SwallowedText, rest, "YAML reads %s as a comment, so %s is null. Put it in quotes.",
+		code(rest.Text()), code(setting.Name()))
+	f.add(found.Try(finding.Replace("Put it in quotes", rest, source.Quote(rest.Text()))), setting.At)
+}
+
+// entryAsWord finds a lone entry with no space after its colon, which leaves valid YAML: a string in place of a map.
+func (f *finder) entryAsWord(setting *evidence.Setting) {
+	node := setting.Node
+	key, _, _ := strings.Cut(node.Span.Text(), ":")
+	standard := f.Default(setting)
+	wantsMap := standard != nil && finding.Shape(f.ValueOf(standard)) == "a map"
+	if strings.Contains(key, " ") || !wantsMap && !slices.Contains(f.Uses().At(setting.Merged...).Keys(), key) {
+		return
+	}
+	found := finding.New(
+		finding.YAMLSyntax,
+		node.Span,
+		"A space is missing after the colon of %s, so YAML reads the line as one word.",
+		code(key),
+	)
+	found.Severity = finding.Warning
+	edits := []source.Edit{setting.File.Insert(node.Span.Start+len(key)+1, " ")}
+	f.add(found.Try(finding.Fix{Title: "Add a space after the colon", Edits: edits}), setting.At)
+}
+
 // Null returns the finding for a null that deletes a default.
 func Null(c *evidence.Case, setting *evidence.Setting) *finding.Finding {
 	how := "is null"

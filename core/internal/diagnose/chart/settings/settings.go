@@ -161,7 +161,10 @@ func (f *finder) entry(document evidence.Document, node *source.Node) {
 	switch {
 	case node.Kind != source.Scalar:
 	case node.IsEmpty():
+		f.commentedValue(document.Setting(node, node.Path()))
 		f.emptyKey(document.Setting(node, node.Path()))
+	case node.Style == source.Plain && strings.Contains(node.Text, ":") && (node.Key == nil || node.Key.Span.Line() < node.Span.Line()):
+		f.entryAsWord(document.Setting(node, node.Path()))
 	case node.Style == source.Literal || node.Style == source.Folded:
 		f.swallowedKeys(document.Setting(node, node.Path()))
 	case node.Style == source.Plain && printedAs(node.Value()) != node.Text && node.Value() != nil:

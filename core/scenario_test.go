@@ -78,12 +78,20 @@ func (s *scenario) wants(name string) bool {
 	return slices.ContainsFunc(s.archive.Files, func(f txtar.File) bool { return f.Name == wantPrefix+name })
 }
 
+// files returns the workspace as it would be on a disk.
+func (s *scenario) files(t testing.TB) []txtar.File {
+	files := packArchives(t, s.inputs())
+	for i, file := range files {
+		if name, recoded := strings.CutSuffix(file.Name, " (UTF-16)"); recoded {
+			files[i] = txtar.File{Name: name, Data: []byte(forms["utf-16"](string(file.Data)))}
+		}
+	}
+	return files
+}
+
 func (s *scenario) engine(t testing.TB) *core.Engine {
 	engine := core.New(core.Options{})
-	for _, file := range packArchives(t, s.inputs()) {
-		if name, recoded := strings.CutSuffix(file.Name, " (UTF-16)"); recoded {
-			file.Name, file.Data = name, []byte(forms["utf-16"](string(file.Data)))
-		}
+	for _, file := range s.files(t) {
 		engine.Write(file.Name, file.Data)
 	}
 	return engine

@@ -20,7 +20,10 @@ import (
 type Uses struct {
 	static.Cursor
 	Charts []*Mount
+}
 
+type analysed struct {
+	cursor static.Cursor
 	// files keeps alive the files whose addresses name this entry of the cache.
 	files []*source.File
 }
@@ -37,7 +40,7 @@ type Mount struct {
 type usesCache struct {
 	ready sync.Once
 	seed  maphash.Seed
-	source.Cache[uint64, *Uses]
+	source.Cache[uint64, analysed]
 }
 
 // Uses returns what the chart can read. It is worked out again only when a template changes, or a value that is one.
@@ -66,9 +69,8 @@ func (c *Case) Uses() *Uses {
 		maphash.WriteComparable(&key, file)
 	}
 	fmt.Fprint(&key, c.Result.Job.Version, texts)
-	c.uses = cache.Get(key.Sum64(), 1, func() *Uses {
-		return &Uses{Cursor: analyse(c.Result.Set.Library(), mounts, texts), Charts: mounts, files: files}
-	})
+	kept := cache.Get(key.Sum64(), 1, func() analysed { return analysed{analyse(c.Result.Set.Library(), mounts, texts), files} })
+	c.uses = &Uses{Cursor: kept.cursor, Charts: mounts}
 	return c.uses
 }
 

@@ -27,7 +27,8 @@ func (f *finder) strays() {
 	for _, document := range f.documents {
 		var found []stray
 		f.collect(document, document.Root, nil, f.Uses().At(document.Setting(document.Root, nil).Merged...), &found)
-		found = slices.DeleteFunc(found, func(s stray) bool { return holdsAnchor(document.Root, s.Node) || f.known(s.Node.Key.Span) })
+		anchored := anchorHolders(document.Root)
+		found = slices.DeleteFunc(found, func(s stray) bool { return anchored[s.Node] || f.known(s.Node.Key.Span) })
 		f.explain(f.wholeFile(document, found))
 	}
 	var found []stray
@@ -104,14 +105,15 @@ func (f *finder) isNearMiss(s stray) bool {
 	return evidence.SameOutput(without, f.Result) || slices.Contains(f.Uses().At(parent...).Keys(), nearest)
 }
 
-// holdsAnchor reports whether an alias elsewhere uses the node, or a part of it.
-func holdsAnchor(root, node *source.Node) bool {
-	for other := range root.All() {
-		if other.Target != nil && node.Span.Contains(other.Target.Span) {
-			return true
+// anchorHolders returns the nodes that an alias uses, wholly or in part.
+func anchorHolders(root *source.Node) map[*source.Node]bool {
+	holders := map[*source.Node]bool{}
+	for node := range root.All() {
+		for holder := node.Target; holder != nil && !holders[holder]; holder = holder.Parent {
+			holders[holder] = true
 		}
 	}
-	return false
+	return holders
 }
 
 // explain reports strays. Those that nothing explains are reported only once a run shows that they do nothing.

@@ -31,6 +31,9 @@ func (t *Type) meant(data any, problem Problem) source.Path {
 		return nil
 	}
 	spelling := finding.Nearest(key, holder.Names)
+	if plural := strings.TrimSuffix(key, "y") + "ies"; slices.Contains(free, plural) {
+		spelling = plural
+	}
 	if slices.Contains(free, spelling) {
 		return parent.With(spelling)
 	}

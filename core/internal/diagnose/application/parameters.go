@@ -115,6 +115,11 @@ func (p *part) adviseOnParameter(found *finding.Finding) {
 		found.Message += " A parameter writes a list in braces: `{a,b}`."
 		offerFirst(found, retype(field, "{"+strings.Join(items, ",")+"}"), "Write it as a list")
 	}
+	if name := parameter.Name(); strings.HasPrefix(name, ".") && found.Rule == finding.UnreadKey {
+		bare := strings.TrimPrefix(name[1:], "Values.")
+		found.Message = "Nothing in the chart reads " + code(name) + ". A parameter's name starts at the top of the values: " + code(bare) + "."
+		offerFirst(found, retype(parameter.Get("name"), bare), "Change it to "+code(bare))
+	}
 	if escaped := p.escapedName(parameter.Name()); escaped != "" {
 		isLikely := strings.Contains(escaped, "/") || isOfType
 		if isLikely && !strings.Contains(found.Message, `\.`) {

@@ -193,17 +193,24 @@ func countApplications(group []*spread) int {
 	return count
 }
 
-// blameOddParameter moves a finding about a path from the template to the one parameter in it, if all the Applications
+// blameOddParameter moves a finding about a path or a value from the template to the one parameter in it, if all the Applications
 // that have the finding have it from the same line.
 func (a *analysis) blameOddParameter(one *spread) {
 	var values []source.Span
+	isOfType := one.found.Rule == finding.ValuesType || one.found.Rule == finding.KubeType
 	for _, application := range one.applications[:min(len(one.applications), 20)] {
 		for _, rendering := range a.RenderingsOf(application.Params) {
-			if rendering.Stage != appset.TemplateStage || !isExact(rendering.Field.Path) {
+			exact := rendering.Stage == appset.TemplateStage && isExact(rendering.Field.Path)
+			if !exact && (!isOfType || rendering.Stage > appset.PatchStage) {
 				continue
 			}
 			for _, piece := range rendering.Pieces() {
-				if value := piece.Value.Outermost(); !value.IsZero() && overlap(piece.From, one.found.Cause) && !slices.Contains(values, value) {
+				value := piece.Value.Outermost()
+				if value.IsZero() || !overlap(piece.From, one.found.Cause) || slices.Contains(values, value) {
+					continue
+				}
+				// Text that YAML reads as something else is the template's to quote.
+				if exact || source.QuoteIfNeeded(value.Text()) == value.Text() {
 					values = append(values, value)
 				}
 			}

@@ -20,6 +20,13 @@ var foreignFunctions = map[string]string{
 	"expandenv": "templates cannot read the environment", "getHostByName": "templates cannot use the network",
 }
 
+// foreignWords are other template languages' words, and Go's own, for what an ApplicationSet's templates call otherwise.
+var foreignWords = map[string]string{
+	"endif": "end", "endfor": "end", "endrange": "end", "endwith": "end", "fi": "end",
+	"elif": "else if", "elsif": "else if", "elseif": "else if",
+	"toLower": "lower", "lowercase": "lower", "downcase": "lower", "toUpper": "upper", "uppercase": "upper", "upcase": "upper",
+}
+
 func (a *analysis) templateFailure(rendering *appset.Rendering) *finding.Finding {
 	err, file := rendering.Err, rendering.Source()
 	action := file.Span(err.Start, err.End)
@@ -204,6 +211,10 @@ func (a *analysis) unknownFunction(found *finding.Finding, name string, at site)
 		found.Message = "With `goTemplate: true`, " + finding.Code(word.Text()) + " calls a function. The parameter is " +
 			finding.Code(edit.Text) + "."
 		found.Try(finding.Fix{Title: "Write " + finding.Code(edit.Text), Edits: []source.Edit{edit}})
+	case foreignWords[name] != "":
+		own := finding.Code(foreignWords[name])
+		found.Message = "An ApplicationSet's templates have no " + finding.Code(name) + ". Write " + own + "."
+		found.Try(finding.Fix{Title: "Write " + own, Edits: rewordings(at.source(), word, name)})
 	case foreignFunctions[name] != "":
 		found.Message = "An ApplicationSet has no function " + finding.Code(name) + ": " + foreignFunctions[name] + "."
 		if isFreeText(at.field.Path) && (name == "include" || name == "tpl" || strings.Contains(action.Text(), ".Values")) {
@@ -221,6 +232,18 @@ func (a *analysis) unknownFunction(found *finding.Finding, name string, at site)
 		found.Message = "There is no function " + finding.Code(name) +
 			". An ApplicationSet has Sprig's, `normalize`, `slugify`, `toYaml` and `fromYaml`."
 	}
+}
+
+// rewordings replaces a foreign word, and those that begin the string's other actions, since a block needs them all.
+func rewordings(template *source.File, word source.Span, name string) []source.Edit {
+	edits := []source.Edit{{At: template.Span(word.Start, word.Start+len(name)), Text: foreignWords[name]}}
+	for _, action := range actions(template) {
+		body := inside(action)
+		if first, _, _ := strings.Cut(body.Text(), " "); foreignWords[first] != "" && body.Start != word.Start {
+			edits = append(edits, source.Edit{At: template.Span(body.Start, body.Start+len(first)), Text: foreignWords[first]})
+		}
+	}
+	return edits
 }
 
 // escapeForeign escapes each action of a string that cannot be Argo CD's, since another tool's seldom come alone.

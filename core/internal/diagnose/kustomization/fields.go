@@ -180,6 +180,15 @@ func wrongShape(node *source.Node, t reflect.Type) *finding.Finding {
 	case want == "a string" && value.Kind == source.Scalar:
 		found.Message += " Put it in quotes."
 		offer(found, mend.Quote(value), "Put it in quotes")
+	case want == "a string" && node.Parent != nil && node.Parent.Name == "literals" && len(value.Entries()) == 1:
+		found.Message += " A literal is written `KEY=value`."
+		if entry := value.Entries()[0]; entry.Kind == source.Scalar {
+			literal := entry.Name + "=" + entry.Text
+			if strings.Contains(entry.Name, "=") {
+				literal = entry.Name + ": " + entry.Text // the colon is part of the value
+			}
+			offer(found, []source.Edit{{At: value.Span, Text: source.QuoteIfNeeded(literal)}}, "Write it as one string")
+		}
 	case want == "a string":
 		offer(found, mend.Unwrap(value), "Use its only item")
 		offer(found, mend.ToBlockString(value), "Make it text with `|`")

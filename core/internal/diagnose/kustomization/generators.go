@@ -38,6 +38,9 @@ func (t *Target) failedGenerator(step *kustomize.Step) *finding.Finding {
 			"This generator finds no %s to %s.", generatedKind(step), generator.Behavior)
 		if !wanted.explain(found, objects) {
 			found.Message += " Remove `behavior` to create one."
+			if !slices.ContainsFunc(objects, func(object *kustomize.Object) bool { return text(object.Node, "kind") == generatedKind(step) }) {
+				found.Cause = within(step.Node, "behavior").Headline() // no other name would do
+			}
 		}
 		return found
 	case !changes && len(existing) > 0:

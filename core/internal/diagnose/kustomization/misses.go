@@ -113,6 +113,28 @@ func missedImage(step *kustomize.Step, image types.Image, objects []*kustomize.O
 	return offer(found, nearby.Retype(written.Inner(), mended), "Match "+code(meant[0])), true
 }
 
+// doubledTags finds a tag in newName, after which Kustomize writes another.
+func (t *Target) doubledTags() []*finding.Finding {
+	var findings []*finding.Finding
+	for _, step := range t.build.Top.All() {
+		image, _ := step.Entry.(types.Image)
+		name, tag, _ := util.SplitImageName(image.NewName)
+		if tag == "" || step.Node.Get("newName") == nil || !strings.Contains(t.build.Output.Text(), "image: "+image.NewName+":") {
+			continue
+		}
+		found := finding.New(finding.KustomizeField, step.Node.Get("newName").Headline(),
+			"`newName` holds the tag %s, and Kustomize writes another after it, so the image cannot be pulled. Give the tag as `newTag`.",
+			code(tag))
+		found.Severity = finding.Warning
+		edits := setText(step.Node, "newName", name)
+		if image.NewTag == "" {
+			edits = append(edits, setText(step.Node, "newTag", tag)...)
+		}
+		findings = append(findings, offer(found, edits, "Take the tag out of `newName`"))
+	}
+	return findings
+}
+
 // wasMeantBy holds for the same name under another registry, a misspelling, the container's name, or a base's old name.
 func (u usedImage) wasMeantBy(name string) bool {
 	last := func(name string) string { return name[strings.LastIndex(name, "/")+1:] }

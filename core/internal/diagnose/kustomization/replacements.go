@@ -106,6 +106,14 @@ func noField(written *source.Node, object *kustomize.Object) (*finding.Finding, 
 		found := finding.New(finding.KustomizePatch, written.Headline(), "%s has no field %s.", title(object), code(written.Text)).
 			Then(place(object), "%s", title(object))
 		meant := meantPath(written.Text, node, steps[i:])
+		if names := itemNames(node); meant == "" && strings.HasPrefix(step, "[name=") && strings.HasSuffix(node.Name, "ontainers") {
+			// Creating the field would add a container that has nothing else.
+			found.Message += " " + code(node.Name) + " has only " + codes(names, "and") + "."
+			if len(names) != 1 {
+				return found, true
+			}
+			meant = strings.Replace(written.Text, step, "[name="+names[0]+"]", 1)
+		}
 		if meant == "" {
 			return found, false
 		}
@@ -116,6 +124,14 @@ func noField(written *source.Node, object *kustomize.Object) (*finding.Finding, 
 		return offer(found, nearby.Retype(written.Inner(), meant), "Change it to "+code(meant)), true
 	}
 	return nil, false
+}
+
+func itemNames(list *source.Node) []string {
+	var names []string
+	for _, item := range list.Items() {
+		names = append(names, text(item, "name"))
+	}
+	return names
 }
 
 func stepInto(node *source.Node, step string) *source.Node {
@@ -138,8 +154,8 @@ func meantPath(written string, node *source.Node, rest []string) string {
 	for _, entry := range node.Entries() {
 		names = append(names, entry.Name)
 	}
-	for _, item := range node.Items() {
-		names = append(names, "[name="+text(item, "name")+"]")
+	for _, name := range itemNames(node) {
+		names = append(names, "[name="+name+"]")
 	}
 	tail := strings.Join(rest, ".")
 	head, isPlain := strings.CutSuffix(written, tail)

@@ -107,7 +107,7 @@ func (t *Target) Check() diagnose.Result {
 		for _, miss := range t.build.Misses() {
 			result.Add(t.missed(miss))
 		}
-		result.Add(slices.Concat(t.idleDeletions(), t.replacedEntries())...)
+		result.Add(slices.Concat(t.idleDeletions(), t.replacedEntries(), t.doubledTags())...)
 	}
 	result.Merge(t.chartFindings(refused))
 	result.Add(t.repeatedKeys()...)

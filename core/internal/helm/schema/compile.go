@@ -120,9 +120,9 @@ func (s *Schema) compile(options Options) (fault *Fault) {
 		}
 	}
 	compiler := newCompiler(assertsFormats(s.document))
-	if declared, fits := s.fitsDraft2019(); fits {
-		compiler.Draft = jsonschema.Draft2019
-		text = strings.ReplaceAll(text, strconv.Quote(cmp.Or(declared, compiler.Draft.URL())), strconv.Quote(compiler.Draft.URL()))
+	if declared, draft := earlierDraft(s.document); draft != nil {
+		compiler.Draft = draft
+		text = strings.ReplaceAll(text, strconv.Quote(cmp.Or(declared, draft.URL())), strconv.Quote(draft.URL()))
 	}
 	err := compiler.AddResource(location, strings.NewReader(text))
 	if err == nil {
@@ -135,20 +135,6 @@ func (s *Schema) compile(options Options) (fault *Fault) {
 		return s.explain(err)
 	}
 	return nil
-}
-
-// fitsDraft2019 reports whether a schema of draft 2020-12 uses nothing that the draft before it reads differently.
-// The library compiles the later one in a time that grows with the square of the schema's size.
-func (s *Schema) fitsDraft2019() (declared string, fits bool) {
-	root, _ := s.document.(map[string]any)
-	declared, _ = root["$schema"].(string)
-	fits = declared == "" || draftOf(root) == "draft/2020-12"
-	(&references{document: s.document}).walk(root, new(url.URL), func(object map[string]any, _ *url.URL) {
-		_, isTuple := object["items"].([]any)
-		fits = fits && !isTuple && object["prefixItems"] == nil && object["unevaluatedItems"] == nil &&
-			object["$dynamicRef"] == nil && object["$dynamicAnchor"] == nil && object["$recursiveRef"] == nil && object["$anchor"] == nil
-	})
-	return declared, fits
 }
 
 // newCompiler sets version 5 of the library to judge as version 6 does, which Helm uses.

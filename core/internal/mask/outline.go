@@ -241,15 +241,19 @@ func flowScalar(text string) (size int, isKey bool) {
 // actionEnd returns the length of the template action at the start of text. One that is not closed takes the line.
 // It returns 1 where the braces look more like a part of a password.
 func actionEnd(text string) int {
-	line, _, _ := strings.Cut(text, "\n")
-	inside, _, closed := strings.Cut(line[2:], "}}")
+	// One pass for both ends, since a line may hold thousands of actions and a text thousands of lines.
+	end := len("{{")
+	for end < len(text) && text[end] != '\n' && !strings.HasPrefix(text[end:], "}}") {
+		end++
+	}
+	inside, closed := text[len("{{"):end], strings.HasPrefix(text[end:], "}}")
 	switch {
 	case looksChosen(strings.Trim(inside, ` "'`)) && !strings.ContainsAny(inside, "._"):
 		return 1
 	case closed:
 		return len(inside) + len("{{}}")
 	case inside != "" && strings.IndexByte(" -./", inside[0]) >= 0:
-		return len(line)
+		return end
 	}
 	return 1
 }

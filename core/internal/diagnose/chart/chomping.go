@@ -76,3 +76,24 @@ func (q *inquiry) joints(line source.Span) (joints []joint) {
 	}
 	return joints
 }
+
+// edgeTheories proposes dashes at the edges of a helper that is printed within a line, and brings line breaks into it.
+func (q *inquiry) edgeTheories(pieces []tmpl.Piece) (theories []theory) {
+	for _, piece := range pieces {
+		for depth := 1; depth < len(piece.Sites); depth++ {
+			caller, helper := piece.Sites[depth-1].Statement, piece.Sites[depth].Frame
+			if indents, _ := retouch.IndentCall(caller); indents != nil || retouch.OpensLine(caller) || helper.Template.Name == "" {
+				continue
+			}
+			if edits := retouch.TrimEdges(helper.Template); len(edits) > 0 {
+				message := finding.Code(helper.Name) + " prints a line break at its start or its end, in the middle of the line that includes it."
+				fix := finding.Fix{Title: "Trim the helper's edges with dashes", Edits: edits}
+				theories = append(
+					theories,
+					theory{rule: finding.Chomping, at: tmpl.ActionAt(helper.File, edits[0].At.Start), message: message, fix: fix},
+				)
+			}
+		}
+	}
+	return theories
+}

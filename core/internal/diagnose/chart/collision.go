@@ -108,7 +108,7 @@ func (q *inquiry) silentCollisions() (slips []settings.Slip) {
 				break
 			}
 			collision := q.CollisionFor(scope, name)
-			if collision == nil || isOverride(collision) || reported[[2]*helm.Scope{scope, collision.Rival}] || !q.Calls(scope, name) {
+			if collision == nil || reported[[2]*helm.Scope{scope, collision.Rival}] || !q.Calls(scope, name) {
 				continue
 			}
 			if runs++; runs > mostRuns {
@@ -124,12 +124,23 @@ func (q *inquiry) silentCollisions() (slips []settings.Slip) {
 	return slips
 }
 
-// isOverride recognises a parent that redefines a subchart's template on purpose, under the subchart's own prefix.
-func isOverride(collision *evidence.Collision) bool {
-	prefix, _, _ := strings.Cut(collision.Name, ".")
-	named := prefix == collision.Caller.Chart.Metadata.Name || prefix == collision.Library
-	inParent := strings.HasPrefix(collision.Winner.FileName, collision.Rival.Dir+"/templates/")
-	return named && inParent && collision.Caller.Prefix.HasPrefix(collision.Rival.Prefix)
+// repeatedDefinitions finds a template that one chart of the person's defines twice, and calls.
+func (q *inquiry) repeatedDefinitions() (slips []settings.Slip) {
+	if !q.Result.Job.Chart.ChartFile.Editable() {
+		return nil
+	}
+	for _, name := range q.Result.Set.Names() {
+		winner, _ := q.Result.Set.Lookup(name)
+		for _, loser := range q.Result.Set.Replaced(name) {
+			sameChart := q.ScopeOfTemplate(loser.FileName) == q.ScopeOfTemplate(winner.FileName)
+			if sameChart && winner.File.Editable() && len(q.Result.Run.Callers(name)) > 0 && loser.Source() != winner.Source() {
+				found := finding.New(finding.TemplateCollision, winner.Span(),
+					"The chart defines %s twice, and this definition replaces the other. Give each a name of its own.", finding.Code(name))
+				slips = append(slips, settings.Slip{Finding: found.Then(loser.Span(), "this one is not used"), Covers: []source.Span{found.Cause}})
+			}
+		}
+	}
+	return slips
 }
 
 // changedLine returns the first line of a chart's output that another run prints differently, or zero.

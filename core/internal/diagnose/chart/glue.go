@@ -30,7 +30,7 @@ func (q *inquiry) templateSlips() (slips []settings.Slip) {
 			}
 		}
 	}
-	return append(slips, q.silentCollisions()...)
+	return slices.Concat(slips, q.silentCollisions(), q.repeatedDefinitions())
 }
 
 // opening is the start of a template's line that is a key or a separator, and that a dash pulls up to the line above.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -20,7 +21,7 @@ func (q *inquiry) layoutTheories(lines []source.Span, broken bool) (theories []t
 	near := lines[:min(2, len(lines))]
 	for _, line := range near {
 		theories = append(theories, q.invisibleTheories(line)...)
-		theories = append(theories, q.chompingTheories(line, true)...)
+		theories = slices.Concat(theories, q.chompingTheories(line, true), q.edgeTheories(q.Pieces(line)))
 	}
 	for _, line := range near {
 		if broken {
@@ -90,7 +91,11 @@ func (q *inquiry) invisibleTheories(line source.Span) (theories []theory) {
 // literalTheories proposes the slips that any YAML can have, in the template's own text.
 func (q *inquiry) literalTheories(lines []source.Span) (theories []theory) {
 	for _, guess := range syntax.Guesses(lines) {
-		if edits := q.inTemplate(guess.Fix.Edits); edits != nil {
+		edits := q.inTemplate(guess.Fix.Edits)
+		if edits == nil && guess.IsIndentation {
+			edits = q.shiftInHelper(guess)
+		}
+		if edits != nil {
 			rule := finding.BrokenOutput
 			if guess.IsIndentation {
 				rule = finding.Indentation
@@ -101,6 +106,16 @@ func (q *inquiry) literalTheories(lines []source.Span) (theories []theory) {
 		}
 	}
 	return theories
+}
+
+// shiftInHelper moves a line whose margin in the output is partly its caller's.
+func (q *inquiry) shiftInHelper(guess syntax.Guess) []source.Edit {
+	pieces := q.Pieces(guess.At.File.Span(guess.At.Start, guess.At.Start+1))
+	if len(pieces) != 1 || !isText(pieces[0]) || pieces[0].Literal.IsZero() || len(guess.Fix.Edits) != 1 {
+		return nil
+	}
+	written, edit := pieces[0].Literal, guess.Fix.Edits[0]
+	return mend.Indent(written.File, written.Line(), written.Line(), len(edit.Text)-len(edit.At.Text()))
 }
 
 // separatorTheories proposes a `---` before an object that runs on from the one above it.

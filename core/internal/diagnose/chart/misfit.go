@@ -240,6 +240,8 @@ func (q *inquiry) mainKey(setting *evidence.Setting) string {
 				return key
 			}
 		}
+	case setting.Node.Key == nil && slices.Contains(keys, strings.TrimSuffix(setting.Merged.Parent().Key(), "s")):
+		return strings.TrimSuffix(setting.Merged.Parent().Key(), "s")
 	case setting.Node.Key == nil && len(keys) == 1:
 		return keys[0]
 	case setting.Node.Key == nil && (len(keys) == 0 || slices.Contains(keys, "name")):

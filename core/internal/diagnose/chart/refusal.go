@@ -32,7 +32,7 @@ func (q *inquiry) traceRefusal(s *symptom, refusal *kube.Symptom, note string) *
 		like.wants = refusal.Want
 	}
 	q.suspectPieces(l, pieces, like)
-	if handed := q.handedOn(node); handed != nil {
+	if handed := q.handedOn(node, aboutKey); handed != nil {
 		l.suspects = slices.Insert(slices.DeleteFunc(l.suspects, func(other suspect) bool { return other.At == handed.At }), 0, *handed)
 		l.suspects[0].wants = like.wants
 		l.suspects[0].describe = func() *finding.Finding { return q.describeHandedOn(refusal, l.suspects[0], l) }
@@ -42,7 +42,7 @@ func (q *inquiry) traceRefusal(s *symptom, refusal *kube.Symptom, note string) *
 	}
 	for _, related := range refusal.Related {
 		others := q.piecesOf(related, refusal.Kind == object.DuplicateKey)
-		if handed := q.handedOn(related); handed != nil {
+		if handed := q.handedOn(related, refusal.Kind == object.DuplicateKey); handed != nil {
 			handed.verbatim = false
 			handed.describe = func() *finding.Finding { return q.describeMerge(handed.Setting, node, l) }
 			l.suspects = append(l.suspects, *handed)
@@ -131,9 +131,12 @@ func (q *inquiry) testedAfter(key tmpl.Piece) (pieces []tmpl.Piece) {
 }
 
 // handedOn returns the person's setting that a rendered node is an unchanged copy of, or nil.
-func (q *inquiry) handedOn(node *source.Node) *suspect {
+func (q *inquiry) handedOn(node *source.Node, withKey bool) *suspect {
 	// An entry that toYaml printed has its key from the data. Else the value alone may be the data.
 	spans := []source.Span{node.Entry(), node.Span}
+	if withKey {
+		spans = spans[:1]
+	}
 	for _, span := range slices.Compact(spans) {
 		pieces := q.Pieces(span)
 		if len(pieces) != 1 || pieces[0].Value == nil {
@@ -204,20 +207,24 @@ func (q *inquiry) describeMerge(setting *evidence.Setting, other *source.Node, l
 	if standard == nil || standard.File == setting.File || other.Key == nil || other.Name == setting.Merged.Key() {
 		return nil
 	}
-	found := finding.New(
-		finding.ValuesMerge,
+	// The later of the two is the one that the person means.
+	if q.Strength(standard) > q.Strength(setting) {
+		setting, standard = standard, setting
+	}
+	name := standard.Merged.Key()
+	found := finding.New(finding.ValuesMerge,
 		setting.At,
 		"%s is merged with %s from %s, because Helm merges maps. Set %s to `null` to drop it. %s",
 		finding.Code(setting.Name()),
-		finding.Code(other.Name),
+		finding.Code(name),
 		finding.Code(standard.File.Name),
-		finding.Code(other.Name),
+		finding.Code(name),
 		l.effect,
 	)
 	found.Then(standard.At, "this stays in the map")
 	if setting.Node != nil {
 		found.Try(
-			finding.Fix{Title: "Add " + finding.Code(other.Name+": null"), Edits: mend.Add(setting.Node.Parent, source.Path{other.Name}, "null")},
+			finding.Fix{Title: "Add " + finding.Code(name+": null"), Edits: mend.Add(setting.Node.Parent, source.Path{name}, "null")},
 		)
 	}
 	return found
@@ -283,7 +290,7 @@ func (q *inquiry) refusalTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (t
 	if refusal.Kind == object.WrongType && node.Kind != source.Scalar && node.Style != source.Flow {
 		theories = append(theories, q.blockTheories(refusal, pieces)...)
 	}
-	theories = append(theories, q.emptinessTheories(pieces)...)
+	theories = slices.Concat(theories, q.emptinessTheories(pieces), q.edgeTheories(pieces))
 	switch refusal.Kind {
 	case object.UnknownField, object.WrongType, object.Missing, object.DuplicateKey:
 		lines := []source.Span{line}

@@ -100,6 +100,33 @@ func visibleOnly(char rune) rune {
 	return char
 }
 
+// opensText reports whether a line ends in the header of a block of text.
+func opensText(line string) bool {
+	head := strings.TrimRight(line, " +-0123456789")
+	return strings.HasSuffix(head, " |") || strings.HasSuffix(head, " >")
+}
+
+// inWords returns the invisible characters that a file has in values of one word, or at the end of a value.
+func inWords(file *source.File) (found []source.Span) {
+	for _, document := range file.YAML().Documents {
+		for node := range document.All() {
+			text := node.Span.Text()
+			if node.Kind != source.Scalar || strings.ContainsAny(text, " \n") {
+				continue
+			}
+			visible := strings.Map(visibleOnly, text)
+			for offset, char := range text {
+				atEnd := strings.Trim(text[offset+utf8.RuneLen(char):], `"'`) == ""
+				// Other scripts and emoji need their joiners.
+				if char > '~' && IsInvisible(char) && (atEnd || !unicode.IsSpace(char)) && len(visible) == utf8.RuneCountInString(visible) {
+					found = append(found, file.Span(node.Span.Start+offset, node.Span.Start+offset+utf8.RuneLen(char)))
+				}
+			}
+		}
+	}
+	return found
+}
+
 // allInvisibles returns those of a whole file, but not the tabs that a block string holds as its content.
 func allInvisibles(file *source.File) []source.Span {
 	var found []source.Span
@@ -111,7 +138,7 @@ func allInvisibles(file *source.File) []source.Span {
 			continue
 		}
 		stringMargin = -1
-		if head := strings.TrimRight(line.Text(), " +-0123456789"); strings.HasSuffix(head, " |") || strings.HasSuffix(head, " >") {
+		if opensText(line.Text()) {
 			stringMargin = margin
 		}
 		found = append(found, Invisibles(line)...)

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/finding"
@@ -38,6 +39,12 @@ func RepeatedKey(first, second *source.Node) *finding.Finding {
 		found.Severity, found.Message = finding.Info, name+" is written twice, with the same value."
 		return found.Try(finding.Fix{Title: "Remove the repeated key", Edits: mend.Remove(second)})
 	}
+	// An item that has lost its dash runs on from the one above it.
+	if item, key := first.Parent, second.Key.Span; item.Key == nil && item.Parent != nil && item.Children[0] == first &&
+		item.Style != source.Flow {
+		found.Message = name + " is written twice in one item. If a new item starts here, it lacks its dash."
+		found.Try(finding.Replace("Start a new item here", key.File.Span(key.Start-len("- "), key.Start), "- "))
+	}
 	return found.Try(finding.Fix{Title: "Merge the two into one", Edits: mend.MergeRepeated(first, second)})
 }
 
@@ -64,11 +71,26 @@ func Hidden(file *source.File) *finding.Finding {
 		}
 	}
 	if len(characters) == 0 {
-		return nil
+		return hiddenInWords(file)
 	}
 	found := invisibleFinding(characters, TabWidths[:1])
 	found.Severity = finding.Warning
 	return found
+}
+
+func hiddenInWords(file *source.File) *finding.Finding {
+	characters := inWords(file)
+	if len(characters) == 0 {
+		return nil
+	}
+	char, _ := utf8.DecodeRuneInString(characters[0].Text())
+	found := finding.New(finding.Invisible, characters[0], "This value holds %s, which becomes a part of it. Remove it.", CharacterName(char))
+	found.Severity = finding.Warning
+	fix := finding.Fix{Title: "Remove the invisible characters"}
+	for _, at := range characters {
+		fix.Edits = append(fix.Edits, source.Edit{At: at})
+	}
+	return found.Try(fix)
 }
 
 // WrongEncoding returns the finding for a UTF-16 file that a tool cannot read.

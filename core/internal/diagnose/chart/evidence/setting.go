@@ -130,6 +130,14 @@ func (c *Case) Default(setting *Setting) *Setting {
 	return nil
 }
 
+// Strength orders settings as Helm does when they meet: charts' own files, the job's files in order, then flags.
+func (c *Case) Strength(setting *Setting) int {
+	if setting.Node == nil {
+		return len(c.Result.Job.ValueFiles)
+	}
+	return slices.Index(c.Result.Job.ValueFiles, setting.File)
+}
+
 // IsOwnDefault reports whether a setting is a chart's default for itself, and not one that overrides a subchart's.
 func (c *Case) IsOwnDefault(setting *Setting) bool {
 	return !setting.User && c.ScopeOf(setting.Merged) == setting.Scope

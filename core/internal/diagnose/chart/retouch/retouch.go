@@ -111,8 +111,16 @@ type Trim struct {
 	Dash, Removed source.Span
 }
 
-// Undo removes the dash.
-func (t Trim) Undo() []source.Edit { return []source.Edit{{At: t.Dash}} }
+// Undo removes the dash. Beside a comment the space goes too, since a comment must touch its braces.
+func (t Trim) Undo() []source.Edit {
+	at, text := t.Dash, t.Dash.File.Text()
+	if strings.HasPrefix(text[at.End:], " /*") {
+		at.End++
+	} else if strings.HasSuffix(text[:at.Start], "*/ ") {
+		at.Start--
+	}
+	return []source.Edit{{At: at}}
+}
 
 // Marker returns the dash with its braces.
 func (t Trim) Marker() string {
@@ -146,4 +154,23 @@ func TrimsAround(statement *tmpl.Statement) (before, after *Trim) {
 		}
 	}
 	return before, after
+}
+
+// TrimEdges removes the line breaks with which a definition starts and ends.
+func TrimEdges(definition *tmpl.Template) (edits []source.Edit) {
+	body, file := definition.Body(), definition.File
+	if len(body) == 0 {
+		return nil
+	}
+	if first := body[0]; first.Kind == tmpl.Text && strings.HasPrefix(strings.TrimLeft(first.Text, " \r"), "\n") {
+		if opening := definition.Span(); strings.HasSuffix(opening.Text(), " }}") {
+			edits = append(edits, file.Insert(opening.End-len("}}"), "-"))
+		}
+	}
+	if last := body[len(body)-1]; last.Kind == tmpl.Text && strings.HasSuffix(strings.TrimRight(last.Text, " "), "\n") {
+		if end := last.Span().End; strings.HasPrefix(file.Text()[end:], "{{ ") {
+			edits = append(edits, file.Insert(end+len("{{"), "-"))
+		}
+	}
+	return edits
 }

@@ -118,6 +118,9 @@ func (f *finder) destination(setting *evidence.Setting, subchartsOnly bool) (bes
 		holder := append(source.Path{}, place.Parent()...)
 		inSubchart := len(holder) > 0 && f.isSubchart(holder[:1]) &&
 			len(f.ScopeOf(holder).Prefix) > len(f.ScopeOf(setting.Merged.Parent()).Prefix)
+		if taken := f.Setting(place); taken != nil && taken.User && (node == nil || node.Kind != source.Map) {
+			continue
+		}
 		if subchartsOnly && !inSubchart || !holder.HasPrefix(scopePrefix(setting)) || !f.fits(node, place) {
 			continue
 		}

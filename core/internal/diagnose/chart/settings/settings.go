@@ -37,6 +37,8 @@ type finder struct {
 func Find(c *evidence.Case) []Slip {
 	f := &finder{Case: c, documents: c.Documents()}
 	f.text()
+	f.misspeltConditions()
+	f.misspeltBuiltIns()
 	f.strays()
 	f.misspeltReads()
 	for _, document := range f.documents {

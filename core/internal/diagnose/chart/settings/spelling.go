@@ -106,25 +106,31 @@ func firstWritten(reads []static.Read) (static.Read, bool) {
 	return static.Read{}, false
 }
 
-// hint names keys that are like a stray, though not enough for a fix.
-func (f *finder) hint(setting *evidence.Setting) string {
+// hint names keys that are like a stray. One that shares most of its name, and its shape, is worth trying.
+func (f *finder) hint(found *finding.Finding, setting *evidence.Setting) {
+	const telling, shortest = 7, 4
 	stem := func(key string) string { return strings.TrimSuffix(strings.ToLower(key), "s") }
-	name := stem(setting.Path.Key())
-	var similar []string
-	for _, key := range f.keysAt(setting.Merged.Parent()) {
-		if other := stem(key); min(len(name), len(other)) >= 4 && (strings.Contains(name, other) || strings.Contains(other, name)) {
-			similar = append(similar, code(key))
-		}
+	name, parent := stem(setting.Path.Key()), setting.Merged.Parent()
+	similar := slices.DeleteFunc(f.keysAt(parent), func(key string) bool {
+		other := stem(key)
+		return min(len(name), len(other)) < shortest || !strings.Contains(name, other) && !strings.Contains(other, name)
+	})
+	if len(similar) == 1 && min(len(name), len(stem(similar[0]))) >= telling && f.fits(setting.Node, parent.With(similar[0])) {
+		found.Try(renamed(setting.Node, similar[0]))
 	}
 	if len(similar) == 0 {
 		for _, place := range f.placesOf(setting.Path.Key()) {
-			similar = append(similar, code(place.String()))
+			similar = append(similar, place.String())
 		}
 	}
 	if len(similar) == 0 || len(similar) > 4 {
-		return " Remove it, or look for the chart's name for this setting in its `values.yaml`."
+		found.Message += " Remove it, or look for the chart's name for this setting in its `values.yaml`."
+		return
 	}
-	return " The chart does read " + finding.Join(similar, "and") + "."
+	for i, key := range similar {
+		similar[i] = code(key)
+	}
+	found.Message += " The chart does read " + finding.Join(similar, "and") + "."
 }
 
 // misreadAs returns the key, set nowhere, that a template reads in place of a setting's. The chart must declare the

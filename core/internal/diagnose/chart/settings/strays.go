@@ -192,7 +192,7 @@ func (f *finder) reportUnread(settings []*evidence.Setting) {
 				found.Severity = finding.Info
 			}
 		default:
-			found.Message += f.hint(setting)
+			f.hint(found, setting)
 			// One file of globals often serves many charts.
 			if setting.Merged[0] == "global" {
 				found.Severity = finding.Info

@@ -54,7 +54,9 @@ func (e *Renderer) render(job Job, mode Mode, keys tmpl.KeyMode) *Result {
 			r.add(parseFailure(output))
 		}
 	}
-	r.Run = tmpl.NewRun(r.Set, tmpl.Options{MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys})
+	r.Run = tmpl.NewRun(r.Set, tmpl.Options{
+		MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys,
+	})
 	r.execute(templates)
 	e.readDocuments(r)
 	r.checkShowOnly()
@@ -160,7 +162,8 @@ func (e *Renderer) readDocuments(r *Result) {
 		text := output.File.Text()
 		for start, end := range r.Job.Version.split(text) {
 			if count++; count > maxDocuments {
-				failure := fail(StageYAML, OverLimit, top(output.Template), "", "the chart prints more documents than the limit of %d", maxDocuments)
+				failure := fail(StageYAML, OverLimit, top(output.Template), "",
+					"the chart prints more documents than the limit of %d", maxDocuments)
 				failure.Scope, failure.Output = output.Scope, output
 				r.add(failure)
 				return

@@ -96,7 +96,7 @@ func (r *Run) expect(size float64, expr *Expr) {
 
 // weigh charges for walking all of some data, and refuses data that holds itself or has swollen through sharing.
 func (r *Run) weigh(data any, pace int, expr *Expr) {
-	size, bounded := measure(data, maxOutput)
+	size, bounded := measure(data)
 	r.expect(float64(size), expr)
 	if !bounded {
 		r.exhaust(expr, "this value holds itself, or nests deeper than the limit of %d levels", maxNesting)
@@ -104,11 +104,11 @@ func (r *Run) weigh(data any, pace int, expr *Expr) {
 	r.work(size/bytesPerStep*max(pace, 16), expr)
 }
 
-// measure estimates the size of data as text. It gives up past a size, or past the limit on nesting.
-func measure(data any, most int) (size int, bounded bool) {
+// measure estimates the size of data as text. It gives up past the limit on output or on nesting.
+func measure(data any) (size int, bounded bool) {
 	var walk func(data any, depth int) bool
 	walk = func(data any, depth int) bool {
-		if size += bytesPerItem + depth; size > most || depth > maxNesting {
+		if size += bytesPerItem + depth; size > maxOutput || depth > maxNesting {
 			return false
 		}
 		switch typed := data.(type) {
@@ -187,7 +187,7 @@ func (r *Run) account(expr *Expr, fn *function, result any) {
 	if text, isText := result.(string); isText {
 		size = len(text)
 	} else if fn.traits&builds != 0 {
-		size, _ = measure(result, maxOutput)
+		size, _ = measure(result)
 	}
 	r.allocate(size, expr)
 	r.work(size/bytesPerStep*fn.pace/4, expr)

@@ -89,7 +89,7 @@ func equal(left, right any) (bool, error) {
 
 // shown keeps data that holds itself out of a message, where printing it would never end.
 func shown(data any) any {
-	if _, bounded := measure(data, maxOutput); !bounded {
+	if _, bounded := measure(data); !bounded {
 		return "..."
 	}
 	return data

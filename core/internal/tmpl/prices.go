@@ -140,7 +140,7 @@ func printfSize(format string, args []any) float64 {
 	const widest = 1e6 // fmt refuses more
 	padding, largest, repeats := 0.0, 0, 0
 	for _, arg := range args {
-		size, _ := measure(arg, maxOutput)
+		size, _ := measure(arg)
 		largest = max(largest, size)
 	}
 	for _, verb := range strings.Split(format, "%")[1:] {

@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"leadline/core/internal/diagnose/chart/evidence"
@@ -133,7 +134,8 @@ func (q *inquiry) repeatedDefinitions() (slips []settings.Slip) {
 		winner, _ := q.Result.Set.Lookup(name)
 		for _, loser := range q.Result.Set.Replaced(name) {
 			sameChart := q.ScopeOfTemplate(loser.FileName) == q.ScopeOfTemplate(winner.FileName)
-			if sameChart && winner.File.Editable() && len(q.Result.Run.Callers(name)) > 0 && loser.Source() != winner.Source() {
+			if sameChart && winner.File.Editable() && len(q.Result.Run.Callers(name)) > 0 && loser.Source() != winner.Source() &&
+				q.changesOutput(winner) {
 				found := finding.New(finding.TemplateCollision, winner.Span(),
 					"The chart defines %s twice, and this definition replaces the other. Give each a name of its own.", finding.Code(name))
 				slips = append(slips, settings.Slip{Finding: found.Then(loser.Span(), "this one is not used"), Covers: []source.Span{found.Cause}})
@@ -141,6 +143,14 @@ func (q *inquiry) repeatedDefinitions() (slips []settings.Slip) {
 		}
 	}
 	return slips
+}
+
+// changesOutput reports whether the objects would be different without a definition that replaces another.
+func (q *inquiry) changesOutput(winner tmpl.Member) bool {
+	opening := winner.Span()
+	at := strings.Index(opening.Text(), strconv.Quote(winner.Name))
+	without := q.Edited([]source.Edit{opening.File.Insert(opening.Start+at+1, "unused ")})
+	return at >= 0 && !changedLine(q.Result, without, q.ScopeOfTemplate(winner.FileName)).IsZero()
 }
 
 // changedLine returns the first line of a chart's output that another run prints differently, or zero.

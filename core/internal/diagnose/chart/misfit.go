@@ -118,6 +118,12 @@ func (q *inquiry) describeSetting(s suspect, l *lead) *finding.Finding {
 		}
 		return found.Try(q.reshape(setting, wanted)...)
 	}
+	return q.describeEffect(setting, s, l)
+}
+
+// describeEffect reports a setting that has the right shape by what comes of it.
+func (q *inquiry) describeEffect(setting *evidence.Setting, s suspect, l *lead) *finding.Finding {
+	value := q.ValueOf(setting)
 	at := setting.At
 	if !s.at.IsZero() {
 		at = s.at

@@ -90,6 +90,8 @@ func (f *finder) distance(setting *evidence.Setting, to source.Path) int {
 		return cost
 	case added == 0 && (isLast || end > 0 || f.isSubchart(from) || dropped.Key() == "global"):
 		return 2 * len(dropped)
+	case f.isSubchart(from[:start+1]) && added > 0 && f.isSubchart(to[:start+1]):
+		// Two subcharts may well have a key of one name, and that says nothing.
 	case added == 1 && len(dropped) == 1 && (cost == 1 || to[start] == "global" || dropped.Key() == "global"):
 		if finding.Nearest(dropped.Key(), []string{to[:start+1].Key()}) != "" {
 			return 1

@@ -40,7 +40,7 @@ export async function inFolder(files, work) {
 
 let compiled;
 
-/** Starts the wasm on this thread, where its memory can be seen. That only grows, so it is also the peak. */
+/** Starts the wasm on this thread, where its memory can be seen. Its highest written word is the peak. */
 export async function startWasm() {
   await published("wasm_exec.js");
   compiled ??= await WebAssembly.compile(readFileSync(join(root, "dist", "npm", "engine.wasm")));
@@ -59,7 +59,12 @@ export async function startWasm() {
       if (error) throw new Error(error.message);
       return result;
     },
-    mebibytes: () => instance.exports.mem.buffer.byteLength / 2 ** 20,
+    mebibytes: () => {
+      const words = new Uint32Array(instance.exports.mem.buffer);
+      let last = words.length;
+      while (words[--last] === 0);
+      return (4 * last) / 2 ** 20;
+    },
     // The runtime's timers would keep the instance alive.
     close: () => go._scheduledTimeouts.forEach(clearTimeout),
   };

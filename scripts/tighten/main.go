@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	headerSize  = 8
-	codeSection = 10
-	dataSection = 11
+	headerSize    = 8
+	memorySection = 5
+	codeSection   = 10
+	dataSection   = 11
 )
 
 func main() {
@@ -46,6 +47,8 @@ func tighten(module []byte) []byte {
 		id := in.byte()
 		section := in.sized()
 		switch id {
+		case memorySection:
+			section = reserveMemory(section)
 		case codeSection:
 			section = tightenCode(section)
 		case dataSection:
@@ -54,6 +57,17 @@ func tighten(module []byte) []byte {
 		out = appendSized(append(out, id), section)
 	}
 	return out
+}
+
+// reserveMemory starts the memory large. Go grows it a little at a time, and each time costs the host a collection.
+// Pages take no room until they are written.
+func reserveMemory(section reader) []byte {
+	const oneWithNoMaximum, pages = "\x01\x00", 256 << 20 >> 16
+	size, found := bytes.CutPrefix(section, []byte(oneWithNoMaximum))
+	if !found {
+		return section
+	}
+	return binary.AppendUvarint([]byte(oneWithNoMaximum), max(pages, (*reader)(&size).unsigned()))
 }
 
 func tightenCode(section reader) []byte {

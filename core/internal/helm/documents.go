@@ -84,6 +84,7 @@ func readHead(text string) Document {
 		return Document{Err: err}
 	}
 	if document, isPlain := plainHead(data); isPlain && err == nil {
+		document.Kind, document.Name = strings.Clone(document.Kind), strings.Clone(document.Name)
 		return document
 	}
 	var head SimpleHead

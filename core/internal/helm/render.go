@@ -3,6 +3,7 @@ package helm
 import (
 	"cmp"
 	"errors"
+	"hash/maphash"
 	"maps"
 	"path"
 	"slices"
@@ -20,8 +21,16 @@ type Renderer struct {
 
 	libraries sync.Map // Version to *tmpl.Library
 	formats   formats
-	heads     source.Cache[string, Document]
+	heads     source.Cache[digest, Document]
 }
+
+// digest stands for a document in a cache, where its text would keep a whole output alive.
+type digest struct {
+	size int
+	hash uint64
+}
+
+var seed = sync.OnceValue(maphash.MakeSeed)
 
 // Mode is how a job is run, which has no effect on what it prints.
 type Mode struct {
@@ -169,7 +178,7 @@ func (e *Renderer) readDocuments(r *Result) {
 				return
 			}
 			body := text[start:end]
-			document := e.heads.Get(body, len(body)+entryCost, func() Document { return readHead(body) })
+			document := e.heads.Get(digest{len(body), maphash.String(seed(), body)}, entryCost, func() Document { return readHead(body) })
 			document.Output, document.Span = output, output.File.Span(start, end)
 			if output.Documents = append(output.Documents, &document); document.Err != nil {
 				r.add(document.failure(r.Job.Version))

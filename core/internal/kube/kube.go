@@ -116,10 +116,12 @@ func (r *inspection) judge(at source.Span) (*verdict, []*Symptom) {
 		examined = true
 		return fresh
 	}
+	// The names in a verdict are parts of the text, and so keep it alive.
+	cost := verdictCost + len(at.Text())
 	key := verdictKey{text: digestOf(at.Text()), version: r.options.Version}
-	kept := r.inspector.verdicts.Get(key, verdictCost, examine)
+	kept := r.inspector.verdicts.Get(key, cost, examine)
 	if key.definitions = r.answers(kept.asked); key.definitions != kept.answers {
-		kept = r.inspector.verdicts.Get(key, verdictCost, examine)
+		kept = r.inspector.verdicts.Get(key, cost, examine)
 	}
 	if kept.faulty && !examined {
 		examine()

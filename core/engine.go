@@ -7,6 +7,7 @@ import (
 
 	"leadline/core/internal/diagnose"
 	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
 )
 
 // Options gives an Engine what it does not have of its own.
@@ -16,6 +17,9 @@ type Options struct {
 	FS fs.FS
 	// Now is the clock that templates read. If it is nil, they see the start of 1970.
 	Now func() time.Time
+	// NewRSAKey makes the keys that templates ask for, in PKCS #8's DER form. It is for WebAssembly, where the host is many
+	// times faster than Go. If it is nil or fails, Go makes them.
+	NewRSAKey func(bits int) ([]byte, error)
 	// FindChart gives a chart that an Application names and the workspace lacks. The version may be a range, and the
 	// error for a chart that is not at hand is fs.ErrNotExist. It may be nil, and is called from several goroutines.
 	FindChart func(repository, name, version string) (ChartArchive, error)
@@ -92,7 +96,8 @@ func (e *Engine) session(request Request) (*diagnose.Session, error) {
 	if needsKustomize(e.files) {
 		return nil, ErrNeedsKustomize
 	}
-	session := &diagnose.Session{Files: e.files, Request: diagnose.Request(fromRoot(request)), Now: e.options.Now, Memory: &e.memory}
+	session := &diagnose.Session{Files: e.files, Request: diagnose.Request(fromRoot(request)), Memory: &e.memory}
+	session.Host = tmpl.Host{Now: e.options.Now, NewRSAKey: e.options.NewRSAKey}
 	session.Progress = e.options.Progress
 	if find := e.options.FindChart; find != nil {
 		session.FindChart = func(repository, name, version string) (diagnose.ChartArchive, error) {

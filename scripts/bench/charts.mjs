@@ -119,7 +119,7 @@ export async function benchMemory([chart]) {
     const keys = chart.keys ?? ["replicas"];
     const own = valuesFile(edit % 10 ? keys : misspelt(keys), edit)["mine.yaml"];
     wasm.write({ "mine.yaml": `${own}fullnameOverride: name${edit}\n` });
-    wasm.check(requestFor(files));
+    await wasm.check(requestFor(files));
     if ([1, 100, 250, 500, 750, 1000].includes(edit)) sizes[edit] = wasm.mebibytes();
   }
   wasm.close();

@@ -120,6 +120,12 @@ export const runaways = {
   "a loop of toYaml": template('{{ range 1000000000 }}{{ $_ := toYaml (dict "a" .) | fromYaml }}{{ end }}'),
   "a loop of tpl": template('{{ range 1000000000 }}{{ $_ := tpl (print "{{ " . " }}") . }}{{ end }}'),
   "a loop of patterns": template('{{ range 1000000000 }}{{ $_ := regexMatch (print "(a|b){900}" .) "" }}{{ end }}'),
+  "a pattern that reads to the end for each match": template('{{ regexFindAll "a*b|a" (repeat 300000 "a") -1 }}'),
+  "a loop of such patterns": template(
+    '{{ $a := repeat 64 "a" }}{{ range 1000000000 }}{{ $_ := regexReplaceAll "a*b|a" $a "" }}{{ end }}',
+  ),
+  "a loop of certificates": template('{{ range 1000000 }}{{ $_ := genCA (toString .) 1 }}{{ end }}'),
+  "a loop of DSA keys": template('{{ range 1000000 }}{{ $_ := genPrivateKey "dsa" }}{{ end }}'),
   "a loop of keys": template('{{ range 1000000 }}{{ $_ := genPrivateKey "rsa" }}{{ end }}'),
   "a loop of hashes": template("{{ range 1000000 }}{{ $_ := bcrypt (toString .) }}{{ end }}"),
   "a loop that prints": template(`{{ range 1000000000 }}${"x".repeat(1000)}{{ end }}`),
@@ -188,5 +194,6 @@ export const nearLimits = {
   "values 900 deep": legal(configMap('{{ toYaml .Values | fromYaml | toJson | trimAll "{}:a\\"" }}'), {
     "values.yaml": `${"{a: ".repeat(900)}bottom${"}".repeat(900)}\n`,
   }),
+  "a pattern with 100,000 matches": legal(configMap('{{ regexReplaceAll "\\\\s+|x" (print (repeat 50000 "x ") "bottom") "" }}')),
   "a loop of 500,000": legal(configMap('{{ range until 500000 }}{{ if eq . 7 }}{{ "bottom" }}{{ end }}{{ end }}')),
 };

@@ -54,8 +54,9 @@ export async function startWasm() {
     write(files) {
       for (const [name, content] of Object.entries(files)) core.write(name, new Uint8Array(Buffer.from(content)));
     },
-    check(request) {
-      const { result, error } = JSON.parse(core.call("check", JSON.stringify({ request })));
+    async check(request) {
+      const reply = await new Promise((resolve) => core.call("check", JSON.stringify({ request }), resolve));
+      const { result, error } = JSON.parse(reply);
       if (error) throw new Error(error.message);
       return result;
     },

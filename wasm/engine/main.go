@@ -5,8 +5,10 @@
 // It calls the host's global leadlineReady with three functions, and then waits to be called:
 //
 //	write(name, bytes or null)
-//	read(name)           the bytes, or an error's message
-//	call(method, json)   {"result": ...} or {"error": {"code", "message"}}, as JSON
+//	read(name)                 the bytes, or an error's message
+//	call(method, json, done)   gives done {"result": ...} or {"error": {"code", "message"}}, as JSON
+//
+// The host may also have the globals leadlineDisk and leadlineRSAKey.
 package main
 
 import (
@@ -26,6 +28,9 @@ func main() {
 	options := core.Options{Now: time.Now}
 	if host := js.Global().Get("leadlineDisk"); host.Truthy() {
 		options.FS = disk{host}
+	}
+	if host := js.Global().Get("leadlineRSAKey"); host.Truthy() {
+		options.NewRSAKey = keyMaker{host}.newRSAKey
 	}
 	engine := core.New(options)
 	write := func(_ js.Value, arguments []js.Value) any {
@@ -47,7 +52,11 @@ func main() {
 		return content
 	}
 	call := func(_ js.Value, arguments []js.Value) any {
-		return string(dispatch.Call(engine, arguments[0].String(), []byte(arguments[1].String())))
+		// Only a goroutine of its own can wait for the host.
+		go func() {
+			arguments[2].Invoke(string(dispatch.Call(engine, arguments[0].String(), []byte(arguments[1].String()))))
+		}()
+		return nil
 	}
 	js.Global().Call("leadlineReady", map[string]any{"write": js.FuncOf(write), "read": js.FuncOf(read), "call": js.FuncOf(call)})
 	select {}

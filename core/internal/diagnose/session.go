@@ -6,9 +6,9 @@ import (
 	"errors"
 	"reflect"
 	"sync"
-	"time"
 
 	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
 )
 
 // Request is core.Request, which documents the fields. One converts to the other, so they cannot drift apart.
@@ -31,7 +31,7 @@ type Request struct {
 type Session struct {
 	Files   *source.Workspace
 	Request Request
-	Now     func() time.Time
+	Host    tmpl.Host
 	Memory  *Memory
 	// FindChart and Progress are those of core.Options. Either may be nil.
 	FindChart func(repository, name, version string) (ChartArchive, error)

@@ -9,7 +9,7 @@ const (
 	// FewKeys allows no more than can be made in a few seconds.
 	FewKeys KeyMode = iota
 	// ScoutKeys makes only the first of each kind, and lets it stand in for the others, to learn whether the run ends.
-	// See Run.MustRepeat.
+	// A slow kind gets a quick key in its place. See Run.MustRepeat.
 	ScoutKeys
 	// ManyKeys is for a run that a scout has seen to the end.
 	ManyKeys
@@ -60,6 +60,10 @@ func (r *Run) dispatchCounted(expr *Expr, fn *function, args []value) (any, erro
 	}
 	if weight == 0 || r.options.Keys != ScoutKeys || r.replays(fn, r.plain) {
 		return r.dispatch(expr, fn, args)
+	}
+	if weight == slowKey {
+		r.keys.stoodIn = true
+		return fn.call([]any{"ecdsa"})
 	}
 	if standIn, made := r.keys.first[kind]; made {
 		r.keys.stoodIn = true

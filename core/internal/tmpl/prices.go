@@ -2,8 +2,6 @@ package tmpl
 
 import (
 	"math"
-	"regexp"
-	"regexp/syntax"
 	"strconv"
 	"strings"
 
@@ -81,9 +79,11 @@ func (l *Library) forecast(name string, args []any) (size, steps float64) {
 	case "split", "splitList":
 		return bytesPerItem * float64(strings.Count(text(1), text(0))), 0
 	case "regexReplaceAll", "mustRegexReplaceAll", "regexReplaceAllLiteral", "mustRegexReplaceAllLiteral":
-		return replacedSize(text(0), text(1), text(2)), l.matchingSteps(text(0), text(1))
-	case "regexMatch", "mustRegexMatch", "regexFind", "mustRegexFind", "regexFindAll", "mustRegexFindAll", "regexSplit", "mustRegexSplit":
-		return 0, l.matchingSteps(text(0), text(1))
+		return replacedSize(text(0), text(1), text(2)), l.pattern(text(0)).stepsForAllMatches(text(1), -1)
+	case "regexFindAll", "mustRegexFindAll", "regexSplit", "mustRegexSplit":
+		return 0, l.pattern(text(0)).stepsForAllMatches(text(1), as[int](args[2]))
+	case "regexMatch", "mustRegexMatch", "regexFind", "mustRegexFind":
+		return 0, l.pattern(text(0)).stepsForOnePass(text(1))
 	case "uniq", "mustUniq":
 		return 0, math.Pow(float64(itemsIn(args[0])), 2) / 2
 	case "without", "mustWithout":
@@ -120,18 +120,6 @@ func sequence(first, step, last, bytesPerNumber float64) (size, steps float64) {
 	return count * bytesPerNumber, count * bytesPerNumber / bytesPerStep
 }
 
-// replacedSize counts the matches only where the worst case would be too large.
-func replacedSize(pattern, text, replacement string) float64 {
-	fromGroups := float64(strings.Count(replacement, "$")) * float64(len(text))
-	matches := len(text) + 1
-	if float64(matches)*float64(len(replacement)) > maxOutput {
-		if compiled, err := regexp.Compile(pattern); err == nil {
-			matches = len(compiled.FindAllStringIndex(text, 1+maxOutput/max(len(replacement), bytesPerItem)))
-		}
-	}
-	return float64(matches)*float64(len(replacement)) + fromGroups
-}
-
 // printfSize allows for widths, which pad each item of a list, and for verbs that print one argument many times.
 func printfSize(format string, args []any) float64 {
 	if !strings.ContainsAny(format, "0123456789*") {
@@ -157,45 +145,4 @@ func printfSize(format string, args []any) float64 {
 		items = max(items, itemsIn(arg))
 	}
 	return padding*float64(items) + float64(repeats)*float64(largest)
-}
-
-// pattern is what decides the cost of a regular expression.
-type pattern struct {
-	states int
-	// prefix starts each match, if the expression has one and cannot run on for long after it.
-	prefix string
-}
-
-// matchingSteps allows for compiling a regular expression, and for being in many of its states at each byte.
-func (l *Library) matchingSteps(expression, text string) float64 {
-	known := l.patterns.Get(expression, len(expression)+64, func() pattern {
-		parsed, err := syntax.Parse(expression, syntax.Perl)
-		if err != nil {
-			return pattern{}
-		}
-		made, first := pattern{states: statesOf(parsed)}, parsed
-		if parsed.Op == syntax.OpConcat {
-			first = parsed.Sub[0]
-		}
-		if first.Op == syntax.OpLiteral && first.Flags&syntax.FoldCase == 0 && !strings.ContainsAny(expression, "*+{") {
-			made.prefix = string(first.Rune)
-		}
-		return made
-	})
-	steps := float64(40 + 3*known.states + len(expression))
-	if known.prefix != "" {
-		return steps + float64(len(text)/16+(8+known.states)*strings.Count(text, known.prefix))
-	}
-	return steps + float64(len(text))*float64(8+known.states)/8
-}
-
-func statesOf(parsed *syntax.Regexp) int {
-	states := 1 + len(parsed.Rune)
-	for _, part := range parsed.Sub {
-		states += statesOf(part)
-	}
-	if parsed.Op == syntax.OpRepeat {
-		states *= max(1, parsed.Min, parsed.Max)
-	}
-	return states
 }

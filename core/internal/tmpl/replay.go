@@ -2,7 +2,6 @@ package tmpl
 
 import (
 	"strconv"
-	"time"
 
 	"leadline/core/internal/source"
 )
@@ -10,8 +9,7 @@ import (
 // Replay keeps what random functions and the clock gave, so that a run can be compared with another one and no key
 // is generated twice. The zero Replay is ready, and safe for concurrent use.
 type Replay struct {
-	// Now is the clock. If it is nil, the system's is used.
-	Now func() time.Time
+	Host Host
 
 	draws source.Cache[string, outcome]
 }
@@ -35,10 +33,7 @@ func (r *Run) replay(fn *function, args []any) (any, error) {
 		size += as[int](args[0])
 	}
 	kept := r.options.Replay.draws.Get(key, max(size, 1), func() outcome {
-		if now := r.options.Replay.Now; fn.name == "now" && now != nil {
-			return outcome{result: now()}
-		}
-		result, err := fn.call(args)
+		result, err := r.options.Replay.Host.call(r.library, fn, args)
 		return outcome{result, err}
 	})
 	return kept.result, kept.err

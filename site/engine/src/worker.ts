@@ -1,13 +1,16 @@
 // Hosts the wasm, in a Web Worker or one of Node's worker threads.
 import "./wasm_exec.js";
 import { diskAt } from "./disk.js";
+import { messageOf } from "./error.js";
+import { newRSAKey } from "./keys.js";
 import type { Answer, Order } from "./protocol.js";
 
-/** What wasm/engine/main.go hands over. A function gives `undefined` if the Go program died in it. */
+/** What wasm/engine/main.go hands over. */
 interface Core {
   write(name: string, content: Uint8Array | null): void;
+  /** Gives `undefined` if the Go program died in it. */
   read(name: string): Uint8Array | string | undefined;
-  call(method: string, input: string): string | undefined;
+  call(method: string, input: string, done: (reply: string) => void): void;
 }
 
 declare class Go {
@@ -15,14 +18,21 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
+const died = "it ran out of memory, or met a bug";
+
 let core: Core;
+/** Fails the order that is under way. The Go program can die outside a call to it, once it has waited for a key. */
+let crash: (reason: unknown) => void;
 
 async function start(module: WebAssembly.Module): Promise<Core> {
   const go = new Go();
   const instance = await WebAssembly.instantiate(module, go.importObject);
-  return new Promise((resolve, reject) => {
-    Object.assign(globalThis, { leadlineReady: resolve });
-    go.run(instance).then(() => reject(new Error("the program ended")), reject);
+  const fail = (reason: unknown) => crash(reason);
+  const leadlineRSAKey = (bits: number, receive: (key: Uint8Array | null) => void) =>
+    void newRSAKey(bits).then(receive).catch(fail);
+  return new Promise((leadlineReady) => {
+    Object.assign(globalThis, { leadlineReady, leadlineRSAKey });
+    go.run(instance).then(() => fail(new Error(died)), fail);
   });
 }
 
@@ -35,14 +45,19 @@ async function obey(order: Order): Promise<Answer> {
   for (const [name, content] of order.writes) {
     core.write(name, typeof content === "string" ? new TextEncoder().encode(content) : content);
   }
-  const reply = order.type === "read" ? core.read(order.name) : core.call(order.method, order.input);
-  if (reply === undefined) throw new Error("it ran out of memory, or met a bug");
-  if (typeof reply !== "string") return { result: reply };
-  return order.type === "read" ? { error: { code: "request", message: reply } } : JSON.parse(reply);
+  if (order.type === "call") {
+    return JSON.parse(await new Promise((resolve) => core.call(order.method, order.input, resolve)));
+  }
+  const reply = core.read(order.name);
+  if (reply === undefined) throw new Error(died);
+  return typeof reply === "string" ? { error: { code: "request", message: reply } } : { result: reply };
 }
 
 function answer(order: Order): Promise<Answer> {
-  return obey(order).catch((reason) => ({ error: { code: "crashed", message: String(reason?.message ?? reason) } }));
+  return new Promise((resolve) => {
+    crash = (reason) => resolve({ error: { code: "crashed", message: messageOf(reason) } });
+    obey(order).then(resolve, crash);
+  });
 }
 
 const parent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;

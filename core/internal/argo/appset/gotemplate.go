@@ -14,7 +14,7 @@ import (
 // Memory is what is kept between runs. Its zero value is ready.
 type Memory struct {
 	programs source.Cache[string, *program]
-	clocked  sync.Once
+	hosted   sync.Once
 	replay   tmpl.Replay
 }
 
@@ -64,7 +64,7 @@ type changedParams struct {
 
 func (e *engine) newGoRunner() *goRunner {
 	runner := &goRunner{engine: e, changed: map[*Params]*changedParams{}}
-	e.inputs.Memory.clocked.Do(func() { e.inputs.Memory.replay.Now = e.inputs.Now })
+	e.inputs.Memory.hosted.Do(func() { e.inputs.Memory.replay.Host = e.inputs.Host })
 	for _, option := range e.set.Get("spec", "goTemplateOptions").Items() {
 		modes := []tmpl.MissingKeyMode{tmpl.MissingDefault, tmpl.MissingDefault, tmpl.MissingZero, tmpl.MissingError}
 		if known := slices.Index(Options, option.String()); known >= 0 {

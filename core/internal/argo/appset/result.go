@@ -1,11 +1,10 @@
 package appset
 
 import (
-	"time"
-
 	"leadline/core/internal/argo"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
 )
 
 // MaxApplications is the most Applications, or parameter sets of one generator, that an ApplicationSet may give.
@@ -18,7 +17,7 @@ type Inputs struct {
 	Repos map[string]string
 	// Clusters holds cluster Secrets, and Data what other systems would answer. Either may be nil.
 	Clusters, Data *source.File
-	Now            func() time.Time
+	Host           tmpl.Host
 	Memory         *Memory
 }
 

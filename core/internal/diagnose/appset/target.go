@@ -38,7 +38,7 @@ func generate(session *diagnose.Session, set *argo.Object) *appset.Result {
 		return file
 	}
 	return appset.Generate(set, appset.Inputs{
-		Files: session.Files, Repos: session.Request.Repos, Now: session.Now, Memory: diagnose.Kept[appset.Memory](session),
+		Files: session.Files, Repos: session.Request.Repos, Host: session.Host, Memory: diagnose.Kept[appset.Memory](session),
 		Clusters: optional(session.Request.Clusters), Data: optional(session.Request.GeneratorData),
 	})
 }

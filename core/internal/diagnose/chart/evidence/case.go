@@ -37,7 +37,7 @@ type sharedRenderer struct {
 // Open runs a job.
 func Open(session *diagnose.Session, job helm.Job) *Case {
 	shared := diagnose.Kept[sharedRenderer](session)
-	shared.ready.Do(func() { shared.Replay.Now = session.Now })
+	shared.ready.Do(func() { shared.Replay.Host = session.Host })
 	return &Case{Session: session, renderer: &shared.Renderer, Result: shared.Render(job, helm.Mode{})}
 }
 

@@ -36,6 +36,7 @@ const (
 	opF32Const     = 0x43
 	opF64Const     = 0x44
 	opI32Eqz       = 0x45
+	opI32GtS       = 0x4a
 	opI64Eqz       = 0x50
 	opI32Add       = 0x6a
 	opI64Add       = 0x7c
@@ -46,6 +47,7 @@ const (
 	opPrefix       = 0xfc
 
 	noResult = 0x40 // the type of a block
+	typeI32  = 0x7f
 )
 
 type instruction struct {

@@ -19,6 +19,7 @@ import (
 const (
 	headerSize    = 8
 	memorySection = 5
+	globalSection = 6
 	codeSection   = 10
 	dataSection   = 11
 )
@@ -43,14 +44,17 @@ func run(args []string) error {
 
 func tighten(module []byte) []byte {
 	out := slices.Clone(module[:headerSize])
+	var owed int64
 	for in := reader(module[headerSize:]); len(in) > 0; {
 		id := in.byte()
 		section := in.sized()
 		switch id {
 		case memorySection:
 			section = reserveMemory(section)
+		case globalSection:
+			section, owed = addGlobal(section)
 		case codeSection:
-			section = tightenCode(section)
+			section = tightenCode(section, owed)
 		case dataSection:
 			section = tightenData(section)
 		}
@@ -59,24 +63,13 @@ func tighten(module []byte) []byte {
 	return out
 }
 
-// reserveMemory starts the memory large. Go grows it a little at a time, and each time costs the host a collection.
-// Pages take no room until they are written.
-func reserveMemory(section reader) []byte {
-	const oneWithNoMaximum, pages = "\x01\x00", 256 << 20 >> 16
-	size, found := bytes.CutPrefix(section, []byte(oneWithNoMaximum))
-	if !found {
-		return section
-	}
-	return binary.AppendUvarint([]byte(oneWithNoMaximum), max(pages, (*reader)(&size).unsigned()))
-}
-
-func tightenCode(section reader) []byte {
+func tightenCode(section reader, owed int64) []byte {
 	count := section.unsigned()
 	out := binary.AppendUvarint(nil, count)
 	for range count {
 		body := section.sized()
 		if locals, code, known := decode(body); known {
-			body = encode(locals, simplify(straighten(code)))
+			body = encode(locals, growInLeaps(simplify(straighten(code)), owed))
 		}
 		out = appendSized(out, body)
 	}

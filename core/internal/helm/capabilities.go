@@ -48,7 +48,7 @@ func (k *kubeVersion4) String() string { return k.plain }
 // capabilities gives .Capabilities.
 func (j *Job) capabilities() any {
 	kube, _ := j.kubeVersion()
-	apis, name := versionSet(append(j.Version.APIVersions(), j.APIVersions...)), "v"+j.Version.String()
+	apis, name := versionSet(slices.Concat(j.Version.apiVersions(), j.APIVersions)), "v"+j.Version.String()
 	if !j.Version.has(helm4) {
 		return &capabilities3{kubeVersion3{kube.plain, kube.Major, kube.Minor}, apis, buildInfo3{Version: name}}
 	}
@@ -156,10 +156,16 @@ storage.k8s.io v1beta1 v1 v1alpha1
 storagemigration.k8s.io v1>37 v1alpha1<35 v1beta1>35
 apiextensions.k8s.io v1beta1 v1`
 
-// APIVersions returns what .Capabilities.APIVersions holds before --api-versions adds to it. It does not depend on
+var apisByMinor source.Cache[int, []string]
+
+// apiVersions returns what .Capabilities.APIVersions holds before --api-versions adds to it. It does not depend on
 // --kube-version.
-func (v *Version) APIVersions() []string {
-	apis, minor := []string{"v1"}, strconv.Itoa(v.kubeMinor())
+func (v *Version) apiVersions() []string {
+	return apisByMinor.Get(v.kubeMinor(), 1, func() []string { return apisOfLibrary(strconv.Itoa(v.kubeMinor())) })
+}
+
+func apisOfLibrary(minor string) []string {
+	apis := []string{"v1"}
 	for line := range strings.Lines(builtInAPIs) {
 		fields := strings.Fields(line)
 		for _, field := range fields[1:] {
@@ -169,5 +175,5 @@ func (v *Version) APIVersions() []string {
 			}
 		}
 	}
-	return slices.Clip(apis)
+	return apis
 }

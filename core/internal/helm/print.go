@@ -11,13 +11,15 @@ import (
 	"leadline/core/internal/finding"
 )
 
-// installOrder is the order of kinds. The last two came with Helm 4.
-const installOrder = ` PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy` +
-	` PodDisruptionBudget ServiceAccount Secret SecretList ConfigMap StorageClass PersistentVolume PersistentVolumeClaim` +
-	` CustomResourceDefinition ClusterRole ClusterRoleList ClusterRoleBinding ClusterRoleBindingList Role RoleList` +
-	` RoleBinding RoleBindingList Service DaemonSet Pod ReplicationController ReplicaSet Deployment` +
-	` HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress APIService` +
-	` MutatingWebhookConfiguration ValidatingWebhookConfiguration`
+// The order of kinds, each between spaces.
+const (
+	installOrder3 = ` PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy` +
+		` PodDisruptionBudget ServiceAccount Secret SecretList ConfigMap StorageClass PersistentVolume PersistentVolumeClaim` +
+		` CustomResourceDefinition ClusterRole ClusterRoleList ClusterRoleBinding ClusterRoleBindingList Role RoleList` +
+		` RoleBinding RoleBindingList Service DaemonSet Pod ReplicationController ReplicaSet Deployment` +
+		` HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress APIService `
+	installOrder4 = installOrder3 + `MutatingWebhookConfiguration ValidatingWebhookConfiguration `
+)
 
 // Documents returns those that `helm template` prints, in its order: by kind, with hooks last. Those that Helm cannot
 // read are among them, so that broken output stays visible. The files of crds/ are not.
@@ -46,17 +48,16 @@ func (r *Result) sorted() []*Document {
 			}
 		}
 	}
-	kinds := strings.Fields(installOrder)
-	kinds = pick(r.Job.Version, kinds[:len(kinds)-2], kinds)
-	ranks := make(map[string]int, len(kinds))
-	for i, kind := range kinds {
-		ranks[kind] = i - len(kinds)
-	}
+	order := pick(r.Job.Version, installOrder3, installOrder4)
 	rank := func(document *Document) int {
-		if document.Hook {
-			return ranks[document.Kind] + len(kinds) + 1
+		place := strings.Index(order, " "+document.Kind+" ")
+		if place < 0 || strings.Contains(document.Kind, " ") {
+			place = len(order)
 		}
-		return ranks[document.Kind]
+		if document.Hook {
+			return place + len(order) + 1
+		}
+		return place
 	}
 	slices.SortStableFunc(documents, func(a, b *Document) int {
 		return cmp.Or(rank(a)-rank(b), strings.Compare(a.Kind, b.Kind))

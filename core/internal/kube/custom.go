@@ -83,6 +83,9 @@ func APIVersions(version Version, crds []*source.File) []string {
 		slices.Sort(builtIn)
 		return slices.Compact(builtIn)
 	}))
+	if len(crds) == 0 {
+		return served
+	}
 	for _, known := range definitionsIn(crds) {
 		for _, custom := range known.Versions() {
 			if apiVersion := known.Group + "/" + custom.Name; custom.Served {

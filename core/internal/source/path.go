@@ -11,7 +11,9 @@ import (
 type Path []any
 
 // With returns a longer path, and leaves p as it is.
-func (p Path) With(steps ...any) Path { return append(slices.Clip(p), steps...) }
+func (p Path) With(steps ...any) Path {
+	return append(append(make(Path, 0, len(p)+len(steps)), p...), steps...)
+}
 
 // Parent returns the path without its last step.
 func (p Path) Parent() Path { return slices.Clip(p[:max(0, len(p)-1)]) }

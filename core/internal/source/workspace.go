@@ -19,6 +19,7 @@ type Workspace struct {
 	mutex   sync.Mutex
 	written map[string]*File // nil marks a removed file
 	read    map[string]*File
+	failed  map[string]error
 	// stale holds what was read before the last Revert.
 	stale map[string]*File
 	// watched holds the files that a Watched workspace has given out.
@@ -44,7 +45,7 @@ type Entry struct {
 // NewWorkspace returns a workspace over disk, which may be nil. Names reach disk cleaned but otherwise as given, so
 // it decides whether ".." and absolute paths are allowed.
 func NewWorkspace(disk fs.FS) *Workspace {
-	return &Workspace{disk: disk, written: map[string]*File{}, read: map[string]*File{}}
+	return &Workspace{disk: disk, written: map[string]*File{}, read: map[string]*File{}, failed: map[string]error{}}
 }
 
 // Disk returns the file system under the workspace, or nil.
@@ -92,6 +93,7 @@ func (w *Workspace) Revert(name string) {
 	}
 	maps.Copy(w.stale, w.read)
 	clear(w.read)
+	clear(w.failed)
 	w.folders = nil
 	w.listed.drop()
 	w.links.drop()
@@ -119,13 +121,14 @@ func (w *Workspace) File(name string) (*File, error) {
 		return file, err
 	case known || w.disk == nil:
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-	case w.read[name] != nil:
-		return w.read[name], nil
+	case w.read[name] != nil || w.failed[name] != nil:
+		return w.read[name], w.failed[name]
 	}
 	file = w.stale[name]
 	delete(w.stale, name)
 	data, err := fs.ReadFile(w.disk, name)
 	if err != nil {
+		w.failed[name] = err
 		return nil, err
 	}
 	if file == nil || file.raw != string(data) {

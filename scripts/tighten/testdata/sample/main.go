@@ -1,5 +1,5 @@
 // Command sample leaves and resumes functions in every way that Go has: goroutines, stack growth, the collector and
-// panics.
+// panics. It also takes more memory than it starts with.
 package main
 
 import (
@@ -27,6 +27,19 @@ func guarded(items []int, index int) (text string) {
 	return fmt.Sprint(items[index])
 }
 
+func fill() (sum int) {
+	var blocks [][]byte
+	for i := range 60 {
+		block := make([]byte, 10<<20)
+		block[len(block)-1] = byte(i)
+		blocks = append(blocks, block)
+	}
+	for _, block := range blocks {
+		sum += int(block[len(block)-1])
+	}
+	return sum
+}
+
 func main() {
 	pairs := make(chan pair)
 	for worker := range 4 {
@@ -48,5 +61,5 @@ func main() {
 		all = append(all, <-pairs)
 	}
 	slices.SortFunc(all, func(a, b pair) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.value, b.value)) })
-	fmt.Println(all, guarded([]int{1}, 0), guarded(nil, 3))
+	fmt.Println(all, guarded([]int{1}, 0), guarded(nil, 3), fill())
 }

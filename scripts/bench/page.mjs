@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { command, hold, median, printTable, root } from "./tools.mjs";
 
@@ -20,9 +21,19 @@ function watchForVerdict() {
   });
 }
 
-async function visit(browser, address) {
+/** A new window spends some 0.6 s of processor time on Chromium's own address bar. */
+async function windowHasOpened(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const spent = async () =>
+    (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+  for (let before = -1, now = await spent(); now - before > 0.02; [before, now] = [now, await spent()]) await sleep(200);
+  await session.detach();
+}
+
+async function visit(browser, address, waitForWindow) {
   const context = await browser.newContext();
   const page = await context.newPage();
+  if (waitForWindow) await windowHasOpened(browser);
   const loaded = new Set();
   page.on("request", (request) => loaded.add(new URL(request.url()).pathname));
   await page.addInitScript(watchForVerdict);
@@ -36,11 +47,14 @@ async function visit(browser, address) {
 export async function benchPage(helmTime) {
   const { chromium } = createRequire(join(root, "site", "package.json"))("@playwright/test");
   const server = spawn(command, ["serve", "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
-  const visits = [];
+  const [visits, earlyVisits] = [[], []];
   try {
     const [address] = String(await once(server.stdout, "data")).match(/http:\S+/);
     const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
-    for (let round = 0; round < ROUNDS; round++) visits.push(await visit(browser, address));
+    for (let round = 0; round < ROUNDS; round++) {
+      visits.push(await visit(browser, address, true));
+      earlyVisits.push(await visit(browser, address, false));
+    }
     await browser.close();
   } finally {
     server.kill();
@@ -50,9 +64,15 @@ export async function benchPage(helmTime) {
     if (!names.length) throw new Error(`the page loaded nothing like ${pattern}`);
     return names.reduce((sum, name) => sum + gzipSync(readFileSync(join(root, "dist", "site", name))).length, 0);
   };
-  const times = visits.map(({ time }) => time);
-  printTable("From opening the page to its example's verdict", [["ms", ...times.map(Math.round)]]);
-  if (helmTime) hold("The page's first verdict, share of Helm's time", median(times) / helmTime, 5);
+  const [times, earlyTimes] = [visits, earlyVisits].map((all) => all.map(({ time }) => time));
+  printTable("From opening the page to its example's verdict, in ms", [
+    ["in an open window", ...times.map(Math.round)],
+    ["while the window opens", ...earlyTimes.map(Math.round)],
+  ]);
+  if (helmTime) {
+    hold("The page's first verdict, share of Helm's time", median(times) / helmTime, 5);
+    hold("The same, while the window opens", median(earlyTimes) / helmTime, 5);
+  }
   hold("The first wasm, gzipped", size(/\.wasm$/) / 1e6, 4.2, " MB");
   hold("The first scripts, gzipped", size(/\.js$/) / 1e3, 300, " KB");
 }

@@ -76,8 +76,8 @@ func tightenCode(section reader, owed int64) []byte {
 	return out
 }
 
-// tightenData writes the data again in a few segments. The linker's many headers compress worse than the zeros that
-// they save.
+// tightenData writes the data again, cut only at long gaps. The linker's many headers compress worse than the zeros
+// that they save.
 func tightenData(section reader) []byte {
 	var memory []byte
 	in := section
@@ -92,9 +92,10 @@ func tightenData(section reader) []byte {
 		copy(memory[address:], content)
 	}
 	dropLines(memory)
+	dropBuckets(memory)
 
 	var segments []byte
-	count, gap := uint64(0), make([]byte, 1024)
+	count, gap := uint64(0), make([]byte, 256)
 	for rest := bytes.TrimLeft(memory, "\x00"); len(rest) > 0; count++ {
 		content, after, _ := bytes.Cut(rest, gap)
 		segments = appendSigned(append(segments, 0, opI32Const), int64(len(memory)-len(rest)))

@@ -1,6 +1,7 @@
 // Compiles wasm/engine into a file that is small to download. docs/performance.md gives the sizes.
 import { execFileSync } from "node:child_process";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { withLazyDrafts } from "./lazy-drafts.mjs";
 
 // Inlining makes a fifth of the download, so only the packages in which a check spends its time keep it.
 const hotPackages = [
@@ -25,10 +26,14 @@ export function buildWasm(root, output, tags) {
   const linked = join(root, ".cache", "wasm", basename(output));
   const inlining = ["-gcflags=all=-l", ...hotPackages.map((pattern) => `-gcflags=${pattern}=`)];
   const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", `-tags=${tags}`, ...inlining];
-  execFileSync("go", ["build", ...flags, "-o", linked, "./wasm/engine"], {
-    cwd: root,
-    env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
-    stdio: "inherit",
-  });
+  execFileSync(
+    "go",
+    ["build", ...flags, `-modfile=${withLazyDrafts(root, dirname(linked))}`, "-o", linked, "./wasm/engine"],
+    {
+      cwd: root,
+      env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
+      stdio: "inherit",
+    },
+  );
   execFileSync("go", ["run", "./scripts/tighten", linked, output], { cwd: root, stdio: "inherit" });
 }

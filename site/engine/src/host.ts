@@ -72,11 +72,15 @@ async function watch(response: Response, build: Build, report: (progress: Progre
   const { headers, body } = response;
   const total = (!headers.has("Content-Encoding") && Number(headers.get("Content-Length"))) || undefined;
   const reader = body?.getReader();
-  let loaded = 0;
+  let [loaded, reportedAt] = [0, performance.now()];
   for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
     loaded += chunk.value.length;
+    // Drawing each chunk would slow a quick download down.
+    if (performance.now() - reportedAt < 200) continue;
+    reportedAt = performance.now();
     report({ build, loaded, total });
   }
+  report({ build, loaded, total });
 }
 
 export async function spawn(options: Options, receive: (answer: Answer) => void): Promise<Thread> {

@@ -2,17 +2,23 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import "./components/theme.css";
 import { App } from "./page/App";
-import { keepChecking } from "./state/analysis";
+import { keepChecking, status } from "./state/analysis";
 import { engine } from "./state/engine";
 import { followChanges } from "./state/navigation";
 import { preferences } from "./state/preferences";
 import { restored } from "./state/session";
 
-// The service worker comes after the engine, so that it finds the wasm in the browser's cache. If the engine fails,
-// the check says so; if the worker does, the page only lacks its offline copy.
-engine()
-  .then(() => (import.meta.env.PROD ? navigator.serviceWorker?.register("./service-worker.js") : undefined))
-  .catch(() => {});
+// Both load while the saved work is read. A failure is reported by what needs them.
+engine().catch(() => {});
+import("./editor/source-view").catch(() => {});
+
+// The service worker comes after the first check, so that it finds the wasm in the browser's cache and delays nothing.
+// If it fails, the page only lacks its offline copy.
+const stopWaiting = effect(() => {
+  if (status.value.is !== "done" || !import.meta.env.PROD) return;
+  setTimeout(() => navigator.serviceWorker?.register("./service-worker.js").catch(() => {}), 100);
+  stopWaiting();
+});
 
 effect(() => {
   document.documentElement.dataset.theme = preferences.value.theme;

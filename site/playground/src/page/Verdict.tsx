@@ -43,15 +43,11 @@ function Headline() {
       Check again
     </button>
   );
-  if (is === "starting" || (is === "slow" && download.value)) {
-    const { what = "the engine", done } = download.value ?? {};
+  if (is === "starting" || (is === "slow" && download.value && download.value.done < 1)) {
+    const { what = "the engine", done = 0 } = download.value ?? {};
     return (
       <Bar text={`Loading ${what}…`}>
-        {done === undefined ? (
-          <progress key="unknown" aria-label="Download" />
-        ) : (
-          <progress aria-label="Download" value={done} />
-        )}
+        <progress aria-label="Download" value={done} />
       </Bar>
     );
   }

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { createEngine, type Engine } from "leadline";
 import type { Files } from "../formats/work";
 
-/** The download that is under way, and how much of it is done, from 0 to 1. */
+/** The download that the check waits for, and how much of it is done, from 0 to 1. */
 export const download = signal<{ what: string; done: number } | undefined>(undefined);
 
 let starting: Promise<Engine> | undefined;
@@ -11,8 +11,7 @@ let starting: Promise<Engine> | undefined;
 export function engine(): Promise<Engine> {
   starting ??= createEngine({
     onProgress({ build, loaded }) {
-      const done = loaded / WASM_SIZES[build];
-      download.value = done < 1 ? { what: build === "engine" ? "the engine" : "Kustomize", done } : undefined;
+      download.value = { what: build === "engine" ? "the engine" : "Kustomize", done: loaded / WASM_SIZES[build] };
     },
   }).catch((reason) => {
     starting = undefined;

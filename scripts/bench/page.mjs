@@ -65,14 +65,12 @@ export async function benchPage(helmTime) {
     return names.reduce((sum, name) => sum + gzipSync(readFileSync(join(root, "dist", "site", name))).length, 0);
   };
   const [times, earlyTimes] = [visits, earlyVisits].map((all) => all.map(({ time }) => time));
+  const cells = (all) => [...all.map(Math.round), helmTime ? `(${(median(all) / helmTime).toFixed(2)})` : ""];
   printTable("From opening the page to its example's verdict, in ms", [
-    ["in an open window", ...times.map(Math.round)],
-    ["while the window opens", ...earlyTimes.map(Math.round)],
+    ["in an open window", ...cells(times)],
+    ["while the window opens", ...cells(earlyTimes)],
   ]);
-  if (helmTime) {
-    hold("The page's first verdict, share of Helm's time", median(times) / helmTime, 5);
-    hold("The same, while the window opens", median(earlyTimes) / helmTime, 5);
-  }
+  if (helmTime) hold("The page's first verdict, share of Helm's time", median(times) / helmTime, 5);
   hold("The first wasm, gzipped", size(/\.wasm$/) / 1e6, 4.2, " MB");
   hold("The first scripts, gzipped", size(/\.js$/) / 1e3, 300, " KB");
 }

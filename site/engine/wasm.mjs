@@ -1,7 +1,7 @@
 // Compiles wasm/engine into a file that is small to download. docs/performance.md gives the sizes.
 import { execFileSync } from "node:child_process";
 import { basename, dirname, join } from "node:path";
-import { withLazyDrafts } from "./lazy-drafts.mjs";
+import { withLazyLibraries } from "./lazy-libraries.mjs";
 
 // Inlining makes a fifth of the download, so only the packages in which a check spends its time keep it.
 const hotPackages = [
@@ -28,7 +28,7 @@ export function buildWasm(root, output, tags) {
   const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", `-tags=${tags}`, ...inlining];
   execFileSync(
     "go",
-    ["build", ...flags, `-modfile=${withLazyDrafts(root, dirname(linked))}`, "-o", linked, "./wasm/engine"],
+    ["build", ...flags, `-modfile=${withLazyLibraries(root, dirname(linked))}`, "-o", linked, "./wasm/engine"],
     {
       cwd: root,
       env: { ...process.env, GOOS: "js", GOARCH: "wasm" },

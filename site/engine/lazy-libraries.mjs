@@ -1,0 +1,59 @@
+// Three libraries prepare at start-up what most checks never use, which is more than half of the wasm's start. The wasm is
+// built with copies of them that wait for the first use.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+
+/** Each edit is a file, a text that it must hold, and what takes that text's place. */
+const libraries = {
+  "github.com/santhosh-tekuri/jsonschema/v5": {
+    name: "jsonschema",
+    edits: [
+      ["draft.go", "func init() {", "func prepare() {"],
+      ["draft.go", "c := NewCompiler()", "c := newCompiler()"],
+      ["compiler.go", "func NewCompiler() *Compiler {", "func newCompiler() *Compiler {"],
+    ],
+    addition: "func NewCompiler() *Compiler { prepared.Do(prepare); return newCompiler() }",
+  },
+  "github.com/Masterminds/semver/v3": {
+    name: "semver",
+    edits: [
+      ["constraints.go", "func init() {", "func prepare() {"],
+      ["constraints.go", "func NewConstraint(c string)", "func newConstraint(c string)"],
+    ],
+    addition: "func NewConstraint(c string) (*Constraints, error) { prepared.Do(prepare); return newConstraint(c) }",
+  },
+  "github.com/shopspring/decimal": {
+    name: "decimal",
+    edits: [
+      ["const.go", "ln10 = newConstApproximation(strLn10)", "ln10 constApproximation"],
+      ["decimal.go", "ln10.withPrecision(", "lazyLn10().withPrecision("],
+    ],
+    addition:
+      "func lazyLn10() constApproximation { prepared.Do(func() { ln10 = newConstApproximation(strLn10) }); return ln10 }",
+  },
+};
+
+/** Writes the copies into a folder, and gives the path of a go.mod that uses them. */
+export function withLazyLibraries(root, folder) {
+  let modules = readFileSync(join(root, "go.mod"), "utf8");
+  for (const [path, { name, edits, addition }] of Object.entries(libraries)) {
+    const { Dir } = JSON.parse(execFileSync("go", ["mod", "download", "-json", path], { cwd: root }));
+    const names = readdirSync(Dir).filter((file) => /(?<!_test)\.go$|^go\.mod$/.test(file));
+    const files = new Map(names.map((file) => [file, readFileSync(join(Dir, file), "utf8")]));
+    for (const [file, before, after] of edits) {
+      if (!files.get(file)?.includes(before)) throw new Error(`${path} has changed, so ${import.meta.filename} must.`);
+      files.set(file, files.get(file).replaceAll(before, after));
+    }
+    files.set("lazy.go", `package ${name}\n\nimport "sync"\n\nvar prepared sync.Once\n\n${addition}\n`);
+
+    const copy = join(folder, name);
+    rmSync(copy, { recursive: true, force: true });
+    mkdirSync(copy, { recursive: true });
+    for (const [file, text] of files) writeFileSync(join(copy, file), text);
+    modules += `\nreplace ${path} => ${JSON.stringify(`./${relative(root, copy).replaceAll(sep, "/")}`)}\n`;
+  }
+  writeFileSync(join(folder, "wasm.mod"), modules);
+  copyFileSync(join(root, "go.sum"), join(folder, "wasm.sum"));
+  return join(folder, "wasm.mod");
+}

@@ -38,26 +38,33 @@ const shapes = {
   }),
 };
 
-async function cost({ files, target, valueFiles = [] }, status, rounds) {
+/** Gives the native time, the wasm's time and the wasm's memory for one check. */
+function cost({ files, target, valueFiles = [] }, status) {
   const args = ["check", target, ...valueFiles.flatMap((name) => ["-f", name])];
-  const costs = { native: [], wasm: [], memory: [] };
-  await inFolder(files, async (cwd) => {
-    for (let round = 0; round < rounds; round++) {
-      costs.native.push(await timed(() => run(command, args, { cwd, status })));
-      const wasm = await startWasm();
-      wasm.write(files);
-      costs.wasm.push(await timed(() => wasm.check({ targets: [target], valueFiles })));
-      costs.memory.push(wasm.mebibytes());
-      wasm.close();
-    }
+  return inFolder(files, async (cwd) => {
+    const native = await timed(() => run(command, args, { cwd, status }));
+    const wasm = await startWasm();
+    wasm.write(files);
+    const costs = [native, await timed(() => wasm.check({ targets: [target], valueFiles })), wasm.mebibytes()];
+    wasm.close();
+    return costs;
   });
-  return Object.values(costs).map(median);
+}
+
+/** The sizes take turns, so that a busy moment weighs on both alike. */
+async function costsBySize(shape) {
+  const [small, large] = [[], []];
+  for (let round = 0; round < 7; round++) {
+    small.push(await cost(shape(500), 0));
+    large.push(await cost(shape(5000), 0));
+  }
+  return [small, large].map((rounds) => rounds[0].map((_, i) => median(rounds.map((costs) => costs[i]))));
 }
 
 export async function benchScaling() {
   const [rows, factors] = [[], []];
   for (const [name, shape] of Object.entries(shapes)) {
-    const [small, large] = [await cost(shape(500), 0, 5), await cost(shape(5000), 0, 5)];
+    const [small, large] = await costsBySize(shape);
     const growth = large.map((figure, i) => figure / small[i]);
     rows.push([
       name,
@@ -73,7 +80,7 @@ export async function benchScaling() {
 export async function benchLimits() {
   const rows = [];
   for (const [name, { files, target }] of Object.entries(runaways)) {
-    rows.push([name, ...(await cost({ files: files(), target }, 1, 1)).map(Math.round)]);
+    rows.push([name, ...(await cost({ files: files(), target }, 1)).map(Math.round)]);
   }
   printTable("Runaway input", [["", "native ms", "wasm ms", "wasm MiB"], ...rows]);
   hold("The slowest runaway input", Math.max(...rows.flatMap((row) => row.slice(1, 3))) / 1000, 10, " s");

@@ -31,6 +31,10 @@ func InParallel[Item, Outcome any](items []Item, work func(Item) Outcome) []Outc
 				})
 			}
 			outcomes[i] = work(items[i])
+			// Nothing interrupts a goroutine in WebAssembly, and a collection that gets no turn slows all work down.
+			if runtime.GOARCH == "wasm" {
+				runtime.Gosched()
+			}
 		}
 	}
 	drain()

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { createPrivateKey, X509Certificate } from "node:crypto";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
@@ -55,7 +56,10 @@ test("files are written, kept, read and removed", async ({ engine }) => {
   void engine.write({ "prod.yaml": "replicas: 7\n" });
   const second = engine.render(packed);
   void engine.write({ "prod.yaml": null });
-  const third = expect(engine.render(packed)).rejects.toMatchObject({ code: "request", message: /prod\.yaml/ });
+  const third = expect(engine.render(packed)).rejects.toMatchObject({
+    code: "request",
+    message: expect.stringMatching(/prod\.yaml/),
+  });
   expect((await first).yaml).toContain("name: rel\nspec:\n  replicas: 3");
   expect((await second).yaml).toContain("replicas: 7");
   await third;
@@ -128,12 +132,30 @@ test("900 nested includes render", async ({ engine }) => {
   expect((await engine.render({ targets: ["web"] })).yaml).toContain(`${configMap}  depth: "900"`);
 });
 
+test("keys and certificates are real, and have the form of Helm's", async ({ engine }) => {
+  await engine.write(
+    chartWith(`{{ $ca := genCA "root" 1 }}{{ $leaf := genSignedCert "leaf" nil nil 1 $ca }}
+{{ dict "ca" $ca.Cert "cert" $leaf.Cert "key" $leaf.Key "own" (genPrivateKey "rsa") | toJson }}`),
+  );
+  const { yaml } = await engine.render({ targets: ["web"] });
+  const { ca, cert, key, own } = JSON.parse(yaml.slice(yaml.indexOf("{")));
+  const leaf = new X509Certificate(cert);
+  expect(leaf.verify(new X509Certificate(ca).publicKey)).toBe(true);
+  expect(leaf.checkPrivateKey(createPrivateKey(key))).toBe(true);
+  expect([key, own].map((pem) => createPrivateKey(pem).asymmetricKeyDetails?.modulusLength)).toEqual([2048, 4096]);
+  for (const pem of [key, own]) expect(pem).toMatch(/^-----BEGIN RSA PRIVATE KEY-----\n/);
+  expect((await engine.render({ targets: ["web"] })).yaml).toBe(yaml);
+});
+
 test("what cannot run is an error with a code", async ({ engine }) => {
   await expect(engine.check({ valuesFiles: [] } as object)).rejects.toMatchObject({
     code: "request",
-    message: /valuesFiles/,
+    message: expect.stringMatching(/valuesFiles/),
   });
-  await expect(engine.write({ "a.yaml": 5 as never })).rejects.toMatchObject({ code: "request", message: /a\.yaml/ });
+  await expect(engine.write({ "a.yaml": 5 as never })).rejects.toMatchObject({
+    code: "request",
+    message: expect.stringMatching(/a\.yaml/),
+  });
   await expect(leadline.createEngine({ wasm: () => new Uint8Array(8) })).rejects.toMatchObject({ code: "load" });
   await engine.close();
   await expect(engine.check()).rejects.toMatchObject({ name: "EngineError", code: "closed" });

@@ -211,7 +211,7 @@ func reference(text, missingKey string, data any) (string, error) {
 
 func evaluate(text string, options tmpl.Options, data any) (*tmpl.Run, tmpl.Output) {
 	set := tmpl.NewSet(library)
-	if err := set.Add("file", library.Parse(source.NewFile("file", text, source.Written))); err != nil {
+	if err := set.Add("file", library.Parse(source.NewFile("file", text, source.Argument))); err != nil {
 		return nil, tmpl.Output{Err: err}
 	}
 	run := tmpl.NewRun(set, options)

@@ -361,10 +361,20 @@ func (q *inquiry) blameTrigger(s *symptom, l *lead) *verdict {
 	return v
 }
 
-func (q *inquiry) blameTemplate(_ *symptom, l *lead) *verdict {
+func (q *inquiry) blameTemplate(s *symptom, l *lead) *verdict {
 	found := finding.New(l.rule, l.place, "%s", l.effect)
 	found.Trail, found.Candidates = append(q.suspectSteps(l, l.place), l.trail...), l.fixes
-	return &verdict{Finding: found}
+	v := &verdict{Finding: found, unexplained: true}
+	// What the place's own mending ends along with the symptom is a consequence.
+	if l.fixes != nil && s.refusal != nil && s.severity == finding.Error && len(q.seen.symptoms) > 1 {
+		for _, fix := range l.fixes() {
+			if after := q.observe(q.Edited(fix.Edits)); q.cures(after, s) && q.harm(after, s) == 0 {
+				v.cured, v.unexplained = after, false
+				break
+			}
+		}
+	}
+	return v
 }
 
 // trailOf leads from the file that was rendered to a piece of output.

@@ -22,7 +22,7 @@ func (q *inquiry) templateSlips() (slips []settings.Slip) {
 		}
 		findings := q.bareCalls(output)
 		if len(output.Documents) > 0 {
-			findings = slices.Concat(findings, q.gluedLines(output), q.swallowedBlocks(output), q.escapedBlocks(output))
+			findings = slices.Concat(findings, q.gluedLines(output), q.swallowedBlocks(output), q.escapedBlocks(output), q.missingFiles(output))
 		}
 		for _, found := range findings {
 			if !slices.ContainsFunc(slips, func(slip settings.Slip) bool { return slip.Cause == found.Cause }) {
@@ -30,7 +30,7 @@ func (q *inquiry) templateSlips() (slips []settings.Slip) {
 			}
 		}
 	}
-	return slices.Concat(slips, q.silentCollisions(), q.repeatedDefinitions())
+	return slices.Concat(q.brokenBraces(), slips, q.silentCollisions(), q.repeatedDefinitions())
 }
 
 // opening is the start of a template's line that is a key or a separator, and that a dash pulls up to the line above.

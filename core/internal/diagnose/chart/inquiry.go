@@ -45,6 +45,9 @@ type verdict struct {
 	// cured is a run without the cause, if there was one. What it lacks is a consequence.
 	cured        *observation
 	consequences []*symptom
+	// first is the symptom that led here, and unexplained is set if the finding is no more than that.
+	first       *symptom
+	unexplained bool
 }
 
 // mostVerdicts bounds the report. More mistakes show once these are mended.
@@ -76,6 +79,12 @@ func (q *inquiry) findings() finding.List {
 			if !survive(&list, "the cause of a finding", func() { q.record(s, q.judge(s)) }) {
 				q.record(s, &verdict{Finding: s.untraced()})
 			}
+		}
+	}
+	// A cause may be found only from a later one of its symptoms.
+	for _, v := range slices.Clone(q.verdicts) {
+		if v.unexplained && len(v.consequences) == 0 && q.absorb(v.first) {
+			q.verdicts = slices.DeleteFunc(q.verdicts, func(other *verdict) bool { return other == v })
 		}
 	}
 	for _, v := range q.verdicts {
@@ -126,7 +135,7 @@ func (q *inquiry) record(s *symptom, v *verdict) {
 			return
 		}
 	}
-	q.verdicts = append(q.verdicts, v)
+	v.first, q.verdicts = s, append(q.verdicts, v)
 }
 
 func isMine(at source.Span) bool {

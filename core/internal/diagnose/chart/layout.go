@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -19,6 +18,7 @@ import (
 // slip may be the cause; where it parses, only an action that shows signs of one is suspect.
 func (q *inquiry) layoutTheories(lines []source.Span, broken bool) (theories []theory) {
 	near := lines[:min(2, len(lines))]
+	var lastResorts []theory
 	for _, line := range near {
 		theories = append(theories, q.invisibleTheories(line)...)
 		theories = slices.Concat(theories, q.chompingTheories(line, true), q.edgeTheories(q.Pieces(line)))
@@ -26,7 +26,13 @@ func (q *inquiry) layoutTheories(lines []source.Span, broken bool) (theories []t
 	for _, line := range near {
 		if broken {
 			for _, piece := range q.Pieces(line.Trimmed()) {
-				theories = slices.Concat(theories, q.encodingTheories(piece, line), q.guardTheories(piece, line))
+				theories = append(theories, q.encodingTheories(piece, line)...)
+				// An empty block right under its key is in place, unless it is printed at the wrong depth.
+				if guards := q.guardTheories(piece, line); keyAbove(printer(piece).Statement.Span()).IsZero() {
+					theories = append(theories, guards...)
+				} else {
+					lastResorts = append(lastResorts, guards...)
+				}
 				// Text of several lines breaks the YAML on a later line than the one with its key.
 				if text, _ := piece.Value.Text(); strings.Contains(text, "\n") && len(piece.Calls) == 0 {
 					theories = append(theories, q.quotingTheories(q.firstLineOf(printer(piece), line))...)
@@ -43,10 +49,10 @@ func (q *inquiry) layoutTheories(lines []source.Span, broken bool) (theories []t
 		shifts = append(shifts, q.indentationTheories(line, broken)...)
 	}
 	if broken {
-		shifts = append(shifts, q.literalTheories(lines)...)
+		shifts = append(shifts, q.literalTheories(syntax.Guesses(lines))...)
 	}
 	slices.SortStableFunc(shifts, func(a, b theory) int { return b.odds - a.odds })
-	theories = append(theories, shifts...)
+	theories = slices.Concat(theories, shifts, lastResorts)
 	for _, line := range near {
 		theories = append(theories, q.chompingTheories(line, false)...)
 	}
@@ -86,36 +92,6 @@ func (q *inquiry) invisibleTheories(line source.Span) (theories []theory) {
 		theories = append(theories, theory{rule: finding.Invisible, at: first[0].At, message: message, fix: fix, certain: true})
 	}
 	return theories
-}
-
-// literalTheories proposes the slips that any YAML can have, in the template's own text.
-func (q *inquiry) literalTheories(lines []source.Span) (theories []theory) {
-	for _, guess := range syntax.Guesses(lines) {
-		edits := q.inTemplate(guess.Fix.Edits)
-		if edits == nil && guess.IsIndentation {
-			edits = q.shiftInHelper(guess)
-		}
-		if edits != nil {
-			rule := finding.BrokenOutput
-			if guess.IsIndentation {
-				rule = finding.Indentation
-			}
-			line := edits[0].At.File.Line(edits[0].At.Line()).Trimmed()
-			fix := finding.Fix{Title: guess.Fix.Title, Edits: edits}
-			theories = append(theories, theory{rule: rule, at: line, message: guess.Message, fix: fix, odds: max(0, min(guess.Likelihood, 1))})
-		}
-	}
-	return theories
-}
-
-// shiftInHelper moves a line whose margin in the output is partly its caller's.
-func (q *inquiry) shiftInHelper(guess syntax.Guess) []source.Edit {
-	pieces := q.Pieces(guess.At.File.Span(guess.At.Start, guess.At.Start+1))
-	if len(pieces) != 1 || !isText(pieces[0]) || pieces[0].Literal.IsZero() || len(guess.Fix.Edits) != 1 {
-		return nil
-	}
-	written, edit := pieces[0].Literal, guess.Fix.Edits[0]
-	return mend.Indent(written.File, written.Line(), written.Line(), len(edit.Text)-len(edit.At.Text()))
 }
 
 // separatorTheories proposes a `---` before an object that runs on from the one above it.

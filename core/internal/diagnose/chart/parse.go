@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"leadline/core/internal/diagnose/notation"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -37,8 +38,11 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 		name, _ = strconv.Unquote(quoted)
 	}
 	word := wordIn(line, name)
+	habit := notation.OnLine(line.File.Line(line.Line()))
 	brace := regexp.MustCompile(`\{\{[^}]*(\})(?:[^}]|$)`).FindStringSubmatchIndex(line.Text())
 	switch {
+	case habit != nil:
+		found.at, found.message, found.fix = habit.At, habit.Message, habit.Fix
 	case strings.HasPrefix(err.Message, "function ") && !word.IsZero():
 		found.at, found.message = word, "There is no function "+finding.Code(name)+"."
 		if slices.Contains(contextKeys, name) {
@@ -61,10 +65,12 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 		} else {
 			escapeAction(&found)
 		}
-	case strings.Contains(err.Message, "unexpected EOF"):
+	case strings.Contains(err.Message, "unexpected EOF") || strings.Contains(err.Message, "unexpected <define>"):
 		if opening := unclosedBlock(line.File); !opening.IsZero() {
 			found.at, found.message = opening, "This block is never closed with `{{ end }}`."
 		}
+	case strings.Contains(err.Message, "unexpected <if>") || strings.Contains(err.Message, "unexpected <with>"):
+		found.message = "Only an `if` goes on with `else if`, and only a `with` with `else with`. Nest this in an `else` of its own."
 	case strings.Contains(err.Message, "unexpected {{end}}"):
 		found.message = "This `end` has no block to close."
 	case brace != nil && strings.Contains(err.Message, `"}"`):
@@ -113,11 +119,8 @@ func hyphenatedKey(found *theory) {
 		return line.File.Span(from+match[2*i], from+match[2*i+1])
 	}
 	call := "(index " + cmp.Or(part(1).Text(), ".") + ` "` + strings.ReplaceAll(part(2).Text()+part(3).Text(), ".", `" "`) + `")`
-	found.at, found.message = part(
-		0,
-	), "A key with a hyphen, such as "+finding.Code(
-		part(2).Text(),
-	)+", cannot follow a dot. Look it up with `index`."
+	found.at = part(0)
+	found.message = "A key with a hyphen, such as " + finding.Code(part(2).Text()) + ", cannot follow a dot. Look it up with `index`."
 	found.fix = finding.Replace("Use `index`", part(0), call)
 }
 

@@ -230,45 +230,6 @@ func (q *inquiry) describeMerge(setting *evidence.Setting, other *source.Node, l
 	return found
 }
 
-// literalFixes moves the fixes of a manifest to the template, where all that they change is the template's own text.
-func (q *inquiry) literalFixes(refusal *kube.Symptom) (fixes []finding.Fix) {
-	for _, fix := range manifest.Blame(refusal).Candidates() {
-		if fix.Edits = q.inTemplate(fix.Edits); fix.Edits != nil {
-			fixes = append(fixes, fix)
-		}
-	}
-	return fixes
-}
-
-// inTemplate returns the edits of a template's text that have the effect of some edits of its output, or nil.
-func (q *inquiry) inTemplate(edits []source.Edit) (moved []source.Edit) {
-	for _, edit := range edits {
-		// An insertion is placed by the character after it, or at the end of a line by the one before.
-		probe, atEnd := edit.At, false
-		if probe.Start == probe.End {
-			if atEnd = probe.File.Line(probe.Line()).End == probe.Start && probe.Indent() > 0; atEnd {
-				probe.Start--
-			} else {
-				probe = probe.File.Span(probe.Start, probe.End+1)
-			}
-		}
-		pieces := q.Pieces(probe)
-		if len(pieces) != 1 || pieces[0].Literal.Text() != probe.Text() || !isText(pieces[0]) {
-			return nil
-		}
-		at := pieces[0].Literal
-		if atEnd {
-			at.Start = at.End
-		} else if edit.At.Start == edit.At.End {
-			at.End = at.Start
-		}
-		if translated := (source.Edit{At: at, Text: edit.Text}); !slices.Contains(moved, translated) {
-			moved = append(moved, translated)
-		}
-	}
-	return moved
-}
-
 func (q *inquiry) refusalTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (theories []theory) {
 	node := refusal.Node
 	line := node.Span.File.Line(node.Entry().Line())
@@ -303,7 +264,7 @@ func (q *inquiry) refusalTheories(refusal *kube.Symptom, pieces []tmpl.Piece) (t
 				lines = append(lines, next)
 			}
 		}
-		theories = append(theories, q.layoutTheories(lines, false)...)
+		theories = slices.Concat(theories, q.layoutTheories(lines, false), q.strayKeyTheories(refusal, lines[len(lines)-1]))
 	}
 	return theories
 }

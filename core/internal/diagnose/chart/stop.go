@@ -38,6 +38,14 @@ func (q *inquiry) traceStop(s *symptom) *lead {
 	case len(err.Operands) > 0:
 		q.traceOperands(l, err)
 	}
+	if own := l.theories; err.Kind != tmpl.Syntax && len(q.notationTheories(err)) > 0 {
+		l.theories = func() []theory {
+			if own == nil {
+				return q.notationTheories(err)
+			}
+			return append(q.notationTheories(err), own()...)
+		}
+	}
 	l.trail = q.Steps(l.way, source.Span{}, stopsHere)
 	commentedOut(l)
 	// A string of the person's that fails by itself is their line, wherever tpl runs it.
@@ -64,7 +72,8 @@ func commentedOut(l *lead) {
 func inPlainWords(message string) string {
 	return strings.NewReplacer(
 		"map[string]interface {}", "a map", "[]interface {}", "a list", "interface {}", "a value", "[]string", "a list",
-		"float64", "a number", "int64", "a whole number", "error calling ", "", "runtime error: ", "",
+		"is not a method but has arguments", "is a value, and cannot take the arguments that follow it", "float64", "a number",
+		"int64", "a whole number", "error calling ", "", "runtime error: ", "",
 		"reflect: call of reflect.Value.Type on zero Value", "the value is not set", "untyped nil", "a value that is not set",
 	).Replace(message)
 }

@@ -79,10 +79,25 @@ func Inspect(session *diagnose.Session, documents []kube.Document, own kube.Opti
 func Check(session *diagnose.Session, documents []kube.Document) finding.List {
 	symptoms, unchecked := Inspect(session, documents, kube.Options{})
 	found := finding.List{Unchecked: unchecked}
+	// An item that has lost its dash repeats the keys of the one above it, and hides that one from other fields.
+	var merged []*source.Node
 	for _, symptom := range symptoms {
-		found.Add(Blame(symptom))
+		if startsItem(symptom) {
+			merged = append(merged, symptom.Node.Parent)
+			found.Add(Blame(symptom))
+		}
+	}
+	for _, symptom := range symptoms {
+		if symptom.Kind != object.DuplicateKey || !slices.Contains(merged, symptom.Node.Parent) {
+			found.Add(Blame(symptom))
+		}
 	}
 	return found
+}
+
+func startsItem(symptom *kube.Symptom) bool {
+	item := symptom.Node.Parent
+	return symptom.Kind == object.DuplicateKey && item.Parent != nil && item.Key == nil && item.Children[0] == symptom.Related[0]
 }
 
 // Open returns the target for a file of plain manifests.

@@ -65,6 +65,9 @@ func WrapInList(node *source.Node) []source.Edit {
 	}
 	file := node.Span.File
 	switch {
+	case isBlock(node) && node.Key != nil && node.Span.Indent() > node.Key.Span.Indent()+indentStep:
+		// The keys stand where an item's would.
+		return replace(file.Span(node.Span.Start-len("- "), node.Span.Start), "- ")
 	case isBlock(node):
 		return append(replace(file.Span(node.Span.Start, node.Span.Start), "- "), indentAfterFirstLine(node.Span, indentStep)...)
 	case node.Key == nil || inFlow(node):

@@ -28,7 +28,8 @@ func Guesses(suspects []source.Span) []Guess {
 	if unclosed := unclosedAbove(suspects[0]); unclosed != nil {
 		all = append(all, *unclosed)
 	}
-	var shifts []Guess
+	all = append(all, lostDashGuesses(suspects[0])...)
+	shifts := StrayKeys(suspects[0])
 	for _, line := range suspects[:min(3, len(suspects))] {
 		shifts = append(shifts, indentationGuesses(line)...)
 	}
@@ -116,8 +117,9 @@ func punctuationGuesses(line source.Span) []Guess {
 					Fix: finding.Fix{Title: "Add a space after the colon", Edits: []source.Edit{file.Insert(value.Start+len(key)+1, " ")}}},
 			)
 		case !hasColon && text[0] != '-':
+			gap := file.Span(value.Start+len(name), value.End-len(strings.TrimLeft(rest, " =")))
 			all = append(all, Guess{At: value, Message: "A colon is missing after " + finding.Code(name) + ".",
-				Fix: finding.Replace("Add the colon", value, strings.TrimSpace(name+": "+strings.TrimLeft(rest, " =")))})
+				Fix: finding.Replace("Add the colon", gap, ": "[:1+min(1, len(rest))])})
 		}
 		if text[0] == '-' && !strings.HasPrefix(text, "--") {
 			all = append(all, Guess{At: value, Message: "A space is missing after the dash, so YAML does not read a list item here.",
@@ -170,7 +172,7 @@ func Margins(line source.Span) []int {
 	for number := line.Line() - 1; number >= 1 && ceiling > 0; number-- {
 		text := line.File.Line(number).Text()
 		if margin := source.LeadingSpaces(text); !IsBlank(text) && margin < ceiling {
-			content := len(text) - len(strings.TrimLeft(text, " -"))
+			content := contentMargin(text)
 			if len(margins) == 0 && strings.HasSuffix(strings.TrimSpace(text), ":") {
 				margins = append(margins, content+2)
 			}
@@ -184,14 +186,17 @@ func Margins(line source.Span) []int {
 
 // nextMargin returns the margin that a line would have if it led to the next one as usual.
 func nextMargin(line source.Span) int {
-	for number := line.Line() + 1; number <= line.File.Lines(); number++ {
-		if text := line.File.Line(number).Text(); !IsBlank(text) && strings.HasSuffix(strings.TrimSpace(line.Text()), ":") {
-			return max(0, source.LeadingSpaces(text)-2)
-		} else if !IsBlank(text) {
-			return source.LeadingSpaces(text)
-		}
+	own, next := source.LeadingSpaces(line.Text()), lineAfter(line).Text()
+	margin, dashes := source.LeadingSpaces(next), contentMargin(line.Text())-own
+	switch {
+	case next == "":
+		return own
+	case strings.HasSuffix(strings.TrimSpace(line.Text()), ":"):
+		return max(0, margin-dashes-2)
+	case contentMargin(next) == margin:
+		return max(0, margin-dashes)
 	}
-	return source.LeadingSpaces(line.Text())
+	return margin
 }
 
 // marginsNear counts the columns at which the lines around one start, and at which their items' keys do.
@@ -201,7 +206,7 @@ func marginsNear(line source.Span) map[int]int {
 	for number := max(1, line.Line()-reach); number <= min(line.File.Lines(), line.Line()+reach); number++ {
 		if text := line.File.Line(number).Text(); number != line.Line() && !IsBlank(text) {
 			counts[source.LeadingSpaces(text)]++
-			counts[len(text)-len(strings.TrimLeft(text, " -"))]++
+			counts[contentMargin(text)]++
 		}
 	}
 	return counts
@@ -221,13 +226,9 @@ func indentationGuesses(line source.Span) []Guess {
 		if likelihood += 2 * (own%2 - margin%2); margin == next {
 			likelihood++
 		}
-		direction := "deep"
-		if margin > own {
-			direction = "shallow"
-		}
-		message := finding.Code(line.Text()) + " is indented " + finding.Count(max(margin-own, own-margin), "space") + " too " + direction + "."
-		edits := mend.Indent(line.File, line.Line(), line.Line(), margin-own)
-		all = append(all, Guess{line.Trimmed(), message, finding.Fix{Title: "Line it up with its neighbours", Edits: edits}, true, likelihood})
+		guess := shifted(line, margin)
+		guess.Likelihood = likelihood
+		all = append(all, guess)
 	}
 	return all
 }

@@ -46,14 +46,17 @@ func Find(c *evidence.Case) []Slip {
 	}
 	f.appVersion()
 	f.replacedLists()
-	// A key that the chart declares and then ignores is less surely the person's mistake than any other.
+	// What the chart declares or reads, and then ignores, is less surely the person's mistake than any other.
 	slices.SortStableFunc(f.slips, func(a, b Slip) int { return rank(a) - rank(b) })
 	return f.slips
 }
 
 func rank(slip Slip) int {
-	if slip.Rule == finding.UnreadKey {
+	switch slip.Rule {
+	case finding.UnreadKey:
 		return 1 + min(1, len(slip.Trail))
+	case finding.IgnoredValue, finding.UnrenderedValue:
+		return 2
 	}
 	return 0
 }
@@ -160,8 +163,15 @@ func (f *finder) entry(document evidence.Document, node *source.Node) {
 	if node.Key != nil && node.Key.Style == source.Plain && node.Name != node.Key.Text {
 		f.changedKey(document.Setting(node, node.Path()))
 	}
+	if node.Kind == source.Scalar && strings.Contains(node.Text, "{{") {
+		f.unrendered(document.Setting(node, node.Path()))
+	}
 	switch {
 	case node.Kind != source.Scalar:
+	case node.Style == source.Plain && strings.ContainsAny(node.Text, "“”‘’"):
+		f.curlyQuotes(document.Setting(node, node.Path()))
+	case document.Scope == nil && (node.Text == "false" || node.Text == "0") && node.Style == source.Plain:
+		f.overruledByDefault(document.Setting(node, node.Path()))
 	case node.IsEmpty():
 		f.commentedValue(document.Setting(node, node.Path()))
 		f.emptyKey(document.Setting(node, node.Path()))

@@ -6,20 +6,28 @@ import (
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
+	"leadline/core/internal/source"
 )
 
 // Explain returns the finding for a failure whose place is known without tracing, such as one of helm.Load.
-func Explain(failure *helm.Failure) *finding.Finding {
+func Explain(failure *helm.Failure) *finding.Finding { return explainFor(failure, nil) }
+
+// explainFor reads a broken values file in the light of its chart, which may be nil.
+func explainFor(failure *helm.Failure, chart *helm.Chart) *finding.Finding {
 	var found *finding.Finding
+	var rate func(*source.Node) int
+	if chart != nil && failure.Stage == helm.StageValues {
+		rate = func(values *source.Node) int { return resemblance(values, chart) }
+	}
 	rule := finding.BadInput
 	switch failure.Reason {
 	case helm.BadSyntax:
 		if rule = finding.YAMLSyntax; !strings.HasSuffix(failure.At.File.Name, ".json") {
-			found = syntax.Explain(failure.At.File)
+			found = syntax.ExplainRated(failure.At.File, rate)
 		}
 	case helm.Invalid:
 		if failure.Stage == helm.StageValues && !failure.At.IsZero() {
-			found = syntax.Explain(failure.At.File)
+			found = syntax.ExplainRated(failure.At.File, rate)
 		}
 	case helm.BadEncoding:
 		found = syntax.WrongEncoding(failure.At.File, "Helm 4")

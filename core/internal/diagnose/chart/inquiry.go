@@ -67,7 +67,7 @@ func (q *inquiry) findings() finding.List {
 	runaway := slices.ContainsFunc(q.Result.Failures, func(failure *helm.Failure) bool { return failure.Reason == helm.OverLimit })
 	if len(q.Result.Scopes) == 0 || runaway {
 		for _, failure := range q.Result.Failures {
-			list.Add(Explain(failure))
+			list.Add(explainFor(failure, q.Result.Job.Chart))
 		}
 		return list
 	}

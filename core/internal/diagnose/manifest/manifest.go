@@ -82,7 +82,7 @@ func Check(session *diagnose.Session, documents []kube.Document) finding.List {
 	// An item that has lost its dash repeats the keys of the one above it, and hides that one from other fields.
 	var merged []*source.Node
 	for _, symptom := range symptoms {
-		if startsItem(symptom) {
+		if symptom.Kind == object.DuplicateKey && syntax.OpensItem(symptom.Related[0]) {
 			merged = append(merged, symptom.Node.Parent)
 			found.Add(Blame(symptom))
 		}
@@ -93,11 +93,6 @@ func Check(session *diagnose.Session, documents []kube.Document) finding.List {
 		}
 	}
 	return found
-}
-
-func startsItem(symptom *kube.Symptom) bool {
-	item := symptom.Node.Parent
-	return symptom.Kind == object.DuplicateKey && item.Parent != nil && item.Key == nil && item.Children[0] == symptom.Related[0]
 }
 
 // Open returns the target for a file of plain manifests.

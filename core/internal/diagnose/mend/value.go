@@ -64,7 +64,11 @@ func WrapInList(node *source.Node) []source.Edit {
 		return nil
 	}
 	file := node.Span.File
+	// A line of its own that starts with a dash is an item that lacks only the space.
+	first := file.Line(node.Span.Line()).Trimmed()
 	switch {
+	case node.Key != nil && first.Start == node.Span.Start && strings.HasPrefix(first.Text(), "-") && first.End == node.Span.End:
+		return replace(file.Span(first.Start+1, first.Start+1), " ")
 	case isBlock(node) && node.Key != nil && node.Span.Indent() > node.Key.Span.Indent()+indentStep:
 		// The keys stand where an item's would.
 		return replace(file.Span(node.Span.Start-len("- "), node.Span.Start), "- ")

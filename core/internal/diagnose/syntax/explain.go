@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,10 @@ import (
 
 // Explain returns the finding for a file that somebody wrote and that is not YAML, or nil if it is. The parser often
 // names a later line than the mistake's, so the cause is the line whose repair lets the parser go on.
-func Explain(file *source.File) *finding.Finding {
+func Explain(file *source.File) *finding.Finding { return ExplainRated(file, nil) }
+
+// ExplainRated takes, of the repairs after which the file parses, the first whose document has the highest rating.
+func ExplainRated(file *source.File, rate func(document *source.Node) int) *finding.Finding {
 	whole := file.Whole()
 	if source.IsPlainYAML(file.Text()) {
 		return nil
@@ -37,20 +41,30 @@ func Explain(file *source.File) *finding.Finding {
 	if fenced := fences(fault); fenced != nil {
 		return fenced
 	}
-	var second *finding.Finding
-	for _, guess := range Guesses(fault.Suspects(whole)) {
-		wholly, partly := fault.Passes(whole, guess.Fix.Edits)
-		found := withFault(finding.New(finding.YAMLSyntax, guess.At, "%s", guess.Message).Try(guess.Fix), fault)
-		if wholly {
-			return found
-		} else if partly && second == nil {
-			second = found
-		}
-	}
-	if second != nil {
-		return second
+	if guess := bestGuess(fault, whole, rate); guess != nil {
+		return withFault(finding.New(finding.YAMLSyntax, guess.At, "%s", guess.Message).Try(guess.Fix), fault)
 	}
 	return finding.New(finding.YAMLSyntax, fault.Line.Trimmed(), "This is not valid YAML: %s.", fault.Complaint)
+}
+
+// bestGuess falls back on a repair that gets the parser only as far as another fault.
+func bestGuess(fault *Fault, whole source.Span, rate func(*source.Node) int) *Guess {
+	var best, second *Guess
+	highest := 0
+	for _, guess := range Guesses(fault.Suspects(whole)) {
+		switch wholly, partly := fault.Passes(whole, guess.Fix.Edits); {
+		case wholly && rate == nil:
+			return &guess
+		case wholly:
+			text, _ := whole.File.Apply(guess.Fix.Edits)
+			if rating := rate(source.NewFile("", text, source.Rendered).YAML().First()); best == nil || rating > highest {
+				best, highest = &guess, rating
+			}
+		case partly && second == nil:
+			second = &guess
+		}
+	}
+	return cmp.Or(best, second)
 }
 
 // blockAction reports a template's if, with or range between the lines of a file that is read as YAML first.

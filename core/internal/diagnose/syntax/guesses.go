@@ -23,7 +23,7 @@ type Guess struct {
 func Guesses(suspects []source.Span) []Guess {
 	all := slices.Concat(lookalikeGuesses(suspects), placeholderGuesses(suspects), blockEndGuesses(suspects))
 	for _, line := range suspects {
-		all = append(all, punctuationGuesses(line)...)
+		all = slices.Concat(all, gluedDashGuesses(line), punctuationGuesses(line))
 	}
 	if unclosed := unclosedAbove(suspects[0]); unclosed != nil {
 		all = append(all, *unclosed)
@@ -34,7 +34,28 @@ func Guesses(suspects []source.Span) []Guess {
 		shifts = append(shifts, indentationGuesses(line)...)
 	}
 	slices.SortStableFunc(shifts, func(a, b Guess) int { return b.Likelihood - a.Likelihood })
-	return append(all, shifts...)
+	return slices.Concat(all, shifts, spareDashGuesses(suspects))
+}
+
+// gluedDashGuesses finds an item with no space after its dash.
+func gluedDashGuesses(line source.Span) []Guess {
+	at := line.Trimmed()
+	if text := at.Text(); len(text) < 2 || text[0] != '-' || text[1] == ' ' || strings.HasPrefix(text, "---") {
+		return nil
+	}
+	fix := finding.Fix{Title: "Add a space after the dash", Edits: []source.Edit{at.File.Insert(at.Start+1, " ")}}
+	return []Guess{{At: at, Message: "A space is missing after the dash, so YAML does not read a list item here.", Fix: fix}}
+}
+
+// spareDashGuesses finds a key of a map that is written as an item.
+func spareDashGuesses(suspects []source.Span) (all []Guess) {
+	for _, line := range suspects {
+		if at := line.Trimmed(); strings.HasPrefix(at.Text(), "- ") && ValueOf(line).Start > at.Start+len("- ") {
+			message := finding.Code(at.Text()) + " has a dash, but stands among the keys of a map."
+			all = append(all, Guess{At: at, Message: message, Fix: finding.Replace("Remove the dash", at.File.Span(at.Start, at.Start+len("- ")), "")})
+		}
+	}
+	return all
 }
 
 // lookalikeGuesses finds the dash or the bullet that a word processor puts for a hyphen.
@@ -108,6 +129,7 @@ func punctuationGuesses(line source.Span) []Guess {
 	var all []Guess
 	if bare := line.Trimmed().Start == value.Start; bare {
 		key, _, hasColon := strings.Cut(text, ":")
+		hasColon = hasColon && !strings.Contains(key, "=")
 		name, rest, _ := strings.Cut(strings.Replace(text, "=", " ", 1), " ")
 		switch {
 		case hasColon && !strings.Contains(key, " "):
@@ -120,10 +142,6 @@ func punctuationGuesses(line source.Span) []Guess {
 			gap := file.Span(value.Start+len(name), value.End-len(strings.TrimLeft(rest, " =")))
 			all = append(all, Guess{At: value, Message: "A colon is missing after " + finding.Code(name) + ".",
 				Fix: finding.Replace("Add the colon", gap, ": "[:1+min(1, len(rest))])})
-		}
-		if text[0] == '-' && !strings.HasPrefix(text, "--") {
-			all = append(all, Guess{At: value, Message: "A space is missing after the dash, so YAML does not read a list item here.",
-				Fix: finding.Fix{Title: "Add a space after the dash", Edits: []source.Edit{file.Insert(value.Start+1, " ")}}})
 		}
 		return all
 	}

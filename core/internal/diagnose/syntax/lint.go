@@ -21,7 +21,10 @@ func Repeated(document *source.Node) []*finding.Finding {
 		earlier := make(map[string]*source.Node, len(node.Children))
 		for _, entry := range node.Children {
 			if first := earlier[entry.Name]; first != nil && !entry.IsMerge() {
-				findings = append(findings, RepeatedKey(first, entry))
+				// The other keys of an item that has lost its dash are repeated for the same reason.
+				if findings = append(findings, RepeatedKey(first, entry)); OpensItem(first) && !sameMeaning(first, entry) {
+					break
+				}
 			}
 			earlier[entry.Name] = entry
 		}
@@ -40,12 +43,17 @@ func RepeatedKey(first, second *source.Node) *finding.Finding {
 		return found.Try(finding.Fix{Title: "Remove the repeated key", Edits: mend.Remove(second)})
 	}
 	// An item that has lost its dash runs on from the one above it.
-	if item, key := first.Parent, second.Key.Span; item.Key == nil && item.Parent != nil && item.Children[0] == first &&
-		item.Style != source.Flow {
+	if key := second.Key.Span; OpensItem(first) {
 		found.Message = name + " is written twice in one item. If a new item starts here, it lacks its dash."
 		found.Try(finding.Replace("Start a new item here", key.File.Span(key.Start-len("- "), key.Start), "- "))
 	}
 	return found.Try(finding.Fix{Title: "Merge the two into one", Edits: mend.MergeRepeated(first, second)})
+}
+
+// OpensItem reports whether an entry is the one right after a dash.
+func OpensItem(entry *source.Node) bool {
+	item := entry.Parent
+	return item.Key == nil && item.Parent != nil && item.Children[0] == entry && item.Style != source.Flow
 }
 
 func sameMeaning(a, b *source.Node) bool {

@@ -36,6 +36,9 @@ type finder struct {
 // Find returns the slips in all values that the person can edit, the likeliest to matter first.
 func Find(c *evidence.Case) []Slip {
 	f := &finder{Case: c, documents: c.Documents()}
+	for _, document := range f.documents {
+		eachEntry(document, f.sunkenKey)
+	}
 	f.text()
 	f.misspeltConditions()
 	f.misspeltBuiltIns()

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/diagnose/mend"
@@ -58,12 +59,18 @@ func fallbackOf(site tmpl.Site) (fallback *tmpl.Expr) {
 	return fallback
 }
 
+var actionAboutRelease = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{\{-? *(?:\$?\.(?:Release|Chart)\.[A-Z]\w+|\$?\.Values((?:\.\w+)+)|include "([^"]+)")[^{}\n]*\}\}`)
+})
+
 // unrendered finds an action about the release that is in a value, and reaches one of Kubernetes' own objects as text.
 func (f *finder) unrendered(setting *evidence.Setting) {
-	action := regexp.MustCompile(`\{\{-? *(?:\$?\.(?:Release|Chart)\.[A-Z]\w+|\$?\.Values((?:\.\w+)+)|include "([^"]+)")[^{}\n]*\}\}`).
-		FindStringSubmatch(setting.Node.Text)
 	// In an Application's own values, braces have often been escaped on purpose, to be seen in the output.
-	if action == nil || !setting.User || setting.File.Role != source.Written || f.equalsDefault(setting) {
+	if !setting.User || setting.File.Role != source.Written {
+		return
+	}
+	action := actionAboutRelease().FindStringSubmatch(setting.Node.Text)
+	if action == nil || f.equalsDefault(setting) {
 		return
 	}
 	// Other programs have a .Values too.

@@ -98,7 +98,8 @@ func lostDashGuesses(line source.Span) []Guess {
 			continue
 		}
 		first := lines[i-1]
-		if i == 1 || source.LeadingSpaces(first.Text()) != keys || contentMargin(first.Text()) != keys || contentMargin(lines[i].Text()) > dash {
+		isBareKey := source.LeadingSpaces(first.Text()) == keys && contentMargin(first.Text()) == keys
+		if i == 1 || !isBareKey || contentMargin(lines[i].Text()) > dash {
 			break
 		}
 		fix := finding.Replace("Add the dash", line.File.Span(first.Start+dash, first.Start+dash+1), "-")

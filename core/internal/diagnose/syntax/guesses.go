@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -52,7 +53,8 @@ func spareDashGuesses(suspects []source.Span) (all []Guess) {
 	for _, line := range suspects {
 		if at := line.Trimmed(); strings.HasPrefix(at.Text(), "- ") && ValueOf(line).Start > at.Start+len("- ") {
 			message := finding.Code(at.Text()) + " has a dash, but stands among the keys of a map."
-			all = append(all, Guess{At: at, Message: message, Fix: finding.Replace("Remove the dash", at.File.Span(at.Start, at.Start+len("- ")), "")})
+			dash := at.File.Span(at.Start, at.Start+len("- "))
+			all = append(all, Guess{At: at, Message: message, Fix: finding.Replace("Remove the dash", dash, "")})
 		}
 	}
 	return all
@@ -243,6 +245,10 @@ func indentationGuesses(line source.Span) []Guess {
 		likelihood := 4*min(usual[margin], 1) - 4*min(usual[own], 1) - max(margin-own, own-margin)
 		if likelihood += 2 * (own%2 - margin%2); margin == next {
 			likelihood++
+		}
+		// The first line sets the margin, unless a paste has lost its indentation.
+		if own == 0 && len(linesUpFrom(line)) == 1 {
+			likelihood = math.MinInt16
 		}
 		guess := shifted(line, margin)
 		guess.Likelihood = likelihood

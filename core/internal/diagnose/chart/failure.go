@@ -15,9 +15,9 @@ func Explain(failure *helm.Failure) *finding.Finding { return explainFor(failure
 // explainFor reads a broken values file in the light of its chart, which may be nil.
 func explainFor(failure *helm.Failure, chart *helm.Chart) *finding.Finding {
 	var found *finding.Finding
-	var rate func(*source.Node) int
+	var rate func(*source.File) int
 	if chart != nil && failure.Stage == helm.StageValues {
-		rate = func(values *source.Node) int { return resemblance(values, chart) }
+		rate = func(values *source.File) int { return resemblance(values.YAML().First(), chart) }
 	}
 	rule := finding.BadInput
 	switch failure.Reason {

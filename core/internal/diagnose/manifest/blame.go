@@ -101,6 +101,10 @@ func (f *fixes) rename(symptom *kube.Symptom) {
 func (f *fixes) forUnknownField(symptom *kube.Symptom) {
 	node := symptom.Node
 	f.rename(symptom)
+	if isSunken(symptom) {
+		key, holder := node.Key.Span, node.Parent
+		f.add(mend.Indent(key.File, key.Line(), key.Line(), holder.Key.Span.Indent()-key.Indent()), "Line it up with %s", finding.Code(holder.Name))
+	}
 	if symptom.MoveTo != nil {
 		place := "the top level"
 		if len(symptom.MoveTo) > 0 {
@@ -116,6 +120,13 @@ func (f *fixes) forUnknownField(symptom *kube.Symptom) {
 	if node.Kind != source.Alias && len(node.Children) == 0 && node.Value() == nil || node.Name == "enabled" && node.Value() == true {
 		f.add(mend.Remove(node), "Remove %s", finding.Code(node.Name))
 	}
+}
+
+// isSunken reports whether a field belongs one level up, and is empty because it is as deep as the keys after it.
+func isSunken(symptom *kube.Symptom) bool {
+	node, holder := symptom.Node, symptom.Node.Parent
+	return symptom.Kind == object.UnknownField && node.IsEmpty() && holder.Key != nil && holder.Style != source.Flow &&
+		node != holder.Children[len(holder.Children)-1] && symptom.MoveTo != nil && symptom.MoveTo.Equal(holder.Path().Parent())
 }
 
 func forRepeatedKey(symptom *kube.Symptom) []finding.Fix {

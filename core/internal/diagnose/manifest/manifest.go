@@ -79,20 +79,32 @@ func Inspect(session *diagnose.Session, documents []kube.Document, own kube.Opti
 func Check(session *diagnose.Session, documents []kube.Document) finding.List {
 	symptoms, unchecked := Inspect(session, documents, kube.Options{})
 	found := finding.List{Unchecked: unchecked}
-	// An item that has lost its dash repeats the keys of the one above it, and hides that one from other fields.
-	var merged []*source.Node
+	// An item that has lost its dash, or a key that is too deep, pours its keys into the map above it.
+	var pourers []*source.Node
 	for _, symptom := range symptoms {
-		if symptom.Kind == object.DuplicateKey && syntax.OpensItem(symptom.Related[0]) {
-			merged = append(merged, symptom.Node.Parent)
+		if symptom.Kind == object.DuplicateKey && syntax.OpensItem(symptom.Related[0]) || isSunken(symptom) {
+			pourers = append(pourers, symptom.Node)
 			found.Add(Blame(symptom))
 		}
 	}
 	for _, symptom := range symptoms {
-		if symptom.Kind != object.DuplicateKey || !slices.Contains(merged, symptom.Node.Parent) {
+		node := symptom.Node
+		isPoured := (symptom.Kind == object.DuplicateKey || symptom.Kind == object.UnknownField) &&
+			slices.ContainsFunc(pourers, func(first *source.Node) bool {
+				return first.Parent == node.Parent && first.Span.Start <= node.Span.Start
+			})
+		if !isPoured && !awaitsMove(symptom, symptoms) {
 			found.Add(Blame(symptom))
 		}
 	}
 	return found
+}
+
+// awaitsMove reports whether a field is missing only because what belongs in it stands elsewhere.
+func awaitsMove(symptom *kube.Symptom, all []*kube.Symptom) bool {
+	return symptom.Kind == object.Missing && slices.ContainsFunc(all, func(other *kube.Symptom) bool {
+		return other.Document == symptom.Document && other.MoveTo.HasPrefix(symptom.Path) && len(symptom.Path) > 0
+	})
 }
 
 // Open returns the target for a file of plain manifests.
@@ -105,23 +117,34 @@ type target struct {
 
 func (t target) Render() diagnose.Rendering {
 	rendering := diagnose.Rendering{YAML: t.file.Text()}
-	rendering.Add(syntax.Explain(t.file))
+	rendering.Add(t.explain())
 	rendering.Outputs = []diagnose.Output{{File: t.file, Broken: rendering.HasErrors(), Documents: source.Documents(t.file.Whole())}}
 	return rendering
 }
 
 func (t target) Check() diagnose.Result {
 	result := diagnose.Result{Output: t.file.Text()}
-	if broken := syntax.Explain(t.file); broken != nil {
+	if broken := t.explain(); broken != nil {
 		result.Add(broken)
 		return result
 	}
-	var documents []kube.Document
-	for _, at := range source.Documents(t.file.Whole()) {
+	result.List = Check(t.session, t.documentsOf(t.file))
+	return result
+}
+
+func (t target) documentsOf(file *source.File) (documents []kube.Document) {
+	for _, at := range source.Documents(file.Whole()) {
 		documents = append(documents, kube.Document{At: at, Namespace: t.session.Request.Namespace})
 	}
-	result.List = Check(t.session, documents)
-	return result
+	return documents
+}
+
+// explain takes the repair of a broken file that leaves the API server least to refuse.
+func (t target) explain() *finding.Finding {
+	return syntax.ExplainRated(t.file, func(repaired *source.File) int {
+		symptoms, _ := Inspect(t.session, t.documentsOf(repaired), kube.Options{})
+		return -len(symptoms)
+	})
 }
 
 func (t target) Values() diagnose.Values { return diagnose.Values{} }

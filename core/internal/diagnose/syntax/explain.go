@@ -13,8 +13,8 @@ import (
 // names a later line than the mistake's, so the cause is the line whose repair lets the parser go on.
 func Explain(file *source.File) *finding.Finding { return ExplainRated(file, nil) }
 
-// ExplainRated takes, of the repairs after which the file parses, the first whose document has the highest rating.
-func ExplainRated(file *source.File, rate func(document *source.Node) int) *finding.Finding {
+// ExplainRated takes, of the repairs after which the file parses, the first whose result has the highest rating.
+func ExplainRated(file *source.File, rate func(repaired *source.File) int) *finding.Finding {
 	whole := file.Whole()
 	if source.IsPlainYAML(file.Text()) {
 		return nil
@@ -48,7 +48,7 @@ func ExplainRated(file *source.File, rate func(document *source.Node) int) *find
 }
 
 // bestGuess falls back on a repair that gets the parser only as far as another fault.
-func bestGuess(fault *Fault, whole source.Span, rate func(*source.Node) int) *Guess {
+func bestGuess(fault *Fault, whole source.Span, rate func(*source.File) int) *Guess {
 	var best, second *Guess
 	highest := 0
 	for _, guess := range Guesses(fault.Suspects(whole)) {
@@ -57,7 +57,7 @@ func bestGuess(fault *Fault, whole source.Span, rate func(*source.Node) int) *Gu
 			return &guess
 		case wholly:
 			text, _ := whole.File.Apply(guess.Fix.Edits)
-			if rating := rate(source.NewFile("", text, source.Rendered).YAML().First()); best == nil || rating > highest {
+			if rating := rate(source.NewFile(whole.File.Name, text, source.Written)); best == nil || rating > highest {
 				best, highest = &guess, rating
 			}
 		case partly && second == nil:

@@ -41,7 +41,7 @@ func Guesses(suspects []source.Span) []Guess {
 // gluedDashGuesses finds an item with no space after its dash.
 func gluedDashGuesses(line source.Span) []Guess {
 	at := line.Trimmed()
-	if text := at.Text(); len(text) < 2 || text[0] != '-' || text[1] == ' ' || strings.HasPrefix(text, "---") {
+	if text := at.Text(); len(text) < 2 || text[0] != '-' || text[1] == ' ' || strings.HasPrefix(line.Text(), "---") {
 		return nil
 	}
 	fix := finding.Fix{Title: "Add a space after the dash", Edits: []source.Edit{at.File.Insert(at.Start+1, " ")}}

@@ -12,10 +12,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/provenance"
 	"sigs.k8s.io/kustomize/api/provider"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
@@ -91,8 +94,14 @@ func (j *job) build() (text string, err error) {
 		return "", err
 	}
 	encoded, err := objects.AsYaml()
-	return string(encoded), err
+	return strings.ReplaceAll(string(encoded), managedBy+provenance.GetProvenance().Semver()+"\n", managedBy+programVersion+"\n"), err
 }
+
+// For managedByLabel, the library takes the version of the program that it is linked into for Kustomize's.
+const (
+	managedBy      = konfig.ManagedbyLabelKey + ": kustomize-"
+	programVersion = "v5.8.1"
+)
 
 // CleanedAbs splits a name into its folder and, unless it is one, the file's name.
 func (j *job) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {

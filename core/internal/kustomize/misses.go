@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,10 +28,12 @@ func (b *Build) Misses() []Miss {
 		return nil
 	}
 	var misses []Miss
+	uses := map[*source.Node]int{}
 	for _, step := range b.Top.All() {
 		if step.dropped {
 			continue
 		}
+		uses[step.Node]++
 		switch entry := step.Entry.(type) {
 		case types.Patch:
 			if b.selectsNothing(step, entry.Target, types.Patch{Target: entry.Target, Patch: failingPatch}) {
@@ -48,7 +51,16 @@ func (b *Build) Misses() []Miss {
 			}
 		}
 	}
-	return misses
+	// An entry that is used several times, as a component's is, has done its job if it matches once.
+	counts := map[*source.Node]int{}
+	for _, miss := range misses {
+		counts[miss.Node]++
+	}
+	return slices.DeleteFunc(misses, func(miss Miss) bool {
+		count := counts[miss.Node]
+		counts[miss.Node] = 0
+		return count < uses[miss.Step.Node]
+	})
 }
 
 const failingPatch = `[{"op": "test", "path": "/kind", "value": ""}]`
@@ -158,6 +170,23 @@ func (b *Build) missesImage(step *Step, image types.Image) bool {
 	if !step.SeesAll() {
 		return false
 	}
+	// The library takes the name for a regular expression.
+	if objects := b.BeforeImage(step); len(objects) > 0 {
+		if mentioned, err := regexp.MatchString(image.Name, objects[0].Node.Span.File.Text()); err == nil && !mentioned {
+			return true
+		}
+	}
 	probed := b.probe(step, types.Image{Name: image.Name, NewName: mark})
 	return probed.err == nil && !strings.Contains(probed.output.Text(), mark)
+}
+
+// BeforeImage is Before for an entry of images, but for the tags. Entries that follow no renaming so share one build.
+func (b *Build) BeforeImage(step *Step) []*Object {
+	for _, earlier := range slices.Backward(step.Layer.Steps) {
+		if image, isImage := earlier.Entry.(types.Image); isImage && earlier.order == step.order-1 &&
+			(image.NewName == "" || image.NewName == image.Name) {
+			step = earlier
+		}
+	}
+	return b.Before(step)
 }

@@ -68,6 +68,13 @@ func (o *Object) Name() string {
 	return cmp.Or(Text(o.Written, "metadata", "name"), Text(o.Node, "metadata", "name"))
 }
 
+// MayBeRenamed reports whether the build has anything that adds to the object's name.
+func (o *Object) MayBeRenamed() bool {
+	return o.Written == nil || slices.ContainsFunc(o.build.Top.All(), func(step *Step) bool {
+		return step.Field == NamePrefix || step.Field == NameSuffix || step.Field == Transformers
+	})
+}
+
 // Before returns the objects that a step works on. Generated ones already have their hash.
 func (b *Build) Before(step *Step) []*Object {
 	if step.Field == Vars {

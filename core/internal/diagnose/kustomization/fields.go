@@ -1,6 +1,7 @@
 package kustomization
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -189,6 +190,13 @@ func wrongShape(node *source.Node, t reflect.Type) *finding.Finding {
 			}
 			offer(found, []source.Edit{{At: value.Span, Text: source.QuoteIfNeeded(literal)}}, "Write it as one string")
 		}
+	case want == "a string" && strings.HasSuffix(node.Name, "Selector") && value.Kind == source.Map:
+		var terms []string
+		for _, label := range cmp.Or(value.Get("matchLabels"), value).Entries() {
+			terms = append(terms, label.Name+"="+label.Text)
+		}
+		found.Message += " Write " + code(strings.Join(terms, ",")) + "."
+		offer(found, mend.SetValue(node, source.QuoteIfNeeded(strings.Join(terms, ","))), "Write it as one string")
 	case want == "a string":
 		offer(found, mend.Unwrap(value), "Use its only item")
 		offer(found, mend.ToBlockString(value), "Make it text with `|`")

@@ -15,10 +15,13 @@ import (
 
 func (t *Target) missed(miss kustomize.Miss) *finding.Finding {
 	step := miss.Step
-	objects := t.build.Before(step)
 	var found *finding.Finding
 	var isSlip bool
 	if image, isImage := step.Entry.(types.Image); isImage {
+		objects := t.build.BeforeImage(step)
+		if slices.ContainsFunc(objects, hasLostContainers) {
+			return nil // the patch that emptied them is reported
+		}
 		found, isSlip = missedImage(step, image, objects)
 	} else {
 		what := "patch's target"
@@ -28,7 +31,8 @@ func (t *Target) missed(miss kustomize.Miss) *finding.Finding {
 		found = finding.New(finding.KustomizeNoMatch, miss.Node.Headline(),
 			"This %s matches no object, so Kustomize passes over it in silence.", what)
 		wanted := selectorOf(miss.Node, miss.Selector)
-		if isSlip = wanted.explain(found, objects); !isSlip {
+		wanted.served = servedNames(step)
+		if isSlip = wanted.explain(found, t.build.Before(step)); !isSlip && !step.Layer.IsComponent() {
 			isSlip = t.comesLater(found, wanted, step)
 		}
 	}
@@ -38,6 +42,23 @@ func (t *Target) missed(miss kustomize.Miss) *finding.Finding {
 		found.Severity = finding.Info
 	}
 	return found
+}
+
+func hasLostContainers(object *kustomize.Object) bool {
+	at := source.Path{"spec", "template", "spec", "containers"}
+	return len(object.Written.At(at...).Items()) > 0 && len(object.Node.At(at...).Items()) == 0
+}
+
+// servedNames lists the objects to which other entries of the kustomization apply the same patch.
+func servedNames(step *kustomize.Step) []string {
+	var names []string
+	for _, other := range step.Layer.Steps {
+		if patch, _ := other.Entry.(types.Patch); other != step && patch.Target != nil && other.Text != nil && step.Text != nil &&
+			other.Text.Text() == step.Text.Text() {
+			names = append(names, patch.Target.Name)
+		}
+	}
+	return names
 }
 
 // comesLater tells of an object that would match, but that only an outer kustomization or a later entry adds.

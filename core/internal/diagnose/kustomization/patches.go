@@ -21,6 +21,9 @@ import (
 func (t *Target) failedPatch(step *kustomize.Step) *finding.Finding {
 	patch, _ := step.Entry.(types.Patch)
 	at := step.Node.Headline()
+	if found := splitEntry(step); found != nil {
+		return found
+	}
 	switch {
 	case step.Text == nil:
 		return finding.New(finding.KustomizePatch, at, "This entry has neither a `path` nor a `patch`. Is there a dash too many?")
@@ -90,6 +93,9 @@ func targetOf(step *kustomize.Step, patch *source.Node, entry types.Patch) selec
 func (t *Target) failedMerge(step *kustomize.Step, entry types.Patch) *finding.Finding {
 	objects := t.build.Before(step)
 	for _, patch := range step.Objects() {
+		if found := unknownDirective(patch); found != nil {
+			return found
+		}
 		name, kind := text(patch, "metadata", "name"), text(patch, "kind")
 		wanted := targetOf(step, patch, entry)
 		targets := wanted.matching(objects)
@@ -232,19 +238,31 @@ func mendPointer(found *finding.Finding, operation, written, node *source.Node, 
 	named := slices.IndexFunc(node.Items(), func(item *source.Node) bool {
 		return text(item, "name") == strings.Trim(strings.TrimPrefix(rest[0], "name="), "[]")
 	})
+	list, _, hasBracket := strings.Cut(rest[0], "[")
+	isIndexed := hasBracket && slices.Contains(keys, list)
+	deeper := waysTo(node, rest[0])
 	isFlat := slices.Contains([]string{"labels", "annotations", "matchLabels", "nodeSelector"}, node.Name)
 	switch nearest, verb := finding.Nearest(rest[0], keys), text(operation, "op"); {
 	case len(rest) > 1 && (isFlat || slices.Contains(keys, strings.Join(rest, "/"))):
 		found.Message += " A slash within a key is written `~1`."
 		change(strings.Join(rest, "~1"))
+	case isIndexed:
+		found.Message += " An item of a list is a step of its own, with no brackets."
+		change(strings.NewReplacer("[", "/", "]", "").Replace(strings.Join(rest, "/")))
 	case named >= 0:
 		found.Message += " Items of a list go by number, from 0."
 		change(append([]string{strconv.Itoa(named)}, rest[1:]...)...)
+	case len(node.Items()) == 1 && node.Items()[0].Get(rest[0]) != nil:
+		found.Message += " The number of the item is missing."
+		change(append([]string{"0"}, rest...)...)
 	case node.Kind == source.List:
 		found.Message += " The list has " + finding.Count(len(node.Children), "item") + ", numbered from 0; `-` stands for its end."
 	case nearest != "":
 		found.Message += " Did you mean " + code(nearest) + "?"
 		change(append([]string{strings.ReplaceAll(nearest, "/", "~1")}, rest[1:]...)...)
+	case len(deeper) == 1:
+		found.Message += " " + code(rest[0]) + " is further down, under " + code(strings.Join(deeper[0], "/")) + "."
+		change(slices.Concat(deeper[0], rest)...)
 	case (verb == "add" || verb == "replace") && len(rest) == 2 && operation.Get("value") != nil:
 		found.Message += " An operation makes only the last step of its path: add " + code(rest[0]) + " as a whole."
 		wrapped := mend.WrapInMap(operation.Get("value"), source.QuoteIfNeeded(kustomize.Pointer("/" + rest[1])[0]))
@@ -255,4 +273,18 @@ func mendPointer(found *finding.Finding, operation, written, node *source.Node, 
 			offer(found, slices.Concat(nearby.Retype(written.Inner(), parent), wrapped), "Add "+code(rest[0])+" as a whole")
 		}
 	}
+}
+
+// waysTo lists the paths of maps below a node that hold a list of some name. Names of other fields recur too often to tell.
+func waysTo(node *source.Node, key string) [][]string {
+	var ways [][]string
+	for _, entry := range node.Entries() {
+		if len(entry.Get(key).Items()) > 0 {
+			ways = append(ways, []string{entry.Name})
+		}
+		for _, way := range waysTo(entry, key) {
+			ways = append(ways, append([]string{entry.Name}, way...))
+		}
+	}
+	return ways
 }

@@ -163,6 +163,8 @@ func meantPath(written string, node *source.Node, rest []string) string {
 	switch {
 	case !isPlain:
 		return ""
+	case head == "" && strings.HasPrefix(tail, "/"):
+		return strings.ReplaceAll(tail[1:], "/", ".")
 	case hasBracket && key != "" && node.Get(key) != nil:
 		inside, after, _ := strings.Cut(bracketed, "]")
 		if _, err := strconv.Atoi(inside); err != nil {

@@ -25,6 +25,8 @@ type selector struct {
 	isPatch   bool
 	isPattern bool
 	fields    map[string]string
+	// served names the objects that have an entry of their own, and so are not what a wrong name stands for.
+	served []string
 }
 
 var selectorFields = []string{"kind", "name", "apiVersion", "group", "version", "namespace", "labelSelector", "annotationSelector"}
@@ -114,10 +116,24 @@ func (s selector) wasMeant(object *kustomize.Object, refused []string) bool {
 	case slices.Contains(refused, "name") && (len(refused) > 1 || !resembles(name, valuesOf(object, "name"), s.isPattern)):
 		return false
 	case slices.Contains(refused, "kind"):
-		return finding.Nearest(kind, []string{has}) != "" || strings.EqualFold(kind, has+"s") ||
+		return finding.Nearest(kind, []string{has}) != "" || strings.EqualFold(kind, has+"s") || name != "" && isShortFor(kind, has) ||
 			name != "" && slices.Contains(workloads, kind) && slices.Contains(workloads, has)
 	}
 	return kind != "" || name != "" || len(refused) == 1
+}
+
+// isShortFor holds for kubectl's short names, such as svc and deploy, whose letters the kind has in order.
+func isShortFor(short, kind string) bool {
+	return short == strings.ToLower(short) && matchesWhole("(?i)"+strings.Join(strings.Split(short, ""), ".*")+".*", kind)
+}
+
+// namesAnother reports whether a name that is like an object's is more likely that of one which is gone.
+func (s selector) namesAnother(object *kustomize.Object, objects []*kustomize.Object) bool {
+	isRival := func(other *kustomize.Object) bool {
+		return other != object && text(other.Node, "kind") == text(object.Node, "kind")
+	}
+	return slices.Contains(s.served, object.Name()) ||
+		isAffixed(s.fields["name"], object.Name()) && !object.MayBeRenamed() && slices.ContainsFunc(objects, isRival)
 }
 
 // resembles holds for a misspelt name, for one with a prefix or suffix that comes only later, and for a shell pattern.
@@ -150,6 +166,7 @@ func (s selector) explain(found *finding.Finding, objects []*kustomize.Object) b
 	for _, object := range objects {
 		switch refused := s.refusals(object); {
 		case len(refused) == 0 || !s.wasMeant(object, refused):
+		case slices.Contains(refused, "name") && s.namesAnother(object, objects):
 		case meant == nil || cost(refused) < cost(fields):
 			meant, fields = []*kustomize.Object{object}, refused
 		case slices.Equal(refused, fields):
@@ -186,11 +203,12 @@ func (s selector) difference(object *kustomize.Object, field string) string {
 	want, has := s.fields[field], valuesOf(object, field)[0]
 	switch {
 	case strings.HasSuffix(field, "Selector"):
-		return fmt.Sprintf("%s does not fit %s at this point: a kustomization adds its own labels and annotations only after its patches.",
+		return fmt.Sprintf("%s does not fit %s at this point. Only its own `metadata` counts, and a kustomization adds its labels and "+
+			"annotations after its patches.",
 			title(object), code(want))
 	case field == "name" && strings.Contains(want, "*"):
 		return fmt.Sprintf("`name` is a regular expression, so %s is written %s.", code(want), code(asRegexp(want)))
-	case field == "name" && isAffixed(want, has):
+	case field == "name" && isAffixed(want, has) && object.MayBeRenamed():
 		return fmt.Sprintf("At this point the %s is still called %s: prefixes, suffixes and hashes come later.", text(object.Node, "kind"),
 			code(has))
 	case field == "name":
@@ -199,6 +217,8 @@ func (s selector) difference(object *kustomize.Object, field string) string {
 		return fmt.Sprintf("%s has no namespace at this point, so it is not in %s.", title(object), code(want))
 	case field == "namespace" && s.holder(field).Get(field) == nil:
 		return fmt.Sprintf("%s is in the namespace %s, which must be named here too.", title(object), code(has))
+	case field == "apiVersion" && s.holder(field).Get(field) == nil:
+		return fmt.Sprintf("Without a `target`, a patch needs its object's `apiVersion`: %s.", code(has))
 	case has == "":
 		return fmt.Sprintf("%s has no %s.", title(object), field)
 	}

@@ -37,12 +37,16 @@ func (t *Target) symptoms() (list finding.List, charts []*kustomize.Step) {
 			charts = append(charts, origin.Step)
 			continue
 		}
-		list.Add(blame(symptom, traced, origin))
+		if found := t.slipBehind(symptom, traced, origin); found != nil {
+			list.Add(found)
+		} else {
+			list.Add(blame(symptom, traced, origin))
+		}
 	}
 	for _, node := range slices.SortedFunc(maps.Keys(leftOver), func(a, b *source.Node) int { return a.Span.Start - b.Span.Start }) {
 		list.Add(leftOver[node])
 	}
-	list.Add(t.secondContainers()...)
+	list.Add(slices.Concat(t.secondContainers(), t.operationsWithoutValue())...)
 	list.Findings = oncePerCause(list.Findings)
 	return list, charts
 }

@@ -16,6 +16,7 @@ const (
 	WrongType
 	Missing
 	NotAChoice
+	OtherKind // the object calls itself something else than it is
 )
 
 // Problem is one place where data does not fit its type.

@@ -34,6 +34,9 @@ func (t *Type) meant(data any, problem Problem) source.Path {
 	if plural := strings.TrimSuffix(key, "y") + "ies"; slices.Contains(free, plural) {
 		spelling = plural
 	}
+	if own := fieldSynonyms[key]; spelling == "" && slices.Contains(free, own) && (key != "version" || written["chart"] != nil) {
+		spelling = own
+	}
 	if slices.Contains(free, spelling) {
 		return parent.With(spelling)
 	}
@@ -54,6 +57,13 @@ func (t *Type) meant(data any, problem Problem) source.Path {
 		return parent.With(spelling)
 	}
 	return place
+}
+
+// fieldSynonyms are the words that Helm, Flux and git have for Argo CD's fields.
+var fieldSynonyms = map[string]string{
+	"version": "targetRevision", "chartVersion": "targetRevision", "branch": "targetRevision", "tag": "targetRevision",
+	"repository": "repoURL", "set": "parameters", "params": "parameters", "kustomization": "kustomize", "cluster": "name",
+	"url": "server", "targetNamespace": "namespace", "recursive": "recurse", "autoSync": "automated", "key": "name",
 }
 
 // openMap returns the map of the person's own keys that a stray one has slipped out of: it is written with nothing

@@ -4,16 +4,8 @@ package argo
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"leadline/core/internal/source"
-)
-
-// The API version and kinds of Argo CD's objects.
-const (
-	APIVersion         = "argoproj.io/v1alpha1"
-	KindApplication    = "Application"
-	KindApplicationSet = "ApplicationSet"
 )
 
 // Object is an Application or an ApplicationSet, written or generated. It is not changed once made.
@@ -49,16 +41,6 @@ func (w Written) Text(path source.Path) *source.File {
 	return nil
 }
 
-// KindOf returns KindApplication or KindApplicationSet if a document is one, and otherwise "".
-func KindOf(document *source.Node) string {
-	group, _ := document.Get("apiVersion").Value().(string)
-	kind, _ := document.Get("kind").Value().(string)
-	if strings.HasPrefix(group, "argoproj.io/") && (kind == KindApplication || kind == KindApplicationSet) {
-		return kind
-	}
-	return ""
-}
-
 type objectKey struct{ start, end int }
 
 type readResult struct {
@@ -79,7 +61,12 @@ func Read(document *source.Node) (*Object, *source.Error) {
 		}
 		described := TypeOf(kind)
 		conformed, _ := described.Conform(data).(map[string]any)
-		return readResult{object: &Object{Data: conformed, Problems: described.Check(data), Origin: Written{document}}}
+		problems := described.Check(data)
+		if written := conformed["kind"]; written != kind {
+			conformed["kind"] = kind
+			problems = append(problems, Problem{Kind: OtherKind, Path: source.Path{"kind"}, Value: written, Want: described, Refused: true})
+		}
+		return readResult{object: &Object{Data: conformed, Problems: problems, Origin: Written{document}}}
 	})
 	return read.object, read.err
 }

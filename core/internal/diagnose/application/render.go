@@ -147,7 +147,7 @@ func outputsOf(target diagnose.Target, checked diagnose.Result) []diagnose.Outpu
 func childrenOf(objects []object, list *finding.List) []*argo.Object {
 	var children []*argo.Object
 	for _, one := range objects {
-		if kind := one.Text("kind"); one.Group() != "argoproj.io" || kind != argo.KindApplication && kind != argo.KindApplicationSet {
+		if !argo.MayBe(one.Text("kind")) {
 			continue
 		}
 		root := one.root()

@@ -19,7 +19,7 @@ import (
 
 // documentsOf returns the Applications and ApplicationSets that are written in a file, also within lists.
 func documentsOf(file *source.File) []*source.Node {
-	if !strings.Contains(file.Text(), "argoproj.io/") {
+	if !argo.MayHold(file.Text()) {
 		return nil
 	}
 	var found []*source.Node
@@ -110,6 +110,9 @@ func (w written) Render() diagnose.Rendering {
 // Check follows each down to its manifests, and checks the file's other documents as plain ones.
 func (w written) Check() diagnose.Result {
 	result := w.descend().checkAll(w.objects, 0)
+	for _, document := range documentsOf(w.file) {
+		result.Findings = withRepeatedKeys(document, result.Findings)
+	}
 	var others []kube.Document
 	for _, at := range w.otherDocuments() {
 		others = append(others, kube.Document{At: at, Namespace: w.session.Request.Namespace})
@@ -181,7 +184,7 @@ func (s *Survey) OpenKustomization(dir string) diagnose.Target {
 // Check adds the findings of the Applications to the target's own.
 func (f followed) Check() diagnose.Result {
 	result := f.Target.Check()
-	if strings.Contains(result.Output, argo.APIVersion) {
+	if argo.MayHold(result.Output) {
 		objects := objectsOf(f.Target, outputsOf(f.Target, result)...)
 		result.Join(f.survey.descend().checkAll(childrenOf(objects, &result.List), 1))
 	}

@@ -76,7 +76,7 @@ func analyseResult(session *diagnose.Session, set *argo.Object, result *appset.R
 	a.index()
 	for _, step := range []func(){
 		a.checkMode, a.checkSingleBraces, a.checkUnrendered, a.checkShadows, a.checkParameters, a.checkPrinting, a.checkIndentation,
-		a.checkPatches, a.checkFailures, a.checkGenerators, a.checkNames,
+		a.checkPatches, a.checkFailures, a.checkGenerators, a.checkNames, a.checkRollout,
 	} {
 		step()
 	}

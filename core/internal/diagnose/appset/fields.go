@@ -3,6 +3,7 @@
 package appset
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,6 +34,19 @@ func fieldFindings(object *argo.Object) []*finding.Finding {
 		}
 		slices.SortStableFunc(fields, func(a, b argo.Field) int { return a.At().Start - b.At().Start })
 		first := group[slices.IndexFunc(group, func(p argo.Problem) bool { return p.Path.Equal(fields[0].Path) })]
+		if first.Kind == argo.OtherKind {
+			findings = append(findings, otherKind(object, fields[0]))
+			continue
+		}
+		if first.Kind == argo.Missing && slices.ContainsFunc(object.Problems, func(other argo.Problem) bool {
+			return isExcludedPath(object, other) && other.Path.Parent().Equal(first.Path.Parent())
+		}) {
+			continue
+		}
+		if found := misshapenItem(object, first); found != nil {
+			findings = append(findings, found)
+			continue
+		}
 		if first.Kind != argo.Unknown && first.Meant == nil {
 			found := invalidField(object, first, fields[0])
 			if first.Kind == argo.Missing {
@@ -54,9 +68,15 @@ func fieldFindings(object *argo.Object) []*finding.Finding {
 		found := finding.New(finding.InvalidArgoField, version.At(), "An %s exists only in `%s`.", object.Kind(), argo.APIVersion)
 		findings = append(findings, found.Try(setText(version, argo.APIVersion)))
 	}
-	findings = append(findings, policyFindings(object)...)
+	findings = slices.Concat(findings, policyFindings(object), controlFindings(object))
 	slices.SortStableFunc(findings, func(a, b *finding.Finding) int { return a.Cause.Start - b.Cause.Start })
 	return findings
+}
+
+func otherKind(object *argo.Object, kind argo.Field) *finding.Finding {
+	found := finding.New(finding.InvalidArgoField, kind.At(), "This has the fields of an %s, and its `kind` is %s. Write %s.",
+		object.Kind(), finding.Code(kind.String()), finding.Code(object.Kind()))
+	return found.Try(setText(kind, object.Kind()))
 }
 
 func isLaterItem(node *source.Node) bool {
@@ -126,6 +146,9 @@ func strayField(kind string, problem argo.Problem, fields []argo.Field) *finding
 	found := finding.New(finding.UnknownArgoField, fields[0].At(), "An %s has no field %s %s, so it is dropped.",
 		kind, key, within(problem.Path.Parent()))
 	switch {
+	case problem.Kind == argo.Unknown && problem.Meant == nil && syncOptionFor(problem.Path.Key()) != "":
+		option := syncOptionFor(problem.Path.Key()) + "=" + fmt.Sprint(problem.Value)
+		found.Message += " It is an item of `syncPolicy.syncOptions`: " + finding.Code(option) + "."
 	case problem.Kind == argo.WrongType:
 		found.Rule = finding.InvalidArgoField
 		found.Message = key + " takes " + problem.Want.Shape.String() + ", not " + finding.Shape(problem.Value) + "."
@@ -217,11 +240,23 @@ func invalidField(object *argo.Object, problem argo.Problem, field argo.Field) *
 		if nearest := finding.Nearest(field.String(), problem.Want.Choices); nearest != "" {
 			found.Try(finding.Fix{Title: "Change it to " + finding.Code(nearest), Edits: mend.SetValue(field.Node(), nearest)})
 		}
+	case namesValuesFiles(field):
+		found.Message += " Files of values go under `valueFiles`."
+		found.Try(finding.Fix{Title: "Rename it to `valueFiles`", Edits: mend.RenameKey(field.Node(), "valueFiles")})
+	case isExcludedPath(object, problem):
+		found.Message = "`exclude` is `true` or `false`, beside the `path` that it leaves out."
+		if node := field.Node(); node != nil && node.Parent.Style != source.Flow {
+			text := "path: " + node.Span.Text() + "\n" + strings.Repeat(" ", node.Key.Span.Indent()) + "exclude: true"
+			found.Try(finding.Replace("Write it as a `path` with `exclude: true`", node.Entry(), text))
+		}
 	case strings.Contains(field.String(), "{{") && object.Kind() == argo.KindApplicationSet:
 		found.Message = name + " must be " + problem.Want.Shape.String() + ", and only strings can hold a template. " +
 			"Set it in `templatePatch`, which is rendered as text."
 		found.Try(moveToPatch(object, field, problem.Want)...)
 	default:
+		if takesNameAndValue(problem.Want) || takesNameAndValue(problem.Want.Item) {
+			found.Message += " Each item has a `name` and a `value`."
+		}
 		found.Try(typeFixes(field, problem.Want)...)
 	}
 	found.Upstream = object.Kind() + ".argoproj.io " + source.Quote(object.Name()) + " is invalid: " + problem.Path.String() + ": " + upstream
@@ -234,42 +269,6 @@ func codes(words []string) []string {
 		quoted[i] = finding.Code(word)
 	}
 	return quoted
-}
-
-// typeFixes lists the edits that give a value the type that its field takes.
-func typeFixes(field argo.Field, want *argo.Type) []finding.Fix {
-	node := field.Node()
-	if node == nil {
-		return nil
-	}
-	switch {
-	case want.Shape == argo.List:
-		return []finding.Fix{{Title: "Make it a list", Edits: mend.WrapInList(node)}}
-	case node.Kind == source.List && node.Style != source.Flow && node.Key != nil && node.Span.Indent() > node.Key.Span.Indent() &&
-		(want.At("elements") != nil || want.At("generators") != nil) && want.Shape == argo.Struct:
-		key := "elements"
-		if want.At(key) == nil {
-			key = "generators"
-		}
-		header := node.Span.File.Insert(node.Span.Start, key+":\n"+strings.Repeat(" ", node.Span.Indent()))
-		return []finding.Fix{{Title: "Put the items under `" + key + "`", Edits: []source.Edit{header}}}
-	case node.Kind == source.List && want.Shape != argo.String:
-		return []finding.Fix{{Title: "Remove the dashes", Edits: mend.RemoveDashes(node)}}
-	case node.Kind == source.List && len(node.Children) == 1 && node.Children[0].Kind == source.Scalar:
-		return []finding.Fix{{Title: "Use the only item", Edits: mend.Unwrap(node)}}
-	case want.Shape == argo.String && node.Key == nil && len(node.Children) == 1 && slices.Contains(field.Path, any("syncOptions")):
-		option := node.Children[0].Name + "=" + node.Children[0].Text
-		return []finding.Fix{{Title: "Write it as " + finding.Code(option), Edits: mend.SetValue(node, source.QuoteIfNeeded(option))}}
-	case want.Shape == argo.String && node.Kind != source.Scalar:
-		return []finding.Fix{{Title: "Make it a block of text", Edits: mend.ToBlockString(node)}}
-	case want.Shape == argo.String:
-		return []finding.Fix{{Title: "Put it in quotes", Edits: mend.Quote(node)}}
-	case want.Shape == argo.Struct && field.Bool():
-		return []finding.Fix{{Title: "Write `{}` to switch it on", Edits: mend.SetValue(node, "{}")}}
-	case want.Shape == argo.Map && node.Style == source.Literal:
-		return []finding.Fix{{Title: "Remove the `|`", Edits: mend.FromBlockString(node)}}
-	}
-	return []finding.Fix{{Title: "Remove the quotes", Edits: mend.Unquote(node)}}
 }
 
 // moveToPatch offers to set a templated field of the template in a new templatePatch.

@@ -193,31 +193,46 @@ func countApplications(group []*spread) int {
 	return count
 }
 
-// blameOddParameter moves a finding about a path or a value from the template to the one parameter in it, if all the Applications
-// that have the finding have it from the same line.
+// blameOddParameter moves a finding about a path or a value from the template to the one parameter in it that all the
+// Applications with the finding, and no others, have from the same line.
 func (a *analysis) blameOddParameter(one *spread) {
-	var values []source.Span
-	isOfType := one.found.Rule == finding.ValuesType || one.found.Rule == finding.KubeType
-	for _, application := range one.applications[:min(len(one.applications), 20)] {
-		for _, rendering := range a.RenderingsOf(application.Params) {
-			exact := rendering.Stage == appset.TemplateStage && isExact(rendering.Field.Path)
-			if !exact && (!isOfType || rendering.Stage > appset.PatchStage) {
-				continue
-			}
-			for _, piece := range rendering.Pieces() {
-				value := piece.Value.Outermost()
-				if value.IsZero() || !overlap(piece.From, one.found.Cause) || slices.Contains(values, value) {
-					continue
-				}
-				// Text that YAML reads as something else is the template's to quote.
-				if exact || source.QuoteIfNeeded(value.Text()) == value.Text() {
-					values = append(values, value)
-				}
-			}
+	const enough = 20
+	values := a.valuesIn(one.applications[0], one.found)
+	for _, application := range one.applications[1:min(len(one.applications), enough)] {
+		own := a.valuesIn(application, one.found)
+		values = slices.DeleteFunc(values, func(value source.Span) bool { return !slices.Contains(own, value) })
+	}
+	for _, application := range a.Applications[:min(len(a.Applications), 10*enough)] {
+		if len(values) > 1 && application.Object != nil && !slices.Contains(one.applications, application) {
+			own := a.valuesIn(application, one.found)
+			values = slices.DeleteFunc(values, func(value source.Span) bool { return slices.Contains(own, value) })
 		}
 	}
 	if len(values) == 1 {
 		one.found.Trail = slices.Insert(one.found.Trail, 0, finding.Step{At: one.found.Cause, Note: "the template puts it in here"})
 		one.found.Cause = values[0]
 	}
+}
+
+// valuesIn lists where the parameters are written that an Application's templates print into a finding's place.
+func (a *analysis) valuesIn(application *appset.Application, found *finding.Finding) []source.Span {
+	var values []source.Span
+	isOfValue := found.Rule == finding.ValuesType || found.Rule == finding.KubeType || found.Rule == finding.KubeValue
+	for _, rendering := range a.RenderingsOf(application.Params) {
+		exact := rendering.Stage == appset.TemplateStage && isExact(rendering.Field.Path)
+		if !exact && (!isOfValue || rendering.Stage > appset.PatchStage) {
+			continue
+		}
+		for _, piece := range rendering.Pieces() {
+			value := piece.Value.Outermost()
+			if value.IsZero() || !overlap(piece.From, found.Cause) || slices.Contains(values, value) {
+				continue
+			}
+			// Text that YAML reads as something else is the template's to quote.
+			if exact || source.QuoteIfNeeded(value.Text()) == value.Text() {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
 }

@@ -16,6 +16,10 @@ func (a *analysis) meantParameter(params *appset.Params, path source.Path) sourc
 	if settings := params.Settings(source.Path{synonyms[key]}); len(settings) > 0 && settings[0].Params.Generator.Kind == "clusters" {
 		return source.Path{synonyms[key]}
 	}
+	if folder := path.Parent().With("basename"); slices.Contains(folderWords, path.Key()) && path.Parent().Key() == "path" &&
+		anyHas([]*appset.Params{params}, folder) {
+		return folder
+	}
 	if !a.goMode {
 		keys := slices.DeleteFunc(appset.Keys(params.Data), func(own string) bool { return params.Data[own] == nil })
 		if meant := nearestKey(key, keys); meant != "" {
@@ -38,6 +42,51 @@ func (a *analysis) meantParameter(params *appset.Params, path source.Path) sourc
 	}
 	slices.Sort(keys)
 	return appset.Unflatten(params.Data, nearestKey(key, keys))
+}
+
+// renamedParameter returns the written parameter that stands in a missing one's place under another name, or nil. It
+// takes less likeness than a misspelling does, since no template reads it and no set with the missing one has it.
+func (a *analysis) renamedParameter(params *appset.Params, path source.Path, having []*appset.Params) source.Path {
+	holder, _ := appset.Lookup(params.Data, path.Parent())
+	wanted := appset.FlatKey(path[len(path)-1:])
+	step := strings.LastIndexByte(wanted, '.') + 1
+	var spare []source.Path
+	for _, key := range appset.Keys(holder) {
+		own := path.Parent().With(key)
+		if name, isBeside := strings.CutPrefix(key, wanted[:step]); isBeside && areAlike(name, wanted[step:]) &&
+			isWritten(params, own) && !a.isRead(own) && !anyHas(having, own) {
+			spare = append(spare, own)
+		}
+	}
+	if len(spare) != 1 {
+		return nil
+	}
+	return spare[0]
+}
+
+// areAlike holds for a word and its abbreviation, for short words that differ by one slip, and for the two words
+// for a cluster's address.
+func areAlike(a, b string) bool {
+	if a, b = strings.ToLower(a), strings.ToLower(b); len(a) > len(b) {
+		a, b = b, a
+	}
+	if a == "" || a == b {
+		return false
+	}
+	if a == "url" && b == "server" {
+		return true
+	}
+	if len(b) == 2 && len(a) == 2 {
+		return a[0] == b[0] || a[1] == b[1] || a[0] == b[1] && a[1] == b[0]
+	}
+	rest := b
+	for _, char := range a {
+		var found bool
+		if _, rest, found = strings.Cut(rest, string(char)); !found {
+			return false
+		}
+	}
+	return a[0] == b[0] || len(b) == len(a)+1 || len(a) > 2 && strings.HasSuffix(b, a)
 }
 
 // respell follows a path, taking the nearest key wherever a step is missing.
@@ -149,3 +198,5 @@ func (a *analysis) unwantedSet(params *appset.Params, path source.Path, first mi
 
 // synonyms are what people call the parameters of a cluster.
 var synonyms = map[string]string{"url": "server", "address": "server", "cluster": "name", "clusterName": "name"}
+
+var folderWords = []string{"name", "base", "dirname", "folder"}

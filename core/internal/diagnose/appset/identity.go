@@ -19,6 +19,8 @@ type fault struct {
 	message, upstream string
 	// longest is the length that a misformed text may have, or 0 for another kind of fault.
 	longest int
+	// meant is the text that the field should have, if that is known.
+	meant string
 }
 
 const (
@@ -79,10 +81,19 @@ func destinationFaults(destination argo.Field) []fault {
 		found.field, found.message = name, "`name` takes a cluster's name, and "+finding.Code(name.String())+" is its URL. Use `server`."
 	case server.String() == appset.LocalName:
 		found.field, found.message = server, "`server` takes a cluster's URL, and "+finding.Code(server.String())+" is its name. Use `name`."
+	case isNearlyLocal(server.String()):
+		found.field, found.meant = server, appset.LocalServer
+		found.message = "Argo CD finds a cluster by its exact URL, and the local one's is " + finding.Code(appset.LocalServer) + "."
 	default:
 		return nil
 	}
 	return []fault{found}
+}
+
+// isNearlyLocal leaves out the local cluster's longer addresses, under which people do register it again.
+func isNearlyLocal(url string) bool {
+	return !strings.HasPrefix(url, appset.LocalServer) &&
+		("https://"+url == appset.LocalServer || finding.Nearest(url, []string{appset.LocalServer}) != "")
 }
 
 func isLocal(url string) bool { return strings.TrimSuffix(url, "/") == appset.LocalServer }
@@ -93,6 +104,8 @@ func (f fault) finding() *finding.Finding {
 	node := f.field.Node()
 	switch key := f.field.Path.Key(); {
 	case node == nil || !f.field.Exists():
+	case f.meant != "":
+		found.Try(setText(f.field, f.meant))
 	case f.longest > 0 && len(f.field.String()) <= f.longest && !strings.ContainsAny(node.Text, "{$<"):
 		name := appset.Normalize(f.field.String())
 		found.Try(finding.Fix{Title: "Change it to " + finding.Code(name), Edits: mend.SetValue(node, source.QuoteIfNeeded(name))})

@@ -29,6 +29,9 @@ func (a *analysis) absentMergeKey(merge, child *appset.Generator) *finding.Findi
 			"The %s generator gives no %s, so as a merge key it is null for all its sets.",
 			child.Kind, finding.Code(key))
 		meant := finding.Nearest(key, appset.Keys(params.Data))
+		if child.Kind == "clusters" && meant == "" {
+			meant = synonyms[key]
+		}
 		givenElsewhere := slices.ContainsFunc(merge.Children, func(other *appset.Generator) bool {
 			return anyHas(other.Sets, source.Path{key})
 		})

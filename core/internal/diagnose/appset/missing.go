@@ -209,6 +209,9 @@ func (a *analysis) absentEverywhere(one *gap) {
 			params, meant = other.rendering.Params, a.meantParameter(other.rendering.Params, one.path)
 		}
 	}
+	if meant == nil && first.isLoud() && !first.isOptional() && (a.goMode || !isFreeText(first.rendering.Field.Path)) {
+		meant = a.renamedParameter(params, one.path, nil)
+	}
 	// A parameter that may be left out is a mistake only if one like it is given and never read.
 	if !first.isLoud() && first.isOptional() && (meant == nil || a.isRead(meant) || !isWritten(params, meant)) {
 		return
@@ -348,15 +351,7 @@ func (a *analysis) rereading(one miss, at source.Span, meant source.Path) source
 func (a *analysis) absentFromSome(one *gap) {
 	var rest []miss
 	for _, missed := range one.misses {
-		params := missed.rendering.Params
-		var found *finding.Finding
-		if meant := a.meantParameter(params, one.path); meant != nil && !a.isRead(meant) && !anyHas(one.having, meant) {
-			found = a.misspeltKey(params, meant, one.path, missed)
-		}
-		if found == nil && missed.isLoud() {
-			found = a.unwantedSet(params, one.path, missed)
-		}
-		if found != nil {
+		if found := a.slipInSet(one, missed); found != nil {
 			a.account(a.report(found), []miss{missed})
 		} else if missed.isLoud() || missed.read.Use == appset.Printed && isExact(missed.rendering.Field.Path) {
 			rest = append(rest, missed)

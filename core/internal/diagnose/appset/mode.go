@@ -16,11 +16,45 @@ func (a *analysis) checkMode() {
 		a.checkLegacyTags()
 		return
 	}
+	if a.checkGoElements() {
+		return
+	}
 	if found := a.checkGoActions(); found == nil && a.set.Get("spec", "goTemplateOptions").Exists() {
 		unused := finding.New(finding.TemplateMode, a.set.Get("spec", "goTemplateOptions").At(),
 			"`goTemplateOptions` has no effect without `goTemplate: true`.")
 		a.report(unused).Severity = finding.Info
 	}
+}
+
+// checkGoElements reports an ApplicationSet that is written for goTemplate throughout, and fails on its elements
+// before any template is reached. It reports whether this is one.
+func (a *analysis) checkGoElements() bool {
+	failures := slices.DeleteFunc(slices.Clone(a.Failures), func(failure *appset.Failure) bool { return failure.Kind != appset.NotAString })
+	if len(failures) == 0 {
+		return false
+	}
+	var first source.Span
+	for _, one := range sitesOf(a.set) {
+		if appset.ParseError(one.text()) != nil {
+			return false
+		}
+		for _, action := range actions(one.source()) {
+			if paths, _ := goPaths(inside(action).Text()); first.IsZero() && len(paths) > 0 && !isFreeText(one.field.Path) {
+				first = action
+			}
+		}
+	}
+	if first.IsZero() {
+		return false
+	}
+	found := a.report(finding.New(finding.TemplateMode, first,
+		"%s is Go's template syntax, and without `goTemplate: true` it stays as it is. Set `goTemplate: true`.", finding.Code(first.Text())))
+	found.Then(failures[0].Field.At(), "without it, an element takes only strings")
+	found.Try(finding.Fix{Title: "Set `goTemplate: true`", Edits: switchOn(a.set)})
+	for _, failure := range failures {
+		a.claim(failure.Generator, found)
+	}
+	return true
 }
 
 // allSets returns a few sets of each generator, which is enough to tell which keys there are.
@@ -224,7 +258,7 @@ func (a *analysis) checkSingleBraces() {
 		if a.goMode {
 			tag = "{{ " + reference(path, field) + " }}"
 		}
-		at := field.Text().Span(len(strings.TrimSuffix(text[:start], "$")), end+1)
+		at := field.Text().Span(len(strings.TrimSuffix(text[:start], "$")), len(text)-len(strings.TrimLeft(text[end:], "}")))
 		found := finding.New(finding.TemplateMode, at, "%s is not a template, and stays as text. Write %s.",
 			finding.Code(at.Text()), finding.Code(tag))
 		found = a.report(a.batch("single braces", found.Try(setText(field, text[:at.Start]+tag+text[at.End:]))))

@@ -98,6 +98,10 @@ func (a *analysis) misformed(application *appset.Application, one fault) *findin
 		found.Try(cleanText(rendering))
 	default:
 		a.blameParameter(found, rendering)
+		return found
+	}
+	if one.longest > 0 && len(one.field.String()) <= one.longest {
+		a.blameOddValue(found, rendering, one)
 	}
 	return found
 }
@@ -141,7 +145,8 @@ func cleanText(rendering *appset.Rendering) finding.Fix {
 	fix := finding.Fix{Title: "Use only lower-case letters, digits and `-`"}
 	for _, stretch := range rendering.Trace().Stretches {
 		at := rendering.Source().Span(stretch.From, stretch.To)
-		if clean := appset.Normalize("a" + at.Text() + "a"); !stretch.IsAction && clean[1:len(clean)-1] != at.Text() {
+		// A dollar before an action is a habit from shells and CI files, and no separator.
+		if clean := appset.Normalize("a" + strings.TrimSuffix(at.Text(), "$") + "a"); !stretch.IsAction && clean[1:len(clean)-1] != at.Text() {
 			fix.Edits = append(fix.Edits, source.Edit{At: at, Text: clean[1 : len(clean)-1]})
 		}
 	}
@@ -151,12 +156,20 @@ func cleanText(rendering *appset.Rendering) finding.Fix {
 // blameParameter moves a finding to the element that gave the text, since without goTemplate no template can clean it.
 func (a *analysis) blameParameter(found *finding.Finding, rendering *appset.Rendering) {
 	for _, piece := range rendering.Pieces() {
-		if text := piece.Value.Text(); text != appset.Normalize(text) {
-			found.Trail = []finding.Step{{At: found.Cause, Note: "puts it in"}}
-			found.Cause = piece.Value
-			found.Try(finding.Replace("Change it to "+finding.Code(appset.Normalize(text)), piece.Value, appset.Normalize(text)))
-			return
+		text := piece.Value.Text()
+		if text == appset.Normalize(text) {
+			continue
 		}
+		found.Trail = []finding.Step{{At: found.Cause, Note: "puts it in"}}
+		found.Cause = piece.Value
+		if !slices.ContainsFunc(a.RenderingsOf(rendering.Params), func(other *appset.Rendering) bool {
+			return pointsOutside(other.Field.Path) && slices.ContainsFunc(other.Pieces(), func(used argo.Piece) bool {
+				return overlap(used.Value, piece.Value)
+			})
+		}) {
+			found.Try(finding.Replace("Change it to "+finding.Code(appset.Normalize(text)), piece.Value, appset.Normalize(text)))
+		}
+		return
 	}
 }
 
@@ -226,11 +239,14 @@ func (a *analysis) repeatedName(failure *appset.Failure) *finding.Finding {
 	found := finding.New(finding.DuplicateApplication, name.At(), "Both %s and %s give the name %s, so Argo CD makes neither Application.",
 		titleOf(first), titleOf(second), finding.Code(name.String()))
 	ours, theirs := differingLeaves(second, first)
-	if ours != nil && ours.Generator.Kind == "list" &&
+	if ours != nil && (ours.Generator.Kind == "list" || ours.File != nil) &&
 		(reflect.DeepEqual(first.Data, second.Data) || a.isLoneRepeat(application, ours, theirs)) {
 		found.Cause, found.Message = ours.Source.At(), found.Message+" Change or remove one of them."
+		if ours.File != nil {
+			found.Cause = a.namingEntry(application, ours).At()
+		}
 		found.Then(theirs.Source.At(), "the first").Then(name.At(), "makes the name")
-		if reflect.DeepEqual(first.Data, second.Data) {
+		if reflect.DeepEqual(first.Data, second.Data) && ours.File == nil {
 			found.Try(finding.Fix{Title: "Remove the repeated element", Edits: mend.Remove(ours.Source.Node())})
 		}
 		return a.batch("repeated in "+ours.Generator.Spec.Path.String(), found)
@@ -254,6 +270,18 @@ func (a *analysis) repeatedName(failure *appset.Failure) *finding.Finding {
 		found.Message += " The two generators overlap: narrow one, or put them in a `merge`."
 	}
 	return found
+}
+
+// namingEntry returns the first entry of a git file that goes into an Application's name, or else the whole file.
+func (a *analysis) namingEntry(application *appset.Application, file *appset.Params) argo.Field {
+	if rendering := a.renderingAt(application, application.Object.Get("metadata", "name")); rendering != nil {
+		for _, read := range rendering.Trace().Reads {
+			if isWritten(file, read.Path) {
+				return settingOf(file, read.Path)
+			}
+		}
+	}
+	return file.Source
 }
 
 func differingLeaves(a, b *appset.Params) (ofA, ofB *appset.Params) {

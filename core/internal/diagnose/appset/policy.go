@@ -58,6 +58,14 @@ var syncOptions = []string{
 	"PrunePropagationPolicy", "Replace", "RespectIgnoreDifferences", "ServerSideApply", "SkipDryRunOnMissingResource", "Validate",
 }
 
+// syncOptionFor returns the sync option that a key is named after, or "".
+func syncOptionFor(key string) string {
+	if at := slices.IndexFunc(syncOptions, func(option string) bool { return strings.EqualFold(option, key) }); at >= 0 {
+		return syncOptions[at]
+	}
+	return ""
+}
+
 // misspeltOption reports a sync option that is nearly a real one. Argo CD compares them as text, and ignores the rest.
 func misspeltOption(option argo.Field) *finding.Finding {
 	name, value, _ := strings.Cut(strings.Replace(option.String(), ":", "=", 1), "=")

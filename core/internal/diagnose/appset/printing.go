@@ -203,6 +203,12 @@ func (a *analysis) printsTag(one printing) (*finding.Finding, string) {
 }
 
 func testsString(one miss) *finding.Finding {
+	if settings := one.rendering.Params.Settings(one.read.Path); len(settings) > 0 && isAmongBooleans(settings[0], one.read.Path) {
+		field := settings[0].Field
+		return finding.New(finding.ParameterType, field.At(),
+			"With quotes, this `false` is a string, and any string that is not empty counts as true. Remove the quotes.").
+			Then(one.action(), "tests it").Try(finding.Fix{Title: "Remove the quotes", Edits: mend.Unquote(field.Node())})
+	}
 	found := finding.New(finding.ParameterType, one.action(),
 		"%s is the string `false` for %s, and any string that is not empty counts as true. "+
 			"Compare it with `eq`.", shown(one.read.Path), titleOf(one.rendering.Params))
@@ -211,4 +217,17 @@ func testsString(one miss) *finding.Finding {
 	}
 	at := one.at()
 	return found.Try(finding.Replace("Compare it with `true`", at, "eq (toString "+at.Text()+") "+goQuote("true", one.rendering.Field)))
+}
+
+// isAmongBooleans reports whether at least half of a generator's sets give a parameter as a real boolean.
+func isAmongBooleans(setting appset.Setting, path source.Path) bool {
+	booleans, others := 0, 0
+	for _, sibling := range setting.Params.Generator.Sets {
+		if value, found := appset.Lookup(sibling.Data, path); value == true || value == false {
+			booleans++
+		} else if found {
+			others++
+		}
+	}
+	return !setting.Computed && booleans >= max(1, others)
 }

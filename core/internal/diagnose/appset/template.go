@@ -39,6 +39,12 @@ func (a *analysis) templateFailure(rendering *appset.Rendering) *finding.Finding
 	complaint := strings.NewReplacer("interface {}", "any value", "map[string]string", "a map of strings", "map[string]interface {}", "a map",
 		"float64", "a number", "[]interface {}", "a list", "[]string", "a list").Replace(err.Complaint)
 	found := finding.New(finding.SetTemplate, action, "For %s, this fails: %s.", titleOf(rendering.Params), complaint)
+	if a.foreignNotation(found, site{field: rendering.Field, isKey: rendering.IsKey}) {
+		return found
+	}
+	if empty := emptyHolder(rendering); empty != nil {
+		return empty.Then(action, "reads a key of it")
+	}
 	if err.Call != nil {
 		explainCall(found, rendering)
 	}
@@ -151,9 +157,12 @@ func (a *analysis) parseFinding(at site, err *appset.TemplateError) *finding.Fin
 	}
 	found := finding.New(finding.SetTemplate, culprit, "This is not a valid Go template: %s.", err.Complaint)
 	switch _, quoted, _ := strings.Cut(err.Complaint, " "); {
+	case err.Complaint != "unexpected EOF" && (strayBraces(found) || a.foreignNotation(found, at)):
 	case strings.HasPrefix(err.Complaint, "function "):
 		name, _ := strconv.Unquote(strings.TrimSuffix(quoted, " not defined"))
 		a.unknownFunction(found, name, at)
+	case strings.HasPrefix(err.Complaint, "undefined variable") &&
+		undefinedVariable(found, file, strings.Trim(strings.TrimPrefix(quoted, "variable"), ` "`)):
 	case strings.HasPrefix(err.Complaint, "undefined variable") && isFreeText(at.field.Path):
 		found.Message = "Argo CD renders " + finding.Code(culprit.Text()) +
 			" itself, and has no such variable. If it is meant for another tool, escape it."
@@ -273,6 +282,9 @@ func (a *analysis) oddKey(found *finding.Finding, at site) {
 				continue
 			}
 			key = strings.NewReplacer(`["`, ".", `['`, ".", `"]`, "", `']`, "", "segments[", "segments.", `."`, ".", `"`, "").Replace(key)
+			if strings.Contains(key, ",") || slices.Contains(strings.Split(key, "."), "") {
+				continue
+			}
 			if strings.Contains(key, "segments.") {
 				key = strings.TrimSuffix(key, "]")
 			}

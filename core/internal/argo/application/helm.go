@@ -72,6 +72,9 @@ func (s *Source) Release(packed map[string]*source.File) *Release {
 
 func (s *Source) addParameters(release *Release, packed map[string]*source.File) {
 	for _, field := range s.Get("helm", "parameters").Items() {
+		if !field.Get("name").Exists() {
+			continue // Helm sets the key "", which no chart reads
+		}
 		kind := helm.SetValue
 		if field.Get("forceString").Bool() {
 			kind = helm.SetString

@@ -20,7 +20,7 @@ func (p *part) lostSettings(checked diagnose.Result) []*finding.Finding {
 		[]*finding.Finding{p.optionsOfRef(), p.chartInGit(), p.pathBesideChart(), p.twoRevisions()})
 	if p.release != nil {
 		findings = slices.Concat(findings, []*finding.Finding{p.valuesBesideObject(), p.ownDefaults()}, p.beatenParameters(),
-			p.changedParameters(checked.Findings),
+			p.changedParameters(checked.Findings), p.misshapenParameters(),
 			p.restartedLists(checked.Findings), p.hiddenSlips(), p.shadowedFiles(), p.unexpanded(checked.Output))
 	}
 	if p.Type == application.Kustomize {
@@ -64,15 +64,32 @@ func (p *part) pathBesideChart() *finding.Finding {
 
 func (p *part) chartInGit() *finding.Finding {
 	url, chart := p.Get("repoURL").String(), p.Get("chart")
-	if !chart.Exists() ||
-		!strings.HasPrefix(url, "git@") && !strings.HasPrefix(url, "ssh://") && (!strings.HasSuffix(url, ".git") || p.chart != nil) {
+	if !chart.Exists() {
 		return nil
+	}
+	standsIn := p.chart != nil && !strings.Contains(chart.String(), "/")
+	if !strings.HasPrefix(url, "git@") && !strings.HasPrefix(url, "ssh://") && (!strings.HasSuffix(url, ".git") || standsIn) {
+		return p.branchForVersion()
 	}
 	found := finding.New(finding.InvalidSource, chart.At(),
 		"`chart` names a chart in a Helm repository, and %s is a git repository. Give the chart's folder as `path` instead.", code(url))
 	if node := chart.Node(); node != nil && p.session.Files.IsFile(path.Join(argo.Home(p.Plan.Repos), chart.String(), "Chart.yaml")) {
 		offer(found, mend.RenameKey(node, "path"), "Rename it to `path`")
 	}
+	return found
+}
+
+// branchForVersion leaves registries out, since their tags may be any word.
+func (p *part) branchForVersion() *finding.Finding {
+	revision := p.Get("targetRevision")
+	if !strings.HasPrefix(p.Get("repoURL").String(), "http") ||
+		!slices.Contains([]string{"HEAD", "main", "master", "latest", "stable"}, revision.String()) {
+		return nil
+	}
+	found := finding.New(finding.InvalidSource, revision.At(),
+		"With `chart`, `targetRevision` is the chart's version or a range, and %s is neither. For the newest version, write `'*'`.",
+		code(revision.String()))
+	found.Upstream = "invalid revision: failed to determine semver constraint: improper constraint: " + revision.String()
 	return found
 }
 

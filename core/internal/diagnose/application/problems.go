@@ -36,6 +36,9 @@ func (p *part) explain(problem application.Problem) *finding.Finding {
 			offer(found, remove(field), "Remove `directory`")
 		}
 	case application.UnknownRef:
+		if p.intendedLender(application.RefName(field.String())) != nil {
+			return nil // that source's own refusal says it
+		}
 		found = p.unknownRef(field)
 	case application.NoFile, application.NoGlobMatch:
 		found = p.noFile(*problem.Location)
@@ -47,6 +50,9 @@ func (p *part) explain(problem application.Problem) *finding.Finding {
 	default:
 		if found = finding.New(finding.InvalidSource, problem.At, "%s", problem.Message); problem.At.IsZero() {
 			found.Cause = field.At()
+		}
+		if key := field.Path.Key(); key == "ref" || key == "path" {
+			p.adviseLender(found)
 		}
 	}
 	found.Upstream = problem.Upstream
@@ -84,6 +90,10 @@ func (p *part) noPath(field argo.Field) *finding.Finding {
 		found.Message += " To take one file from it, add `directory.include`."
 		return found
 	}
+	if twice := doubledStart(written); twice != "" && files.IsDir(path.Join(p.Repository.Dir, written[len(twice):])) {
+		found.Message += " It starts with " + code(twice) + " twice."
+		return offer(found, []source.Edit{{At: field.Text().Span(0, len(twice))}}, "Remove the first "+code(twice))
+	}
 	search := nearby.Search{Files: files, Root: p.Repository.Dir, From: p.Repository.Dir, Written: written, Fits: files.IsDir}
 	if holder := field.At().Outermost(); !holder.IsZero() {
 		search.Also = []string{path.Dir(holder.File.Name)}
@@ -92,6 +102,16 @@ func (p *part) noPath(field argo.Field) *finding.Finding {
 		p.propose(found, field, guess, nearby.Way(p.Repository.Dir, guess.Name))
 	}
 	return found
+}
+
+// doubledStart returns the folders with which a path starts twice, as when a template puts them before a whole path.
+func doubledStart(written string) string {
+	for end, char := range written {
+		if char == '/' && strings.HasPrefix(written[end+1:], written[:end+1]) {
+			return written[:end+1]
+		}
+	}
+	return ""
 }
 
 // propose offers another path. Where a generator gave the part that differs, that is the cause.
@@ -120,6 +140,9 @@ func (p *part) noFile(at application.Location) *finding.Finding {
 		found.Message = "No file of the repository matches " + code(at.Path) + "."
 	}
 	switch names := strings.FieldsFunc(field.String(), func(char rune) bool { return char == ',' || char == ' ' }); {
+	case strings.HasPrefix(field.String(), `\$`):
+		found.Message = "A backslash escapes nothing here: it is part of the path, which so names no ref. Remove it."
+		return offer(found, retype(field, field.String()[1:]), "Remove the backslash")
 	case len(names) > 1 && path.Ext(names[0]) == path.Ext(names[len(names)-1]):
 		found.Message = "This is read as the name of one file. Give each file an item of its own, with the dashes lined up."
 		return offer(found, split(field, slices.DeleteFunc(names, func(name string) bool { return name == "-" })), "Make each an item")
@@ -205,35 +228,4 @@ func (p *part) couldBeValues(name string) bool {
 	}
 	dir := path.Dir(name)
 	return dir == p.Dir && path.Base(name) != "values.yaml" || !files.IsFile(path.Join(dir, "Chart.yaml"))
-}
-
-func (p *part) unknownRef(field argo.Field) *finding.Finding {
-	name := application.RefName(field.String())
-	found := finding.New(finding.InvalidSource, field.Text().Span(0, 1+len(name)),
-		"No source has %s.", code("ref: "+strings.Trim(name, "{}")))
-	var refs []string
-	var idle []*application.Source
-	for _, other := range p.Plan.Sources {
-		if ref := other.Get("ref"); ref.Exists() {
-			refs = append(refs, ref.String())
-		} else if other != p.Source && !other.Get("chart").Exists() {
-			idle = append(idle, other)
-		}
-	}
-	switch meant := finding.Nearest(name, refs); {
-	case slices.Contains(application.Variables, strings.Trim(name, "{}")):
-		found.Message = "Under `sources`, a path that starts with `$` names a ref. Put `./` in front of the variable."
-		offer(found, retype(field, "./"+field.String()), "Start it with `./`")
-	case meant != "" || len(refs) == 1:
-		if meant == "" {
-			meant = refs[0]
-		}
-		found.Message += " Did you mean " + code("$"+meant) + "?"
-		offer(found, retype(field, "$"+meant+strings.TrimPrefix(field.String(), "$"+name)), "Change it to "+code("$"+meant))
-	case len(idle) == 1:
-		found.Message += " Add it to the source that holds the file."
-		found.Then(idle[0].Get("repoURL").At(), "the git source")
-		offer(found, add(idle[0].Written, source.Path{"ref"}, source.QuoteIfNeeded(name)), "Add "+code("ref: "+name))
-	}
-	return found
 }

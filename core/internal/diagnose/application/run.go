@@ -131,6 +131,7 @@ func (p *part) isInHome(at application.Location) bool {
 
 // settle gives the findings of a source's tool a place in the Application where they have none of their own.
 func (p *part) settle(list finding.List) finding.List {
+	list.Findings = p.withoutNameSymptoms(list.Findings)
 	for _, found := range list.Findings {
 		if p.release != nil {
 			p.adviseOnParameter(found)
@@ -141,6 +142,25 @@ func (p *part) settle(list finding.List) finding.List {
 		}
 	}
 	return list
+}
+
+// withoutNameSymptoms drops what is wrong with objects only for the release name that Helm has refused.
+func (p *part) withoutNameSymptoms(findings []*finding.Finding) []*finding.Finding {
+	isOfName := func(found *finding.Finding) bool {
+		return !found.Cause.IsZero() && found.Cause.File.Name == "--name-template"
+	}
+	at := slices.IndexFunc(findings, isOfName)
+	target, isChart := p.target.(*chart.Target)
+	if at < 0 || !isChart || len(findings) == 1 {
+		return findings
+	}
+	job := target.Case().Result.Job
+	job.ReleaseName = "release"
+	remaining := chart.ForJob(p.session, job).Check().Findings
+	return slices.DeleteFunc(slices.Clone(findings), func(found *finding.Finding) bool {
+		return found != findings[at] &&
+			!slices.ContainsFunc(remaining, func(other *finding.Finding) bool { return other.Cause.Outermost() == found.Cause.Outermost() })
+	})
 }
 
 // fieldBehind is the field that gave a flag of Helm's, and else the one that names the source.

@@ -1,6 +1,7 @@
 package kustomization
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"strings"
@@ -44,6 +45,9 @@ func (t *Target) explainFailure(failure kustomize.Failure) []*finding.Finding {
 		found = t.failedStep(failure.Step)
 	default:
 		found = t.faultyPath(failure)
+	}
+	if found == nil {
+		found = misfitField(failure)
 	}
 	if found == nil {
 		found = finding.New(finding.KustomizeField, placeOf(failure), "Kustomize fails here: %s.", complaint(failure.Err))
@@ -90,6 +94,30 @@ func placeOf(failure kustomize.Failure) source.Span {
 var wrappers = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^.*(recursed \w+ \w+ path '[^']*': |accumulating components: |with config: ` + "`[^`]*`" + `: )`)
 })
+
+var misfitPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`cannot unmarshal \w+ into Go struct field \w*\.([\w.]+) of type (\S+)`)
+})
+
+// misfitField places a field of the wrong type in a plugin's configuration, whose types only the library knows.
+func misfitField(failure kustomize.Failure) *finding.Finding {
+	if failure.Step == nil || failure.Err == nil {
+		return nil
+	}
+	match := misfitPattern().FindStringSubmatch(failure.Err.Error())
+	if match == nil {
+		return nil
+	}
+	node, steps := failure.Step.Node, strings.Split(match[1], ".")
+	for _, key := range steps {
+		node = within(node, key)
+	}
+	want := cmp.Or(map[string]string{"string": "a string", "bool": "a boolean", "int64": "a whole number"}[match[2]], "a map")
+	if strings.HasPrefix(match[2], "[]") {
+		want = "a list"
+	}
+	return finding.New(finding.KustomizeField, node.Headline(), "Kustomize needs %s at %s.", want, code(steps[len(steps)-1]))
+}
 
 // complaint is the library's last word, for a failure that has no better explanation.
 func complaint(err error) string {

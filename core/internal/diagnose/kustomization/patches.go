@@ -33,7 +33,7 @@ func (t *Target) failedPatch(step *kustomize.Step) *finding.Finding {
 	if found := malformed(step.Text, false); found != nil {
 		return found
 	}
-	if found := badPattern(step, patch.Target); found != nil {
+	if found := cmp.Or(badPattern(step, patch.Target), t.listForLabels(step, patch.Target)); found != nil {
 		return found
 	}
 	first := step.Text.YAML().First()

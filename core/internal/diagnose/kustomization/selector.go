@@ -64,16 +64,7 @@ func (s selector) accepts(object *kustomize.Object, field string) bool {
 		return true
 	}
 	if strings.HasSuffix(field, "Selector") {
-		parsed, err := kyaml.Parse(object.Node.Span.Text())
-		if err != nil {
-			return false
-		}
-		matches := parsed.MatchesLabelSelector
-		if field == "annotationSelector" {
-			matches = parsed.MatchesAnnotationSelector
-		}
-		matched, _ := matches(want)
-		return matched
+		return fitsSelector(object, field, want)
 	}
 	if field == "namespace" && !s.isPattern && !kube.IsNamespaced(text(object.Node, "apiVersion"), text(object.Node, "kind"), nil) {
 		return true
@@ -84,6 +75,20 @@ func (s selector) accepts(object *kustomize.Object, field string) bool {
 		}
 		return value == want || s.isPattern && matchesWhole(want, value)
 	})
+}
+
+func fitsSelector(object *kustomize.Object, field, want string) bool {
+	defer func() { _ = recover() }() // the library crashes on labels that are not a map, and those fit nothing
+	parsed, err := kyaml.Parse(object.Node.Span.Text())
+	if err != nil {
+		return false
+	}
+	matches := parsed.MatchesLabelSelector
+	if field == "annotationSelector" {
+		matches = parsed.MatchesAnnotationSelector
+	}
+	matched, _ := matches(want)
+	return matched
 }
 
 func matchesWhole(pattern, value string) bool {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/types"
+
 	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
@@ -59,6 +61,20 @@ func namelessContainer(list *source.Node) *finding.Finding {
 		if isContainer(item) && item.Get("name") == nil && item.Get("$patch") == nil {
 			return respell(finding.New(finding.KustomizePatch, item.Headline(),
 				"Containers merge by `name`, and this has none, so the patch leaves the object with no containers. Add its `name`."), item, "name")
+		}
+	}
+	return nil
+}
+
+// listForLabels finds the object on whose labels the library crashes when a target selects by them.
+func (t *Target) listForLabels(step *kustomize.Step, target *types.Selector) *finding.Finding {
+	if target == nil || target.LabelSelector == "" {
+		return nil
+	}
+	for _, object := range t.build.Before(step) {
+		if labels := object.Written.At("metadata", "labels"); len(labels.Items()) > 0 {
+			return finding.New(finding.KustomizeResource, labels.Headline(), "`labels` must be a map, but this is a list.").
+				Then(within(step.Node, "target").Headline(), "Kustomize fails when it selects by them")
 		}
 	}
 	return nil

@@ -62,9 +62,12 @@ func discover(session *diagnose.Session, dir string) []candidate {
 		}
 	}
 	for _, name := range f.documents {
-		if file, err := f.files.File(name); err == nil && application.Holds(file) {
+		file, err := f.files.File(name)
+		switch {
+		case err != nil || f.isAmongPatches(name):
+		case application.Holds(file):
 			add(name, applications)
-		} else if err == nil && f.isManifest(file) {
+		case f.isManifest(file):
 			add(name, leaves)
 		}
 	}
@@ -110,8 +113,9 @@ func (f *finder) visitFolder(dir string) {
 				f.take(dir, node.Text[strings.Index(node.Text, "=")+1:])
 			}
 		}
-		// A component is nothing by itself.
-		if file.YAML().First().Get("kind").Value() != "Component" {
+		// A component is nothing by itself. Mere braces may be a mistake, so they alone do not make a template.
+		isTemplate := isScaffolding(file) && (strings.Contains(file.Text(), "{%") || strings.Contains(dir, "{{"))
+		if file.YAML().First().Get("kind").Value() != "Component" && !isTemplate {
 			f.kustomizations = append(f.kustomizations, dir)
 		}
 		return
@@ -178,14 +182,21 @@ func (f *finder) isManifest(file *source.File) bool {
 	if strings.Contains(text, "\nkind: Application") {
 		return true
 	}
-	if strings.Contains(text, "{{") || strings.Contains(text, "{%") {
-		if _, err := source.Decode(text); err != nil || file.YAML().Err != nil {
-			return false
-		}
+	return !isScaffolding(file) && kustomizationIn(f.files, path.Dir(file.Name)) == nil
+}
+
+func (f *finder) isAmongPatches(name string) bool {
+	dir := path.Dir(name)
+	return strings.Contains(path.Base(dir), "patch") && kustomizationIn(f.files, path.Dir(dir)) != nil
+}
+
+// isScaffolding reports whether a file is a template for another tool, such as Jinja, and not YAML yet.
+func isScaffolding(file *source.File) bool {
+	if !strings.Contains(file.Text(), "{{") && !strings.Contains(file.Text(), "{%") {
+		return false
 	}
-	dir := path.Dir(file.Name)
-	return kustomizationIn(f.files, dir) == nil &&
-		(!strings.Contains(path.Base(dir), "patch") || kustomizationIn(f.files, path.Dir(dir)) == nil)
+	_, err := source.Decode(file.Text())
+	return err != nil || file.YAML().Err != nil
 }
 
 func kustomizationIn(files *source.Workspace, dir string) *source.File {

@@ -188,6 +188,8 @@ func (k *known) counts(text string, match stretch, whole bool) bool {
 	switch {
 	case strings.HasPrefix(after, "…") || strings.HasPrefix(after, "..."):
 		return true
+	case isWordOfSentence(before, piece, after):
+		return false
 	case k.isOrdinary(piece):
 		isValue := strings.HasSuffix(strings.TrimRight(before, `"'`), ": ") || strings.HasSuffix(before, "=") ||
 			strings.HasSuffix(before, `"`) && !strings.HasPrefix(after, `":`)
@@ -196,6 +198,13 @@ func (k *known) counts(text string, match stretch, whole bool) bool {
 		return isWord || len(piece) >= distinctSize || looksChosen(piece)
 	}
 	return isWord && (looksChosen(piece) || len(piece) >= distinctSize) || len(piece) >= 2*distinctSize
+}
+
+// isWordOfSentence reports whether a short word stands between others, as a password such as "pass" does in our own text.
+func isWordOfSentence(before, piece, after string) bool {
+	next, isSpaced := strings.CutPrefix(after, " ")
+	return len(piece) < wordSize && !strings.ContainsFunc(piece, func(char rune) bool { return !unicode.IsLetter(char) }) &&
+		strings.HasSuffix(before, " ") && isSpaced && next != "" && (next[0] == '`' || unicode.IsLetter(rune(next[0])))
 }
 
 func (k *known) isOrdinary(piece string) bool {

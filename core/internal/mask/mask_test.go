@@ -192,6 +192,7 @@ c: {password: 0755}
 d: {password: admin, existingSecret: db-login}
 e: {password: "s3cr3t: rest-0f-it"}
 f: {password: xy}
+g: {password: give}
 admin: {enabled: true}
 key:
   privateKey: |
@@ -211,6 +212,7 @@ key:
 		"`admin.password` is set by an admin, in `db-login`, to \"«admin»\"",
 		"invalid map key: map[«s3cr3t»:«rest-0f-it»]",
 		"`«xy»` is no proxy",
+		"it is `«give»`, so give `--fetch` or give it a name",
 		"the line «Zmlyc3QgbGluZQ+/» is not YAML",
 		"«innocent-key-9» of shopkeeper is not-secret-1",
 		"given «from,a file».",

@@ -104,5 +104,8 @@ func YAMLProblem(err error) (line int, complaint string) {
 		return 0, err.Error()
 	}
 	line, _ = strconv.Atoi(parts[1])
+	if strings.HasPrefix(parts[2], "invalid map key") {
+		return line, "a map or a list stands where a key should" // the parser's words go on in Go's notation
+	}
 	return line, parts[2]
 }

@@ -178,6 +178,14 @@ func (r *Run) selectFields(expr *Expr, dot value, input *value) value {
 	return current
 }
 
+func lacksField(kind reflect.Type, name string) bool {
+	if kind.Kind() != reflect.Struct {
+		return false
+	}
+	_, found := kind.FieldByName(name)
+	return !found
+}
+
 // field takes one step of a Select, for all but a key that a plain map has.
 func (r *Run) field(expr *Expr, from value, name string, hasArguments bool) value {
 	fail := func(kind Kind, format string, args ...any) {
@@ -191,7 +199,7 @@ func (r *Run) field(expr *Expr, from value, name string, hasArguments bool) valu
 		fail(MissingKey, "nil data; no entry for key %q", name)
 	case from.data == nil:
 		return value{}
-	case data.Kind() == reflect.Pointer && data.IsNil():
+	case data.Kind() == reflect.Pointer && data.IsNil() && !lacksField(data.Type().Elem(), name):
 		fail(NilAccess, "nil pointer evaluating %s.%s", from.typeName(), name)
 	case from.addressable:
 		data = reflect.ValueOf(from.address())

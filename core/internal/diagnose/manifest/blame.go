@@ -103,7 +103,8 @@ func (f *fixes) forUnknownField(symptom *kube.Symptom) {
 	f.rename(symptom)
 	if isSunken(symptom) {
 		key, holder := node.Key.Span, node.Parent
-		f.add(mend.Indent(key.File, key.Line(), key.Line(), holder.Key.Span.Indent()-key.Indent()), "Line it up with %s", finding.Code(holder.Name))
+		step := holder.Key.Span.Indent() - key.Indent()
+		f.add(mend.Indent(key.File, key.Line(), key.Line(), step), "Line it up with %s", finding.Code(holder.Name))
 	}
 	if symptom.MoveTo != nil {
 		place := "the top level"

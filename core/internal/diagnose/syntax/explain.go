@@ -35,7 +35,7 @@ func ExplainRated(file *source.File, rate func(repaired *source.File) int) *find
 			return withFault(invisibleFinding(characters, widths), fault)
 		}
 	}
-	if action := blockAction(fault, whole); action != nil {
+	if action := cmp.Or(patchWithoutBar(fault, whole), blockAction(fault, whole)); action != nil {
 		return withFault(action, fault)
 	}
 	if fenced := fences(fault); fenced != nil {
@@ -65,6 +65,21 @@ func bestGuess(fault *Fault, whole source.Span, rate func(*source.File) int) *Gu
 		}
 	}
 	return cmp.Or(best, second)
+}
+
+// patchWithoutBar reports an ApplicationSet's templatePatch that is written as YAML, and fails on its actions.
+func patchWithoutBar(fault *Fault, whole source.Span) *finding.Finding {
+	for _, line := range linesUpFrom(fault.Line) {
+		if line.Trimmed().Text() != "templatePatch:" {
+			continue
+		}
+		fix := finding.Fix{Title: "Add `|`", Edits: []source.Edit{line.File.Insert(line.Trimmed().End, " |")}}
+		if wholly, partly := fault.Passes(whole, fix.Edits); wholly || partly {
+			return finding.New(finding.YAMLSyntax, line.Trimmed(),
+				"`templatePatch` must be a string, or its actions are read as YAML. Write `templatePatch: |`.").Try(fix)
+		}
+	}
+	return nil
 }
 
 // blockAction reports a template's if, with or range between the lines of a file that is read as YAML first.

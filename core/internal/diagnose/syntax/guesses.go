@@ -153,6 +153,8 @@ func punctuationGuesses(line source.Span) []Guess {
 	quoted := source.Quote(text)
 	if inner, whole := strings.CutPrefix(text, `"`); whole && strings.HasSuffix(inner, `"`) {
 		quoted = "'" + strings.ReplaceAll(inner[:len(inner)-1], "'", "''") + "'"
+	} else if inner, whole := strings.CutPrefix(text, "'"); whole && strings.HasSuffix(inner, "'") {
+		quoted = source.Quote(inner[:len(inner)-1])
 	}
 	message := "YAML reads a part of " + finding.Code(text) + " as syntax of its own. Put the value in quotes."
 	if text[0] == '*' && !strings.ContainsAny(text, "./ ") && len(text) > 1 {

@@ -50,9 +50,6 @@ func Locate(part source.Span) *Fault {
 		_, said := source.YAMLProblem(err)
 		return said == complaint
 	})
-	if strings.HasPrefix(complaint, "invalid map key") {
-		complaint = "a map or a list stands where a key should" // the parser's words go on in Go's notation
-	}
 	line := file.Line(first + index)
 	return &Fault{Line: file.Span(max(line.Start, part.Start), min(line.End, part.End)), Complaint: complaint}
 }

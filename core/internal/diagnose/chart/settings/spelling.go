@@ -51,6 +51,9 @@ func (f *finder) respell(setting *evidence.Setting) *finding.Finding {
 		code(nearest),
 	)
 	f.showRead(found, parent.With(nearest))
+	if setting.Node == nil && !keyInFlag(setting).IsZero() {
+		return found.Try(finding.Replace("Rename it to "+code(nearest), keyInFlag(setting), nearest))
+	}
 	return found.Try(renamed(setting.Node, nearest))
 }
 

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -160,10 +161,30 @@ func entryOf(setting *evidence.Setting) source.Span {
 }
 
 func keyOf(setting *evidence.Setting) source.Span {
-	if setting.Node == nil || setting.Node.Key == nil {
+	switch {
+	case setting.Node == nil:
+		return cmp.Or(keyInFlag(setting), setting.At)
+	case setting.Node.Key == nil:
 		return setting.At
 	}
 	return setting.Node.Key.Span
+}
+
+// keyInFlag returns the last key of a flag's path where it is written, or zero if it is written with escapes.
+func keyInFlag(setting *evidence.Setting) (at source.Span) {
+	name, _, _ := strings.Cut(setting.At.Text(), "=")
+	end := 0
+	for _, step := range setting.Path {
+		if key, isKey := step.(string); isKey {
+			start := strings.Index(name[end:], key)
+			if start < 0 || key == "" {
+				return source.Span{}
+			}
+			end += start + len(key)
+			at = setting.At.File.Span(setting.At.Start+end-len(key), setting.At.Start+end)
+		}
+	}
+	return at
 }
 
 func (f *finder) equalsDefault(setting *evidence.Setting) bool {

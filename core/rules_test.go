@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -72,7 +73,7 @@ func example(t *testing.T, s *scenario) string {
 	found := report.Findings[at]
 
 	var text strings.Builder
-	if content, err := engine.Read(found.Cause.File); err == nil && found.Cause.Excerpt != "" {
+	if content, err := engine.Read(found.Cause.File); err == nil && found.Cause.Excerpt != "" && utf8.Valid(content) {
 		lines := strings.Split(strings.TrimRight(string(content), "\n"), "\n")
 		fmt.Fprintf(&text, "```text\n%s\n", path.Clean(found.Cause.File))
 		for number := max(1, found.Cause.Line-reach); number <= min(len(lines), found.Cause.Line+reach/2); number++ {

@@ -168,6 +168,19 @@ export const runaways = {
     at: "a.yaml:7",
     says: "outside",
   },
+  "a replacement that creates list items without end": {
+    files: () => ({
+      "k/kustomization.yaml": `resources: [a.yaml]
+replacements:
+  - sourceValue: b
+    targets: [{select: {kind: ConfigMap}, options: {create: true}, fieldPaths: ["metadata.finalizers.[=^b]"]}]
+`,
+      "k/a.yaml": configMap("a"),
+    }),
+    target: "k",
+    at: "k/kustomization.yaml:4",
+    says: "never finish",
+  },
   "generators that multiply": file("a.yaml", () =>
     applicationSet([matrix(list("a", 1000), matrix(list("b", 1000), list("c", 1000)))], "{{ .a }}{{ .b }}{{ .c }}"),
   ),

@@ -65,7 +65,9 @@ func (j *job) run() outcome {
 	}
 	return outcomes.Get([sha256.Size]byte(digest.Sum(nil)), size, func() outcome {
 		text, err := j.build()
-		if err != nil {
+		if errors.Is(err, ErrEndless) {
+			return outcome{err: ErrEndless}
+		} else if err != nil {
 			return outcome{err: errors.New(addressPattern().ReplaceAllString(err.Error(), "0x0"))}
 		}
 		return outcome{output: source.NewFile(j.name, text, source.Rendered)}
@@ -78,7 +80,10 @@ func (j *job) build() (text string, err error) {
 		defer hush()()
 	}
 	defer func() {
-		if crash := recover(); crash != nil {
+		crash := recover()
+		if cause, isError := crash.(error); isError {
+			err = fmt.Errorf("panic: %w", cause)
+		} else if crash != nil {
 			err = fmt.Errorf("panic: %v", crash)
 		}
 	}()

@@ -19,7 +19,9 @@ func (t *Target) failures() finding.List {
 	for _, failure := range t.build.Failures {
 		for i, found := range t.explainFailure(failure) {
 			found.Severity = finding.Error
-			if i == 0 && failure.Err != nil && found.Rule != finding.Limit {
+			if errors.Is(failure.Err, kustomize.ErrEndless) {
+				found.Message += " Kustomize would never finish: the list item that `create` adds does not match the path, so it adds another."
+			} else if i == 0 && failure.Err != nil && found.Rule != finding.Limit {
 				found.Upstream = "Error: " + failure.Err.Error()
 			}
 			list.Add(found)

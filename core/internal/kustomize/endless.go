@@ -17,7 +17,7 @@ var ErrEndless = errors.New("it adds one list item after another, and never ends
 
 // That recursion depends on the objects, so it cannot be foreseen. The one place to break it is the library's
 // replaceable maker of encoders, which it calls for each item.
-func init() {
+func init() { //nolint:gochecknoinits // set later, it would race with other users of the library
 	const callsBetweenLooks = 251
 	var calls atomic.Uint32
 	newEncoder := yaml.NewEncoder

@@ -79,7 +79,10 @@ async function timeChart(chart, helm) {
       mistake: edit(valuesFile(misspelt(chart.keys), 200 + round), 1),
       rename: edit(valuesFile(["fullnameOverride"], `name${round}`), 0),
     };
-    for (const [name, work] of Object.entries(works)) (times[name] ??= []).push(await timed(work));
+    for (const [name, work] of Object.entries(works)) {
+      times[name] ??= [];
+      times[name].push(await timed(work));
+    }
   }
   await engine.close();
   return { ...Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all)])), first };

@@ -26,7 +26,8 @@ async function windowHasOpened(browser) {
   const session = await browser.newBrowserCDPSession();
   const spent = async () =>
     (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
-  for (let before = -1, now = await spent(); now - before > 0.02; [before, now] = [now, await spent()]) await sleep(200);
+  for (let before = -1, now = await spent(); now - before > 0.02; [before, now] = [now, await spent()])
+    await sleep(200);
   await session.detach();
 }
 

@@ -124,7 +124,7 @@ export const runaways = {
   "a loop of such patterns": template(
     '{{ $a := repeat 64 "a" }}{{ range 1000000000 }}{{ $_ := regexReplaceAll "a*b|a" $a "" }}{{ end }}',
   ),
-  "a loop of certificates": template('{{ range 1000000 }}{{ $_ := genCA (toString .) 1 }}{{ end }}'),
+  "a loop of certificates": template("{{ range 1000000 }}{{ $_ := genCA (toString .) 1 }}{{ end }}"),
   "a loop of DSA keys": template('{{ range 1000000 }}{{ $_ := genPrivateKey "dsa" }}{{ end }}'),
   "a loop of keys": template('{{ range 1000000 }}{{ $_ := genPrivateKey "rsa" }}{{ end }}'),
   "a loop of hashes": template("{{ range 1000000 }}{{ $_ := bcrypt (toString .) }}{{ end }}"),
@@ -207,6 +207,8 @@ export const nearLimits = {
   "values 900 deep": legal(configMap('{{ toYaml .Values | fromYaml | toJson | trimAll "{}:a\\"" }}'), {
     "values.yaml": `${"{a: ".repeat(900)}bottom${"}".repeat(900)}\n`,
   }),
-  "a pattern with 100,000 matches": legal(configMap('{{ regexReplaceAll "\\\\s+|x" (print (repeat 50000 "x ") "bottom") "" }}')),
+  "a pattern with 100,000 matches": legal(
+    configMap('{{ regexReplaceAll "\\\\s+|x" (print (repeat 50000 "x ") "bottom") "" }}'),
+  ),
   "a loop of 500,000": legal(configMap('{{ range until 500000 }}{{ if eq . 7 }}{{ "bottom" }}{{ end }}{{ end }}')),
 };

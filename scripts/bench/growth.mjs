@@ -43,7 +43,7 @@ function cost({ files, target, valueFiles = [] }, status) {
   const args = ["check", target, ...valueFiles.flatMap((name) => ["-f", name])];
   return inFolder(files, async (cwd) => {
     const native = await timed(() => run(command, args, { cwd, status }));
-    const wasm = await startWasm();
+    const wasm = await startWasm(`${target}/kustomization.yaml` in files ? "kustomize" : "engine");
     wasm.write(files);
     const costs = [native, await timed(() => wasm.check({ targets: [target], valueFiles })), wasm.mebibytes()];
     wasm.close();

@@ -38,14 +38,14 @@ export async function inFolder(files, work) {
   }
 }
 
-let compiled;
+const compiled = {};
 
 /** Starts the wasm on this thread, where its memory can be seen. Its highest written word is the peak. */
-export async function startWasm() {
+export async function startWasm(build = "engine") {
   await published("wasm_exec.js");
-  compiled ??= await WebAssembly.compile(readFileSync(join(root, "dist", "npm", "engine.wasm")));
+  compiled[build] ??= await WebAssembly.compile(readFileSync(join(root, "dist", "npm", `${build}.wasm`)));
   const go = new globalThis.Go();
-  const instance = await WebAssembly.instantiate(compiled, go.importObject);
+  const instance = await WebAssembly.instantiate(compiled[build], go.importObject);
   const core = await new Promise((resolve) => {
     globalThis.leadlineReady = resolve;
     go.run(instance);
@@ -82,7 +82,7 @@ const targets = [];
 /** Notes a figure that has an upper bound. */
 export function hold(what, figure, most, unit = "") {
   const shown = (number) => `${Number(number.toPrecision(3))}${unit}`;
-  targets.push([what, shown(figure), shown(most), figure <= most ? "met" : "MISSED"]);
+  targets.push([what, shown(figure), `${most}${unit}`, figure <= most ? "met" : "MISSED"]);
 }
 
 /** Prints the figures that were noted, and reports whether all are within their bounds. */

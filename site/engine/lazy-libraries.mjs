@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 
-/** Each edit is a file, a text that it must hold, and what takes that text's place. */
+/** @type {Record<string, {name: string, edits: [file: string, before: string, after: string][], addition: string}>} */
 const libraries = {
   "github.com/santhosh-tekuri/jsonschema/v5": {
     name: "jsonschema",
@@ -34,16 +34,20 @@ const libraries = {
   },
 };
 
-/** Writes the copies into a folder, and gives the path of a go.mod that uses them. */
+/**
+ * Writes the copies into a folder, and gives the path of a go.mod that uses them.
+ * @type {(root: string, folder: string) => string}
+ */
 export function withLazyLibraries(root, folder) {
   let modules = readFileSync(join(root, "go.mod"), "utf8");
   for (const [path, { name, edits, addition }] of Object.entries(libraries)) {
-    const { Dir } = JSON.parse(execFileSync("go", ["mod", "download", "-json", path], { cwd: root }));
+    const { Dir } = JSON.parse(execFileSync("go", ["mod", "download", "-json", path], { cwd: root, encoding: "utf8" }));
     const names = readdirSync(Dir).filter((file) => /(?<!_test)\.go$|^go\.mod$/.test(file));
     const files = new Map(names.map((file) => [file, readFileSync(join(Dir, file), "utf8")]));
     for (const [file, before, after] of edits) {
-      if (!files.get(file)?.includes(before)) throw new Error(`${path} has changed, so ${import.meta.filename} must.`);
-      files.set(file, files.get(file).replaceAll(before, after));
+      const text = files.get(file);
+      if (!text?.includes(before)) throw new Error(`${path} has changed, so ${import.meta.filename} must.`);
+      files.set(file, text.replaceAll(before, after));
     }
     files.set("lazy.go", `package ${name}\n\nimport "sync"\n\nvar prepared sync.Once\n\n${addition}\n`);
 

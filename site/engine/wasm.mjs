@@ -21,6 +21,7 @@ const hotPackages = [
   "leadline/core/internal/tmpl",
 ];
 
+/** @type {(root: string, output: string, tags: string) => void} */
 export function buildWasm(root, output, tags) {
   // The linker's own output stays, so that go can skip a link whose result is up to date.
   const linked = join(root, ".cache", "wasm", basename(output));

@@ -8,7 +8,7 @@ const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 try {
   const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, deviceScaleFactor: 1.5 });
   page.setDefaultTimeout(120_000);
-  await page.goto(server.resolvedUrls.local[0]);
+  await page.goto(String(server.resolvedUrls?.local[0]));
   await page.getByRole("button", { name: "Examples" }).click();
   await page.getByRole("menuitem", { name: "Values that look right" }).click();
   await page.getByRole("button", { name: "Preview" }).first().click();

@@ -58,7 +58,7 @@ function offline(): Plugin {
       const names = Object.keys(bundle).sort();
       const files = names.filter((name) => name.startsWith("assets/") && !name.endsWith(".wasm.gz"));
       const version = createHash("sha256").update(`${names} ${relay}`).digest("hex").slice(0, 12);
-      const script = readFileSync(join(here, "src", "service-worker.js"), "utf8");
+      const script = readFileSync(join(here, "offline", "service-worker.js"), "utf8");
       const source = `const VERSION = "${version}";\nconst FILES = ${JSON.stringify(files)};\n${script}`;
       this.emitFile({ type: "asset", fileName: "service-worker.js", source });
     },

@@ -7,7 +7,9 @@ const here = import.meta.dirname;
 const root = join(here, "..", "..");
 const top = join(root, "dist", "vscode");
 const out = join(top, "extension");
+/** @param {string[]} path */
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
+/** @type {import("vite").InlineConfig} */
 const common = { configFile: false, root: here, logLevel: "warn" };
 
 rmSync(top, { recursive: true, force: true });
@@ -38,6 +40,7 @@ await build({
 });
 
 // An engine on a folder loads only the build that has Kustomize.
+/** @param {string} path */
 const isUnused = (path) => /(engine\.wasm|\.d\.ts|\.md|\.txt)$/.test(path);
 cpSync(join(root, "dist", "npm"), join(out, "engine"), { recursive: true, filter: (path) => !isUnused(path) });
 copyFileSync(join(here, "icon.png"), join(out, "icon.png"));
@@ -67,6 +70,7 @@ writeFileSync(
   join(top, "[Content_Types].xml"),
   `${declaration}\n<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">${defaults.join("")}</Types>\n`,
 );
+/** @param {unknown} text */
 const xml = (text) => String(text).replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 writeFileSync(
   join(top, "extension.vsixmanifest"),

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/argo"
+	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
@@ -24,10 +25,7 @@ func nameless(item argo.Field) *finding.Finding {
 		return nil
 	}
 	found := finding.New(finding.IgnoredSetting, item.At(), "This parameter has no `name`, so it sets nothing. Is there a dash too many?")
-	if dash := node.Span.File.Span(max(0, node.Span.Start-len("- ")), node.Span.Start); dash.Text() == "- " {
-		offer(found, []source.Edit{{At: dash, Text: "  "}}, "Remove the dash")
-	}
-	return found
+	return offer(found, mend.JoinItemAbove(node), "Remove the dash")
 }
 
 func valueInName(item argo.Field) *finding.Finding {

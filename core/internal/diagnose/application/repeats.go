@@ -3,6 +3,7 @@ package application
 import (
 	"slices"
 
+	"leadline/core/internal/diagnose/mend"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -27,7 +28,7 @@ func withRepeatedKeys(document *source.Node, others []*finding.Finding) []*findi
 			runOn, spoilt, found.Severity, found.Candidates = item.Span, item.Span, finding.Warning, nil
 			found.Message = code(entry.Name) + " is written twice in one item, and the later keys replace the earlier. " +
 				"If a new item starts here, it lacks its dash."
-			found.Try(finding.Replace("Start a new item here", runOn.File.Span(found.Cause.Start-len("- "), found.Cause.Start), "- "))
+			offer(found, mend.StartItem(found.Cause), "Start a new item here")
 		}
 		others = slices.DeleteFunc(others, func(other *finding.Finding) bool {
 			follows := found.Severity != finding.Info && other.Severity == finding.Error && spoilt.Contains(other.Cause.Outermost())
@@ -52,6 +53,6 @@ func entryAt(document *source.Node, key source.Span) *source.Node {
 
 // startsAgain reports whether an entry repeats the first key of an item of a block list.
 func startsAgain(entry *source.Node) bool {
-	item := entry.Parent
-	return item.Key == nil && item.Parent != nil && item.Style != source.Flow && item.Children[0].Name == entry.Name
+	first := entry.Parent.Children[0]
+	return syntax.OpensItem(first) && first.Name == entry.Name
 }

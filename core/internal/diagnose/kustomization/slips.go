@@ -180,10 +180,7 @@ func splitEntry(step *kustomize.Step) *finding.Finding {
 		second := entries[max(i, other)].Node
 		found := finding.New(finding.KustomizePatch, second.Headline(),
 			"This dash starts a new entry, so the patch and its `target` are apart. Remove the dash.")
-		if dash := second.Span.File.Span(max(0, second.Span.Start-len("- ")), second.Span.Start); dash.Text() == "- " {
-			offer(found, []source.Edit{{At: dash, Text: "  "}}, "Remove the dash")
-		}
-		return found
+		return offer(found, mend.JoinItemAbove(second), "Remove the dash")
 	}
 	return nil
 }

@@ -102,9 +102,7 @@ func (f *fixes) forUnknownField(symptom *kube.Symptom) {
 	node := symptom.Node
 	f.rename(symptom)
 	if isSunken(symptom) {
-		key, holder := node.Key.Span, node.Parent
-		step := holder.Key.Span.Indent() - key.Indent()
-		f.add(mend.Indent(key.File, key.Line(), key.Line(), step), "Line it up with %s", finding.Code(holder.Name))
+		f.add(mend.LineUpWithHolder(node), "Line it up with %s", finding.Code(node.Parent.Name))
 	}
 	if symptom.MoveTo != nil {
 		place := "the top level"

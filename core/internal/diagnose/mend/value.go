@@ -71,7 +71,7 @@ func WrapInList(node *source.Node) []source.Edit {
 		return replace(file.Span(first.Start+1, first.Start+1), " ")
 	case isBlock(node) && node.Key != nil && node.Span.Indent() > node.Key.Span.Indent()+indentStep:
 		// The keys stand where an item's would.
-		return replace(file.Span(node.Span.Start-len("- "), node.Span.Start), "- ")
+		return StartItem(node.Span)
 	case isBlock(node):
 		return append(replace(file.Span(node.Span.Start, node.Span.Start), "- "), indentAfterFirstLine(node.Span, indentStep)...)
 	case node.Key == nil || inFlow(node):

@@ -43,9 +43,9 @@ func RepeatedKey(first, second *source.Node) *finding.Finding {
 		return found.Try(finding.Fix{Title: "Remove the repeated key", Edits: mend.Remove(second)})
 	}
 	// An item that has lost its dash runs on from the one above it.
-	if key := second.Key.Span; OpensItem(first) {
+	if OpensItem(first) {
 		found.Message = name + " is written twice in one item. If a new item starts here, it lacks its dash."
-		found.Try(finding.Replace("Start a new item here", key.File.Span(key.Start-len("- "), key.Start), "- "))
+		found.Try(finding.Fix{Title: "Start a new item here", Edits: mend.StartItem(second.Key.Span)})
 	}
 	return found.Try(finding.Fix{Title: "Merge the two into one", Edits: mend.MergeRepeated(first, second)})
 }

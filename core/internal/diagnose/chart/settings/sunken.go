@@ -24,10 +24,10 @@ func (f *finder) sunkenKey(document evidence.Document, node *source.Node) {
 	if len(block) == 0 || !slices.Contains(f.keysAt(meant), block[0].Name) {
 		return
 	}
-	key, step := node.Key.Span, node.Key.Span.Indent()-holder.Key.Span.Indent()
+	key := node.Key.Span
 	found := finding.New(finding.MisplacedKey, key,
 		"%s is indented as deep as the keys under it, so they all become a part of %s.", code(node.Name), code(holder.Path().String()))
 	f.showRead(found, meant)
-	fix := finding.Fix{Title: "Line it up with " + code(holder.Name), Edits: mend.Indent(key.File, key.Line(), key.Line(), -step)}
+	fix := finding.Fix{Title: "Line it up with " + code(holder.Name), Edits: mend.LineUpWithHolder(node)}
 	f.add(found.Try(fix), key.Through(holder.Span))
 }

@@ -17,8 +17,9 @@ func (a *analysis) foreignNotation(found *finding.Finding, at site) bool {
 	var edits []source.Edit
 	var own *source.Edit
 	var lesson string
+	sets := a.allSets()
 	for _, action := range actions(at.source()) {
-		reader := notationReader{at: at, sets: a.allSets()}
+		reader := notationReader{at: at, sets: sets}
 		body := inside(action)
 		text, readable := reader.action(body.Text())
 		if !readable || reader.lesson == "" {

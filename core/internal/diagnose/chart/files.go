@@ -35,13 +35,16 @@ func (q *inquiry) missingFiles(output *helm.Output) (findings []*finding.Finding
 
 func missingFile(chart *helm.Chart, argument *tmpl.Expr) *finding.Finding {
 	name, isWritten := argument.Value.(string)
+	if !isWritten {
+		return nil
+	}
 	var offered, namesakes []string
 	for _, file := range chart.Files {
 		if offered = append(offered, file.Path); path.Base(file.Path) == path.Base(name) {
 			namesakes = append(namesakes, file.Path)
 		}
 	}
-	if !isWritten || slices.Contains(offered, name) {
+	if slices.Contains(offered, name) {
 		return nil
 	}
 	found := finding.New(finding.MissingFile, argument.Span(), "The chart offers no file %s, so this prints nothing.", finding.Code(name))

@@ -14,7 +14,7 @@ import (
 // arguments.
 func (q *inquiry) notationTheories(err *tmpl.Error) (theories []theory) {
 	site, expr := err.Site, err.Site.Expr
-	if expr == nil {
+	if expr == nil || err.Kind == tmpl.Syntax {
 		return nil
 	}
 	propose := func(at source.Span, message, title string, edits ...source.Edit) {

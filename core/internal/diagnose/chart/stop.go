@@ -38,12 +38,12 @@ func (q *inquiry) traceStop(s *symptom) *lead {
 	case len(err.Operands) > 0:
 		q.traceOperands(l, err)
 	}
-	if own := l.theories; err.Kind != tmpl.Syntax && len(q.notationTheories(err)) > 0 {
+	if own, slips := l.theories, q.notationTheories(err); len(slips) > 0 {
 		l.theories = func() []theory {
 			if own == nil {
-				return q.notationTheories(err)
+				return slices.Clone(slips)
 			}
-			return append(q.notationTheories(err), own()...)
+			return slices.Concat(slips, own())
 		}
 	}
 	l.trail = q.Steps(l.way, source.Span{}, stopsHere)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // levels pairs each operator with its function, from those that bind loosest. A function's own name may be misused as one.
@@ -64,9 +65,11 @@ func startsOperand(before string) bool {
 		slices.ContainsFunc(levels, func(functions map[string]string) bool { return functions[before] != "" })
 }
 
+var leadingSymbol = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\|\||&&|:=|[=!<>]=?|\|)`) })
+
 // wordsOf splits an expression at spaces and around operators, but not within strings or parentheses.
 func wordsOf(expression string) (words []string) {
-	symbol := regexp.MustCompile(`^(?:\|\||&&|:=|[=!<>]=?|\|)`)
+	symbol := leadingSymbol()
 	start, depth := 0, 0
 	cut := func(end int) {
 		if word := strings.TrimSpace(expression[start:end]); word != "" {

@@ -120,8 +120,10 @@ export class Playground {
     }, text);
   }
 
+  /** By the keyboard: `fill` selects by script, and loses that selection if a check's marks arrive at that moment. */
   async retype(file: string, text: string) {
-    await this.editor(file).fill(text);
+    await this.editor(file).press("ControlOrMeta+a");
+    await (text ? this.page.keyboard.insertText(text) : this.page.keyboard.press("Delete"));
   }
 
   async download(item: string): Promise<Buffer> {

@@ -103,6 +103,14 @@ func (f *Finding) Try(fixes ...Fix) *Finding {
 	return f
 }
 
+// Offer adds a candidate fix, if there are edits to make one of.
+func (f *Finding) Offer(edits []source.Edit, title string) *Finding {
+	if len(edits) == 0 {
+		return f
+	}
+	return f.Try(Fix{Title: title, Edits: edits})
+}
+
 // Replace returns a fix of one edit.
 func Replace(title string, at source.Span, text string) Fix {
 	return Fix{Title: title, Edits: []source.Edit{{At: at, Text: text}}}

@@ -40,10 +40,10 @@ func missedKind(entry argo.Field, objects []object) *finding.Finding {
 			if !group.Exists() {
 				found.Cause = kind.At()
 			}
-			return offer(found, add(entry, source.Path{"group"}, source.QuoteIfNeeded(one.Group())), "Set the group")
+			return found.Offer(add(entry, source.Path{"group"}, source.QuoteIfNeeded(one.Group())), "Set the group")
 		case fits(group, one.Group()) && (strings.EqualFold(kind.String(), has) || strings.EqualFold(kind.String(), has+"s")):
 			found := finding.New(finding.IgnoredSetting, kind.At(), "This entry matches no object. Did you mean %s?", code(has))
-			return offer(found, retype(kind, has), "Change it to "+code(has))
+			return found.Offer(retype(kind, has), "Change it to "+code(has))
 		}
 	}
 	return nil
@@ -67,5 +67,5 @@ func badPointer(pointer argo.Field) *finding.Finding {
 	}
 	found := finding.New(finding.IgnoredSetting, pointer.At(),
 		"This points at nothing. A JSON pointer has a slash before each step, and `~1` for a slash within a key: %s.", code(meant))
-	return offer(found, retype(pointer, meant), "Change it to "+code(meant))
+	return found.Offer(retype(pointer, meant), "Change it to "+code(meant))
 }

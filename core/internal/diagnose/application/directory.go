@@ -85,7 +85,7 @@ func (p *part) readsToolsFiles() *finding.Finding {
 		found := finding.New(finding.SourceType, keyOf(options),
 			"`directory` makes Argo CD read %s as plain manifests, so it does not run %s on it. Remove "+
 				"`directory`.", code(p.Path()), toolName(tool))
-		return offer(found, remove(options), "Remove `directory`")
+		return found.Offer(remove(options), "Remove `directory`")
 	}
 	for _, name := range p.listing.Candidates {
 		tool := application.Kustomize
@@ -160,7 +160,7 @@ func withoutKind(document source.Span) *finding.Finding {
 	for _, entry := range root.Entries() {
 		if finding.Nearest(entry.Name, []string{"kind"}) != "" {
 			found.Cause = entry.Key.Span
-			offer(found, mend.RenameKey(entry, "kind"), "Rename it to `kind`")
+			found.Offer(mend.RenameKey(entry, "kind"), "Rename it to `kind`")
 		}
 	}
 	return found
@@ -196,7 +196,7 @@ func (d directory) idlePattern(name string) *finding.Finding {
 	} {
 		if matches(variant.pattern) {
 			found.Message += " " + variant.why
-			return offer(found, retype(field, variant.pattern), "Change it to "+code(variant.pattern))
+			return found.Offer(retype(field, variant.pattern), "Change it to "+code(variant.pattern))
 		}
 	}
 	if name == "exclude" {
@@ -216,7 +216,7 @@ func (d directory) beyondReach(pattern argo.Field) *finding.Finding {
 	}
 	found := finding.New(finding.NoManifests, pattern.At(),
 		"This pattern names files in folders, and Argo CD looks into those only with `recurse: true`.")
-	return offer(found, add(d.Get("directory"), source.Path{"recurse"}, "true"), "Set `recurse: true`")
+	return found.Offer(add(d.Get("directory"), source.Path{"recurse"}, "true"), "Set `recurse: true`")
 }
 
 // empty explains a source with no manifests at all.
@@ -236,12 +236,12 @@ func (d directory) empty() *finding.Finding {
 	switch {
 	case len(tools) == 1 && tools[0] != d.Path():
 		found.Message += " Did you mean " + code(tools[0]) + "?"
-		return offer(found, retype(d.Get("path"), tools[0]), "Change it to "+code(tools[0]))
+		return found.Offer(retype(d.Get("path"), tools[0]), "Change it to "+code(tools[0]))
 	case len(tools) > 1:
 		found.Message += " Name one of the folders below it, such as " + code(tools[0]) + "."
 	case nested && !d.Get("directory", "recurse").Bool():
 		found.Message += " It looks into the folders below only with `directory.recurse: true`."
-		offer(found, add(d.Field, source.Path{"directory", "recurse"}, "true"), "Set `directory.recurse: true`")
+		found.Offer(add(d.Field, source.Path{"directory", "recurse"}, "true"), "Set `directory.recurse: true`")
 	default:
 		found.Severity = finding.Info
 	}
@@ -263,7 +263,7 @@ func (p *part) unsuitedFolder() *finding.Finding {
 		"Argo CD runs %s on %s, which has no `%s`.", toolName(p.Type), code(p.Path()), needs)
 	if meant := p.folderNearby(); meant != "" {
 		found.Message += " Did you mean " + code(meant) + "?"
-		return offer(found, retype(p.Get("path"), meant), "Change it to "+code(meant))
+		return found.Offer(retype(p.Get("path"), meant), "Change it to "+code(meant))
 	}
 	if options.Exists() {
 		found.Cause = keyOf(options)

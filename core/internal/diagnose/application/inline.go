@@ -70,13 +70,13 @@ func (p *part) valuesBesideObject() *finding.Finding {
 		return found
 	}
 	if len(object.Map()) == 0 {
-		return offer(found, mend.Remove(target), "Remove the empty `valuesObject`")
+		return found.Offer(mend.Remove(target), "Remove the empty `valuesObject`")
 	}
 	// Put in front of the object's own, a key that both have shows as repeated, and the proof turns the fix down.
 	if target.Style == source.Plain && target.Kind == source.Map && block.Style == source.Literal {
 		margin := target.Span.Indent()
 		moved := source.Reindent(strings.TrimRight(block.Text, "\n"), margin) + "\n" + strings.Repeat(" ", margin)
-		offer(found, append(mend.Remove(block), target.Span.File.Insert(target.Span.Start, moved)), "Move these values into `valuesObject`")
+		found.Offer(append(mend.Remove(block), target.Span.File.Insert(target.Span.Start, moved)), "Move these values into `valuesObject`")
 	}
 	return found
 }

@@ -25,7 +25,7 @@ func nameless(item argo.Field) *finding.Finding {
 		return nil
 	}
 	found := finding.New(finding.IgnoredSetting, item.At(), "This parameter has no `name`, so it sets nothing. Is there a dash too many?")
-	return offer(found, mend.JoinItemAbove(node), "Remove the dash")
+	return found.Offer(mend.JoinItemAbove(node), "Remove the dash")
 }
 
 func valueInName(item argo.Field) *finding.Finding {
@@ -38,7 +38,7 @@ func valueInName(item argo.Field) *finding.Finding {
 		"Argo CD adds `=` and the `value` to this name, so %s becomes %s. Give the value as `value`.", code(name), code(value+"="))
 	if node.Text == item.Get("name").String() && node.Parent.Style != source.Flow {
 		text := source.QuoteIfNeeded(name) + "\n" + strings.Repeat(" ", node.Key.Span.Indent()) + "value: " + source.QuoteIfNeeded(value)
-		offer(found, []source.Edit{{At: node.Span, Text: text}}, "Move the value to `value`")
+		found.Offer([]source.Edit{{At: node.Span, Text: text}}, "Move the value to `value`")
 	}
 	return found
 }

@@ -74,7 +74,7 @@ func (p *part) chartInGit() *finding.Finding {
 	found := finding.New(finding.InvalidSource, chart.At(),
 		"`chart` names a chart in a Helm repository, and %s is a git repository. Give the chart's folder as `path` instead.", code(url))
 	if node := chart.Node(); node != nil && p.session.Files.IsFile(path.Join(argo.Home(p.Plan.Repos), chart.String(), "Chart.yaml")) {
-		offer(found, mend.RenameKey(node, "path"), "Rename it to `path`")
+		found.Offer(mend.RenameKey(node, "path"), "Rename it to `path`")
 	}
 	return found
 }
@@ -158,9 +158,9 @@ func strayOverride(field argo.Field, meant source.Path) *finding.Finding {
 	case node == nil || meant == nil:
 	case meant.Parent().Equal(field.Path.Parent()):
 		found.Message = "Argo CD ignores " + code(field.Path.Key()) + ". Did you mean " + code(meant.Key()) + "?"
-		offer(found, mend.RenameKey(node, meant.Key()), "Rename it to "+code(meant.Key()))
+		found.Offer(mend.RenameKey(node, meant.Key()), "Rename it to "+code(meant.Key()))
 	default:
-		offer(found, mend.Move([]*source.Node{node}, meant.Parent()), "Move it to "+code(meant.String()))
+		found.Offer(mend.Move([]*source.Node{node}, meant.Parent()), "Move it to "+code(meant.String()))
 	}
 	return found
 }

@@ -159,9 +159,9 @@ func untrackable(o object, fault *application.NotText) *finding.Finding {
 	if node := field.Node(); node != nil && node.Kind == source.Scalar && len(fault.Path) == 3 {
 		found.Message += " Make it a string."
 		if node.IsEmpty() {
-			return offer(found, mend.SetValue(node, `""`), "Make it an empty string")
+			return found.Offer(mend.SetValue(node, `""`), "Make it an empty string")
 		}
-		offer(found, mend.Quote(node), "Put it in quotes")
+		found.Offer(mend.Quote(node), "Put it in quotes")
 	}
 	return found
 }

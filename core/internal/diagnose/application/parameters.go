@@ -302,7 +302,7 @@ func (p *part) changedParameters(known []*finding.Finding) []*finding.Finding {
 			forced := parameter.Get("forceString")
 			found := finding.New(finding.ChangedValue, parameter.Set.Text,
 				"With `forceString`, %s is the text `false`, which a template takes for true. Remove `forceString`.", code(parameter.Name()))
-			findings = append(findings, offer(found.Then(forced.At(), "makes it a string"), remove(forced), "Remove `forceString`"))
+			findings = append(findings, found.Then(forced.At(), "makes it a string").Offer(remove(forced), "Remove `forceString`"))
 		case json.Unmarshal([]byte(value), &object) == nil && len(object) > 0 && strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}"):
 			findings = append(findings, finding.New(finding.ChangedValue, field.Text().Whole(),
 				"Helm takes a parameter in braces for a list, so %s gets this JSON cut at its commas. Set it in `valuesObject` "+
@@ -311,7 +311,7 @@ func (p *part) changedParameters(known []*finding.Finding) []*finding.Finding {
 			found := finding.New(finding.ChangedValue, field.Text().Whole(),
 				"Helm drops each single backslash in a parameter, so %s loses them. Double them, or set it in "+
 					"`valuesObject`.", code(parameter.Name()))
-			findings = append(findings, offer(found, eachIn(field, `\`, `\\`), "Double the backslashes"))
+			findings = append(findings, found.Offer(eachIn(field, `\`, `\\`), "Double the backslashes"))
 		}
 	}
 	return findings

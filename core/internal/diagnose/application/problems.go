@@ -33,7 +33,7 @@ func (p *part) explain(problem application.Problem) *finding.Finding {
 		found = finding.New(finding.SourceType, keyOf(field), "A source is rendered by one tool, and this one has both %s and %s. Remove one.",
 			code(problem.Other.Path.Key()), code(field.Path.Key())).Then(keyOf(problem.Other), "the other")
 		if field.Path.Key() == string(application.Directory) {
-			offer(found, remove(field), "Remove `directory`")
+			found.Offer(remove(field), "Remove `directory`")
 		}
 	case application.UnknownRef:
 		if p.intendedLender(application.RefName(field.String())) != nil {
@@ -81,18 +81,18 @@ func (p *part) noPath(field argo.Field) *finding.Finding {
 	switch {
 	case path.IsAbs(written):
 		found.Message = "A source's `path` starts at the repository's root, with no slash in front."
-		return offer(found, retype(field, path.Join(".", written)), "Remove the slash")
+		return found.Offer(retype(field, path.Join(".", written)), "Remove the slash")
 	case files.IsFile(p.Dir):
 		found.Message = code(written) + " is a file, and a source's `path` names a folder."
 		if base := path.Base(written); base == "Chart.yaml" || application.IsKustomization(base) {
-			return offer(found, retype(field, path.Dir(written)), "Name the folder")
+			return found.Offer(retype(field, path.Dir(written)), "Name the folder")
 		}
 		found.Message += " To take one file from it, add `directory.include`."
 		return found
 	}
 	if twice := doubledStart(written); twice != "" && files.IsDir(path.Join(p.Repository.Dir, written[len(twice):])) {
 		found.Message += " It starts with " + code(twice) + " twice."
-		return offer(found, []source.Edit{{At: field.Text().Span(0, len(twice))}}, "Remove the first "+code(twice))
+		return found.Offer([]source.Edit{{At: field.Text().Span(0, len(twice))}}, "Remove the first "+code(twice))
 	}
 	search := nearby.Search{Files: files, Root: p.Repository.Dir, From: p.Repository.Dir, Written: written, Fits: files.IsDir}
 	if holder := field.At().Outermost(); !holder.IsZero() {
@@ -127,7 +127,7 @@ func (p *part) propose(found *finding.Finding, field argo.Field, guess nearby.Gu
 		}
 		found.Cause = at
 	}
-	offer(found, edits, "Change it to "+code(meant))
+	found.Offer(edits, "Change it to "+code(meant))
 }
 
 const viaRef = "To use a file of a git repository, list that repository under `sources` with a `ref`, and start the path " +
@@ -142,10 +142,10 @@ func (p *part) noFile(at application.Location) *finding.Finding {
 	switch names := strings.FieldsFunc(field.String(), func(char rune) bool { return char == ',' || char == ' ' }); {
 	case strings.HasPrefix(field.String(), `\$`):
 		found.Message = "A backslash escapes nothing here: it is part of the path, which so names no ref. Remove it."
-		return offer(found, retype(field, field.String()[1:]), "Remove the backslash")
+		return found.Offer(retype(field, field.String()[1:]), "Remove the backslash")
 	case len(names) > 1 && path.Ext(names[0]) == path.Ext(names[len(names)-1]):
 		found.Message = "This is read as the name of one file. Give each file an item of its own, with the dashes lined up."
-		return offer(found, split(field, slices.DeleteFunc(names, func(name string) bool { return name == "-" })), "Make each an item")
+		return found.Offer(split(field, slices.DeleteFunc(names, func(name string) bool { return name == "-" })), "Make each an item")
 	case at.Ref != nil:
 		if at.Ref.Get("path").Exists() {
 			found.Message += " " + code("$"+ref) + " stands for the repository's root, whatever that source's `path` is."

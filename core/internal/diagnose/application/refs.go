@@ -27,17 +27,17 @@ func (p *part) unknownRef(field argo.Field) *finding.Finding {
 	switch meant := finding.Nearest(name, refs); {
 	case slices.Contains(application.Variables, strings.Trim(name, "{}")):
 		found.Message = "Under `sources`, a path that starts with `$` names a ref. Put `./` in front of the variable."
-		offer(found, retype(field, "./"+field.String()), "Start it with `./`")
+		found.Offer(retype(field, "./"+field.String()), "Start it with `./`")
 	case meant != "" || len(refs) == 1:
 		if meant == "" {
 			meant = refs[0]
 		}
 		found.Message += " Did you mean " + code("$"+meant) + "?"
-		offer(found, retype(field, "$"+meant+strings.TrimPrefix(field.String(), "$"+name)), "Change it to "+code("$"+meant))
+		found.Offer(retype(field, "$"+meant+strings.TrimPrefix(field.String(), "$"+name)), "Change it to "+code("$"+meant))
 	case len(idle) == 1:
 		found.Message += " Add it to the source that holds the file."
 		found.Then(idle[0].Get("repoURL").At(), "the git source")
-		offer(found, add(idle[0].Written, source.Path{"ref"}, source.QuoteIfNeeded(name)), "Add "+code("ref: "+name))
+		found.Offer(add(idle[0].Written, source.Path{"ref"}, source.QuoteIfNeeded(name)), "Add "+code("ref: "+name))
 	}
 	return found
 }
@@ -64,7 +64,7 @@ func (p *part) adviseLender(found *finding.Finding) {
 			}
 			found.Then(entry.At(), "reads from it")
 			if ref := p.Get("ref"); ref.Exists() {
-				offer(found, retype(ref, name), "Remove the `$`")
+				found.Offer(retype(ref, name), "Remove the `$`")
 				return
 			}
 			found.Message = "This source has no `path`, `chart` or `ref`, so Argo CD refuses the Application. To lend its files to " +
@@ -72,10 +72,10 @@ func (p *part) adviseLender(found *finding.Finding) {
 			for _, key := range p.Written.Node().Entries() {
 				if strings.TrimPrefix(key.Text, "$") == name && key.Name != "targetRevision" {
 					found.Cause = key.Headline()
-					offer(found, mend.RenameKey(key, "ref"), "Rename it to `ref`")
+					found.Offer(mend.RenameKey(key, "ref"), "Rename it to `ref`")
 				}
 			}
-			offer(found, add(p.Written, source.Path{"ref"}, source.QuoteIfNeeded(name)), "Add "+code("ref: "+name))
+			found.Offer(add(p.Written, source.Path{"ref"}, source.QuoteIfNeeded(name)), "Add "+code("ref: "+name))
 			return
 		}
 	}

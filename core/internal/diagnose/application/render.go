@@ -201,7 +201,7 @@ func rendersTwice(lender *part, repeated object) *finding.Finding {
 		"With a `path`, this source does not only lend its files: it renders the chart again, and its %s replaces the earlier one. "+
 			"Remove `path`.",
 		code(repeated.Title()))
-	return offer(found, remove(lender.Get("path")), "Remove `path`")
+	return found.Offer(remove(lender.Get("path")), "Remove `path`")
 }
 
 func (r *run) values() diagnose.Values {

@@ -28,7 +28,7 @@ func withRepeatedKeys(document *source.Node, others []*finding.Finding) []*findi
 			runOn, spoilt, found.Severity, found.Candidates = item.Span, item.Span, finding.Warning, nil
 			found.Message = code(entry.Name) + " is written twice in one item, and the later keys replace the earlier. " +
 				"If a new item starts here, it lacks its dash."
-			offer(found, mend.StartItem(found.Cause), "Start a new item here")
+			found.Offer(mend.StartItem(found.Cause), "Start a new item here")
 		}
 		others = slices.DeleteFunc(others, func(other *finding.Finding) bool {
 			follows := found.Severity != finding.Info && other.Severity == finding.Error && spoilt.Contains(other.Cause.Outermost())

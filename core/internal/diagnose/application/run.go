@@ -177,11 +177,3 @@ func (p *part) fieldBehind(cause source.Span) argo.Field {
 }
 
 var code = finding.Code
-
-// offer adds a candidate, unless its edits could not be made.
-func offer(found *finding.Finding, edits []source.Edit, title string) *finding.Finding {
-	if len(edits) == 0 {
-		return found
-	}
-	return found.Try(finding.Fix{Title: title, Edits: edits})
-}

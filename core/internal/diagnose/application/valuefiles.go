@@ -56,7 +56,7 @@ func (p *part) ownDefaults() *finding.Finding {
 		if ref := other.Get("ref").String(); p.Plan.Referenced(ref) == other && !p.isLent(ref) {
 			meant := "$" + ref + "/" + path.Join(other.Path(), "values.yaml")
 			found.Message += " A path in the git source starts with " + code("$"+ref) + "."
-			return offer(found, retype(field, meant), "Change it to "+code(meant))
+			return found.Offer(retype(field, meant), "Change it to "+code(meant))
 		}
 	}
 	holder := field.At().Outermost()
@@ -103,7 +103,7 @@ func (p *part) shadowedFiles() []*finding.Finding {
 				code(later.Field.String()), finding.Join(codeEach(undone), "and"), code(earlier.Field.String())).
 				Then(earlier.Field.At(), "the file that loses")
 			if first, second := earlier.Field.Node(), later.Field.Node(); first != nil && second != nil && first.Parent == second.Parent {
-				offer(found, rotate(first, second), "List it first")
+				found.Offer(rotate(first, second), "List it first")
 			}
 			findings = append(findings, found)
 			break

@@ -54,11 +54,11 @@ func (p *part) emptyVariables() []*finding.Finding {
 					old, meant = "$"+old, "${"+meant+"}"+rest
 				}
 				found.Message += " Did you mean " + code(meant) + "?"
-				offer(found, eachIn(field, old, meant), "Change it to "+code(meant))
+				found.Offer(eachIn(field, old, meant), "Change it to "+code(meant))
 			}
 		} else if !strings.Contains(field.String(), "$$") && !strings.Contains(field.String(), "ARGOCD_") &&
 			!isPlaceholder(field.String(), names[0]) {
-			offer(found, eachIn(field, "$", "$$"), "Double the dollar signs")
+			found.Offer(eachIn(field, "$", "$$"), "Double the dollar signs")
 		}
 		findings = append(findings, found)
 	}
@@ -103,7 +103,7 @@ func (p *part) unexpanded(output string) []*finding.Finding {
 			found := finding.New(finding.ChangedValue, annotations[at].At(),
 				"Argo CD expands variables in annotations only with `commonAnnotationsEnvsubst: true`.")
 			findings = append(findings,
-				offer(found, add(options, source.Path{"commonAnnotationsEnvsubst"}, "true"), "Set `commonAnnotationsEnvsubst: true`"))
+				found.Offer(add(options, source.Path{"commonAnnotationsEnvsubst"}, "true"), "Set `commonAnnotationsEnvsubst: true`"))
 		}
 	}
 	if p.release == nil {

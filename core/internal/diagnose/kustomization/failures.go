@@ -143,7 +143,7 @@ func refusedEdit(failure kustomize.Failure) *finding.Finding {
 			"The kustomization already sets the %s %s, so Argo CD cannot add it. Set `%s: true` to replace it, or remove one of the two.",
 			what, code(step.Key), force).Then(within(failure.Other.Node, "pairs", step.Key).Headline(), "the kustomization's")
 		if labels := step.Node.Parent; labels != nil && labels.Parent != nil {
-			offer(found, set(labels.Parent, force, "true"), "Set `"+force+": true`")
+			found.Offer(set(labels.Parent, force, "true"), "Set `"+force+": true`")
 		}
 		return found
 	case step.Field == kustomize.Images:

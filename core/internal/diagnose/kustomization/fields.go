@@ -53,12 +53,12 @@ func wrongHeader(root *source.Node) *finding.Finding {
 	case kind != "" && kind != types.KustomizationKind && kind != types.ComponentKind:
 		found := finding.New(finding.KustomizeField, root.Get("kind").Headline(), "The kind must be `Kustomization` or `Component`.")
 		if strings.HasPrefix(strings.ToLower(kind), "com") {
-			return offer(found, setText(root, "kind", types.ComponentKind), "Change it to `Component`")
+			return found.Offer(setText(root, "kind", types.ComponentKind), "Change it to `Component`")
 		}
-		return offer(found, setText(root, "kind", types.KustomizationKind), "Change it to `Kustomization`")
+		return found.Offer(setText(root, "kind", types.KustomizationKind), "Change it to `Kustomization`")
 	case version != "" && version != want:
 		found := finding.New(finding.KustomizeField, root.Get("apiVersion").Headline(), "For this kind, the `apiVersion` must be `%s`.", want)
-		return offer(found, setText(root, "apiVersion", want), "Change it to `"+want+"`")
+		return found.Offer(setText(root, "apiVersion", want), "Change it to `"+want+"`")
 	}
 	return nil
 }
@@ -180,7 +180,7 @@ func wrongShape(node *source.Node, t reflect.Type) *finding.Finding {
 	switch _, takesPath := fieldsOf(t)["path"]; {
 	case want == "a string" && value.Kind == source.Scalar:
 		found.Message += " Put it in quotes."
-		offer(found, mend.Quote(value), "Put it in quotes")
+		found.Offer(mend.Quote(value), "Put it in quotes")
 	case want == "a string" && node.Parent != nil && node.Parent.Name == "literals" && len(value.Entries()) == 1:
 		found.Message += " A literal is written `KEY=value`."
 		if entry := value.Entries()[0]; entry.Kind == source.Scalar {
@@ -188,7 +188,7 @@ func wrongShape(node *source.Node, t reflect.Type) *finding.Finding {
 			if strings.Contains(entry.Name, "=") {
 				literal = entry.Name + ": " + entry.Text // the colon is part of the value
 			}
-			offer(found, []source.Edit{{At: value.Span, Text: source.QuoteIfNeeded(literal)}}, "Write it as one string")
+			found.Offer([]source.Edit{{At: value.Span, Text: source.QuoteIfNeeded(literal)}}, "Write it as one string")
 		}
 	case want == "a string" && strings.HasSuffix(node.Name, "Selector") && value.Kind == source.Map:
 		var terms []string
@@ -196,23 +196,23 @@ func wrongShape(node *source.Node, t reflect.Type) *finding.Finding {
 			terms = append(terms, label.Name+"="+label.Text)
 		}
 		found.Message += " Write " + code(strings.Join(terms, ",")) + "."
-		offer(found, mend.SetValue(node, source.QuoteIfNeeded(strings.Join(terms, ","))), "Write it as one string")
+		found.Offer(mend.SetValue(node, source.QuoteIfNeeded(strings.Join(terms, ","))), "Write it as one string")
 	case want == "a string":
-		offer(found, mend.Unwrap(value), "Use its only item")
-		offer(found, mend.ToBlockString(value), "Make it text with `|`")
+		found.Offer(mend.Unwrap(value), "Use its only item")
+		found.Offer(mend.ToBlockString(value), "Make it text with `|`")
 	case want == "a list":
 		if t.Elem() == reflect.TypeFor[types.Label]() && value.Get("pairs") == nil {
 			found.Message += " Each item has its labels under `pairs`."
-			return offer(found, underPairs(value), "Put the labels under `pairs`")
+			return found.Offer(underPairs(value), "Put the labels under `pairs`")
 		}
-		offer(found, mend.WrapInList(value), "Make it a list")
+		found.Offer(mend.WrapInList(value), "Make it a list")
 	case want == "a map" && value.Kind == source.Scalar && takesPath:
 		found.Message += " Write " + code("path: "+value.Text) + "."
-		offer(found, mend.WrapInMap(value, "path"), "Add `path:`")
+		found.Offer(mend.WrapInMap(value, "path"), "Add `path:`")
 	case want == "a map" && value.Kind == source.List:
-		offer(found, mend.RemoveDashes(value), "Make it a map")
+		found.Offer(mend.RemoveDashes(value), "Make it a map")
 	default:
-		offer(found, mend.Unquote(value), "Remove the quotes")
+		found.Offer(mend.Unquote(value), "Remove the quotes")
 	}
 	return found
 }
@@ -264,7 +264,7 @@ func stray(entries []*source.Node, fields map[string]reflect.Type, around []encl
 		if group != "" && entry.Parent.Get("group") == nil {
 			edits = append(edits, setText(entry.Parent, "group", group)...)
 		}
-		return offer(found, edits, "Split it into `group` and `version`")
+		return found.Offer(edits, "Split it into `group` and `version`")
 	}
 	if to, known := homeOf(entry, fields, around); known {
 		place := "at the top level"
@@ -272,11 +272,11 @@ func stray(entries []*source.Node, fields map[string]reflect.Type, around []encl
 			place = "under " + code(to.String())
 		}
 		found.Message += fmt.Sprintf(" It belongs %s.", place)
-		return offer(found, mend.Move(entries, to), "Move it "+strings.Replace(place, "at the", "to the", 1))
+		return found.Offer(mend.Move(entries, to), "Move it "+strings.Replace(place, "at the", "to the", 1))
 	}
 	if meant := meantField(entry, names); meant != "" {
 		found.Message += " Did you mean " + code(meant) + "?"
-		return offer(found, mend.RenameKey(entry, meant), "Rename it to "+code(meant))
+		return found.Offer(mend.RenameKey(entry, meant), "Rename it to "+code(meant))
 	}
 	if len(around) > 0 {
 		found.Message += " It takes " + codes(names, "and") + "."

@@ -52,7 +52,7 @@ func (t *Target) failedGenerator(step *kustomize.Step) *finding.Finding {
 			found.Cause, behavior = written.Headline(), finding.Nearest(written.Text, []string{"merge", "replace"})
 		}
 		if behavior != "" {
-			offer(found, set(step.Node, "behavior", behavior), "Set `behavior: "+behavior+"`")
+			found.Offer(set(step.Node, "behavior", behavior), "Set `behavior: "+behavior+"`")
 		}
 		return found
 	}
@@ -68,7 +68,7 @@ func badKeys(step *kustomize.Step) *finding.Finding {
 			if field == "literals" && !hasValue {
 				found := finding.New(finding.KustomizeField, item.Headline(), "A literal is written `KEY=value`.")
 				if key, value, hasColon := strings.Cut(item.Text, ":"); hasColon {
-					offer(found, nearby.Retype(item.Inner(), key+"="+strings.TrimSpace(value)), "Write it with `=`")
+					found.Offer(nearby.Retype(item.Inner(), key+"="+strings.TrimSpace(value)), "Write it with `=`")
 				}
 				return found
 			}
@@ -146,7 +146,7 @@ func (t *Target) staleName(step *kustomize.Step, referrer, reference *source.Nod
 		found.Cause = within(step.Node, "name").Headline()
 		found.Then(origin.Node.Headline(), "the reference")
 		if wants != "" {
-			offer(found, setText(step.Node, "namespace", wants), "Generate it in "+code(wants))
+			found.Offer(setText(step.Node, "namespace", wants), "Generate it in "+code(wants))
 		}
 	default:
 		found.Message += " Kustomize does not know that this field is a reference: add it to `nameReference` under `configurations`, " +

@@ -131,7 +131,7 @@ func missedImage(step *kustomize.Step, image types.Image, objects []*kustomize.O
 		finding.Nearest(bare, meant) == "" {
 		mended = meant[0] + "=" + written.Text // an Application's entry that names another registry
 	}
-	return offer(found, nearby.Retype(written.Inner(), mended), "Match "+code(meant[0])), true
+	return found.Offer(nearby.Retype(written.Inner(), mended), "Match "+code(meant[0])), true
 }
 
 // doubledTags finds a tag in newName, after which Kustomize writes another.
@@ -151,7 +151,7 @@ func (t *Target) doubledTags() []*finding.Finding {
 		if image.NewTag == "" {
 			edits = append(edits, setText(step.Node, "newTag", tag)...)
 		}
-		findings = append(findings, offer(found, edits, "Take the tag out of `newName`"))
+		findings = append(findings, found.Offer(edits, "Take the tag out of `newName`"))
 	}
 	return findings
 }
@@ -199,7 +199,7 @@ func (t *Target) replacedEntries() []*finding.Finding {
 		case was.NewName != "" && was.NewName != was.Name && image.NewName == "":
 			found.Message += ", so the image is no longer renamed to " + code(was.NewName) + "."
 			kept := strings.Replace(step.Node.Text, image.Name, image.Name+"="+was.NewName, 1)
-			offer(found, nearby.Retype(step.Node.Inner(), kept), "Keep the new name")
+			found.Offer(nearby.Retype(step.Node.Inner(), kept), "Keep the new name")
 		case was.NewTag+was.Digest != "" && image.NewTag+image.Digest == "":
 			found.Message += ", so its tag is dropped. End this with `:*` to keep it."
 		case (step.Field == kustomize.NamePrefix || step.Field == kustomize.NameSuffix) && step.Entry != old.Entry:
@@ -246,7 +246,7 @@ func idleDeletion(item *source.Node, targets []*kustomize.Object) *finding.Findi
 		title(targets[0]), code(name), code(item.Parent.Name))
 	if meant := finding.Nearest(name, names); meant != "" {
 		found.Message += " Did you mean " + code(meant) + "?"
-		offer(found, setText(item, "name", meant), "Change it to "+code(meant))
+		found.Offer(setText(item, "name", meant), "Change it to "+code(meant))
 	}
 	return found
 }

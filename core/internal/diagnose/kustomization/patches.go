@@ -43,7 +43,7 @@ func (t *Target) failedPatch(step *kustomize.Step) *finding.Finding {
 	case first.Get("op") != nil:
 		found := finding.New(finding.KustomizePatch, first.Get("op").Headline(),
 			"A JSON patch is a list of operations. Put a dash before each.")
-		return offer(found, mend.WrapInList(first), "Make it a list")
+		return found.Offer(mend.WrapInList(first), "Make it a list")
 	case step.Operations() != nil:
 		return t.failedOperations(step, patch)
 	case step.Field == kustomize.JSONPatches:
@@ -73,7 +73,7 @@ func badPattern(step *kustomize.Step, target *types.Selector) *finding.Finding {
 		if _, err := types.NewSelectorRegex(&types.Selector{ResId: idNamed(entry.Text)}); err != nil {
 			found := finding.New(finding.KustomizePatch, entry.Headline(),
 				"A target's fields are regular expressions, and %s is not one. Any text is `.*`.", code(entry.Text))
-			return offer(found, setText(written, entry.Name, asRegexp(entry.Text)), "Change it to "+code(asRegexp(entry.Text)))
+			return found.Offer(setText(written, entry.Name, asRegexp(entry.Text)), "Change it to "+code(asRegexp(entry.Text)))
 		}
 	}
 	return nil
@@ -130,9 +130,9 @@ func clashingShape(patch *source.Node, target *kustomize.Object) *finding.Findin
 		found := finding.New(finding.KustomizePatch, node.Headline(), "%s is %s here, and %s in %s, so the two cannot be merged.",
 			nameOf(node), shapeWritten(node), shapeWritten(other), title(target)).Then(place(target), "%s", title(target))
 		if other.Kind == source.List {
-			return offer(found, mend.WrapInList(node), "Make it a list")
+			return found.Offer(mend.WrapInList(node), "Make it a list")
 		}
-		return offer(found, mend.RemoveDashes(node), "Make it a map")
+		return found.Offer(mend.RemoveDashes(node), "Make it a map")
 	}
 	return nil
 }
@@ -178,7 +178,7 @@ func malformedOperation(operation *source.Node) *finding.Finding {
 		found := finding.New(finding.KustomizePatch, within(operation, "op").Headline(),
 			"An operation's `op` is one of %s.", codes(verbs, "or"))
 		if meant := cmp.Or(finding.Nearest(verb, verbs), map[string]string{"delete": "remove", "update": "replace"}[verb]); meant != "" {
-			offer(found, setText(operation, "op", meant), "Change it to "+code(meant))
+			found.Offer(setText(operation, "op", meant), "Change it to "+code(meant))
 		}
 		return found
 	case operation.Get("path") == nil:
@@ -190,7 +190,7 @@ func malformedOperation(operation *source.Node) *finding.Finding {
 		}
 		found := finding.New(finding.KustomizePatch, operation.Get("path").Headline(),
 			"A path starts with a slash, and has one before each step: %s.", code(meant))
-		return offer(found, setText(operation, "path", meant), "Change it to "+code(meant))
+		return found.Offer(setText(operation, "path", meant), "Change it to "+code(meant))
 	}
 	return nil
 }
@@ -229,7 +229,7 @@ func deadEnd(operation *source.Node, key string, target *kustomize.Object) *find
 func mendPointer(found *finding.Finding, operation, written, node *source.Node, right, rest []string) {
 	change := func(steps ...string) {
 		meant := "/" + strings.Join(slices.Concat(right, steps), "/")
-		offer(found, nearby.Retype(written.Inner(), meant), "Change it to "+code(meant))
+		found.Offer(nearby.Retype(written.Inner(), meant), "Change it to "+code(meant))
 	}
 	var keys []string
 	for _, entry := range node.Entries() {
@@ -270,7 +270,7 @@ func mendPointer(found *finding.Finding, operation, written, node *source.Node, 
 			wrapped = mend.WrapInList(operation.Get("value"))
 		}
 		if parent := "/" + strings.Join(slices.Concat(right, rest[:1]), "/"); wrapped != nil {
-			offer(found, slices.Concat(nearby.Retype(written.Inner(), parent), wrapped), "Add "+code(rest[0])+" as a whole")
+			found.Offer(slices.Concat(nearby.Retype(written.Inner(), parent), wrapped), "Add "+code(rest[0])+" as a whole")
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (t *Target) missing(at source.Span, step *kustomize.Step, named *kustomize.
 	switch first, second, joined := strings.Cut(named.Written, " - "); {
 	case named.Written == "":
 		found.Message = "This item of `" + step.Field + "` is empty. Name a file, or remove the dash."
-		return offer(found, mend.Remove(named.Node), "Remove the empty item")
+		return found.Offer(mend.Remove(named.Node), "Remove the empty item")
 	case joined && strings.Contains(named.Node.Span.Text(), "\n"):
 		file, line := named.Node.Span.File, named.Node.Span.Line()
 		found.Cause = file.Line(line + 1).Trimmed()
@@ -65,10 +65,10 @@ func (t *Target) missing(at source.Span, step *kustomize.Step, named *kustomize.
 			edits = append(edits,
 				mend.Indent(file, number, number, source.LeadingSpaces(file.Line(line).Text())-source.LeadingSpaces(file.Line(number).Text()))...)
 		}
-		return offer(found, edits, "Line up the items")
+		return found.Offer(edits, "Line up the items")
 	case strings.ContainsAny(named.Written, "*?"):
 		found.Message = "Kustomize takes no patterns, so it looks for a file called " + code(named.Written) + ". Name each file."
-		return offer(found, t.spellOut(step, named), "List the files that match")
+		return found.Offer(t.spellOut(step, named), "List the files that match")
 	}
 	return t.suggest(found, step, named)
 }
@@ -120,7 +120,7 @@ func (t *Target) suggest(found *finding.Finding, step *kustomize.Step, named *ku
 	}
 	way := nearby.Way(dir, guess.Name)
 	found.Message += guess.Hint(way)
-	return offer(found, repath(named, way), "Change it to "+code(way))
+	return found.Offer(repath(named, way), "Change it to "+code(way))
 }
 
 // repath keeps the "key=" that may stand before a generator's file.
@@ -155,7 +155,7 @@ func (t *Target) noKustomization(dir string, at source.Span, step *kustomize.Ste
 	}
 	if len(inner) == 1 {
 		found.Message = "The folder " + code(dir) + " has no `kustomization.yaml`. Did you mean " + code(inner[0]) + "?"
-		offer(found, repath(step.Paths[0], inner[0]), "Change it to "+code(inner[0]))
+		found.Offer(repath(step.Paths[0], inner[0]), "Change it to "+code(inner[0]))
 	}
 	return found
 }
@@ -177,7 +177,7 @@ func (t *Target) restricted(at source.Span, step *kustomize.Step, named *kustomi
 }
 
 func toFolder(found *finding.Finding, named *kustomize.Path) *finding.Finding {
-	return offer(found, repath(named, path.Dir(named.Written)), "Name the folder")
+	return found.Offer(repath(named, path.Dir(named.Written)), "Name the folder")
 }
 
 func wrongKind(step *kustomize.Step, named *kustomize.Path) *finding.Finding {
@@ -188,7 +188,7 @@ func wrongKind(step *kustomize.Step, named *kustomize.Path) *finding.Finding {
 	found := finding.New(finding.KustomizeResource, named.Node.Headline(),
 		"%s is a %s, so it belongs under `%s`.", code(named.Written), kind, field).
 		Then(within(step.Inner.File.YAML().First(), "kind").Headline(), "its kind")
-	return offer(found, moveItem(step.Node, field, step.Node.Span.Text()), "Move it to `"+field+"`")
+	return found.Offer(moveItem(step.Node, field, step.Node.Span.Text()), "Move it to `"+field+"`")
 }
 
 func cycle(failure kustomize.Failure) *finding.Finding {

@@ -81,9 +81,9 @@ func failedTarget(target, fieldPath *source.Node, objects []*kustomize.Object) *
 		if !isSlip && text(target, "options", "create") != "true" {
 			found.Message += " To add it, set `create: true` under the target's `options`."
 			if options := target.Get("options"); options != nil {
-				return offer(found, set(options, "create", "true"), "Create the field")
+				return found.Offer(set(options, "create", "true"), "Create the field")
 			}
-			offer(found, set(target, "options", "{create: true}"), "Create the field")
+			found.Offer(set(target, "options", "{create: true}"), "Create the field")
 		}
 		return found
 	}
@@ -119,9 +119,9 @@ func noField(written *source.Node, object *kustomize.Object) (*finding.Finding, 
 		}
 		found.Message += " Did you mean " + code(meant) + "?"
 		if strings.Contains(meant, "[") && written.Style == source.Plain && written.Parent.Style == source.Flow {
-			return offer(found, []source.Edit{{At: written.Span, Text: source.Quote(meant)}}, "Change it to "+code(meant)), true
+			return found.Offer([]source.Edit{{At: written.Span, Text: source.Quote(meant)}}, "Change it to "+code(meant)), true
 		}
-		return offer(found, nearby.Retype(written.Inner(), meant), "Change it to "+code(meant)), true
+		return found.Offer(nearby.Retype(written.Inner(), meant), "Change it to "+code(meant)), true
 	}
 	return nil, false
 }

@@ -247,5 +247,5 @@ func (s selector) offerFix(found *finding.Finding, meant []*kustomize.Object, fi
 		}
 	}
 	summary := finding.Join(changes, "and")
-	offer(found, edits, strings.ToUpper(summary[:1])+summary[1:])
+	found.Offer(edits, strings.ToUpper(summary[:1])+summary[1:])
 }

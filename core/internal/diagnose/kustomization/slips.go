@@ -88,7 +88,7 @@ func directiveWithoutDollar(entry *source.Node) *finding.Finding {
 	}
 	found := finding.New(finding.KustomizePatch, entry.Headline(),
 		"The directive is `$patch`. Without the `$`, this becomes a field of the object.")
-	return offer(found, mend.RenameKey(entry, "$patch"), "Rename it to `$patch`")
+	return found.Offer(mend.RenameKey(entry, "$patch"), "Rename it to `$patch`")
 }
 
 func unknownDirective(patch *source.Node) *finding.Finding {
@@ -98,7 +98,7 @@ func unknownDirective(patch *source.Node) *finding.Finding {
 		}
 		found := finding.New(finding.KustomizePatch, node.Headline(), "`$patch` is one of %s.", codes(directives, "or"))
 		if meant := cmp.Or(finding.Nearest(node.Text, directives), map[string]string{"remove": "delete"}[node.Text]); meant != "" {
-			offer(found, mend.SetValue(node, meant), "Change it to "+code(meant))
+			found.Offer(mend.SetValue(node, meant), "Change it to "+code(meant))
 		}
 		return found
 	}
@@ -141,7 +141,7 @@ func (t *Target) envLine(step *kustomize.Step, key string) *finding.Finding {
 			}
 			found := finding.New(finding.KustomizeField, line,
 				"A line of an env file is `NAME=value`, and all before the `=` is the key. %s is not a valid one.", code(key))
-			return offer(found.Then(named.Node.Headline(), "the file is listed here"), asAssignments(file), "Write each line as `NAME=value`")
+			return found.Then(named.Node.Headline(), "the file is listed here").Offer(asAssignments(file), "Write each line as `NAME=value`")
 		}
 	}
 	return nil
@@ -180,7 +180,7 @@ func splitEntry(step *kustomize.Step) *finding.Finding {
 		second := entries[max(i, other)].Node
 		found := finding.New(finding.KustomizePatch, second.Headline(),
 			"This dash starts a new entry, so the patch and its `target` are apart. Remove the dash.")
-		return offer(found, mend.JoinItemAbove(second), "Remove the dash")
+		return found.Offer(mend.JoinItemAbove(second), "Remove the dash")
 	}
 	return nil
 }

@@ -139,7 +139,7 @@ func blame(symptom *kube.Symptom, traced *kustomize.Object, origin kustomize.Ori
 func blamePointer(found *finding.Finding, symptom *kube.Symptom, pointer *source.Node) {
 	found.Cause, found.Candidates = pointer.Headline(), nil
 	if parent, isLast := strings.CutSuffix(pointer.Text, "/"+symptom.Path.Key()); isLast && symptom.Rename != "" {
-		offer(found, nearby.Retype(pointer.Inner(), parent+"/"+symptom.Rename), "Change it to "+code(symptom.Rename))
+		found.Offer(nearby.Retype(pointer.Inner(), parent+"/"+symptom.Rename), "Change it to "+code(symptom.Rename))
 	}
 }
 
@@ -183,7 +183,7 @@ func misnamedContainer(item *source.Node, traced *kustomize.Object, others []str
 		meant = others[0]
 	}
 	if meant != "" {
-		offer(found, setText(item, "name", meant), "Change it to "+code(meant))
+		found.Offer(setText(item, "name", meant), "Change it to "+code(meant))
 	}
 	return found
 }

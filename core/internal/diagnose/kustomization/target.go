@@ -163,11 +163,3 @@ func place(object *kustomize.Object) source.Span {
 	}
 	return source.Span{}
 }
-
-// offer adds a candidate, unless its edits could not be made.
-func offer(found *finding.Finding, edits []source.Edit, title string) *finding.Finding {
-	if len(edits) == 0 {
-		return found
-	}
-	return found.Try(finding.Fix{Title: title, Edits: edits})
-}

@@ -98,7 +98,7 @@ func (t *Target) unresolved(object, node *source.Node, use, name string, defined
 	}
 	found.Message += ". Did you mean " + code(right) + "?"
 	if at >= 0 {
-		offer(found, nearby.Retype(origin.Node.Inner(), strings.ReplaceAll(origin.Node.Text, use, right)), "Change it to "+code(right))
+		found.Offer(nearby.Retype(origin.Node.Inner(), strings.ReplaceAll(origin.Node.Text, use, right)), "Change it to "+code(right))
 	}
 	return found
 }

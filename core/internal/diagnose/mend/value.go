@@ -97,6 +97,36 @@ func WrapInMap(node *source.Node, key string) []source.Edit {
 	return below(node, key+": ")
 }
 
+// Entry is a key with a string.
+type Entry struct{ Key, Value string }
+
+func (e Entry) String() string { return source.QuoteIfNeeded(e.Key) + ": " + source.QuoteIfNeeded(e.Value) }
+
+// SetMap replaces a node that stands on one line by a map.
+func SetMap(node *source.Node, entries []Entry) []source.Edit {
+	if node == nil || len(entries) == 0 || strings.Contains(node.Span.Text(), "\n") {
+		return nil
+	}
+	lines := make([]string, len(entries))
+	for i, entry := range entries {
+		if lines[i] = entry.String(); inFlow(node) {
+			lines[i] = source.Quote(entry.Key) + ": " + source.Quote(entry.Value)
+		}
+	}
+	switch {
+	case inFlow(node):
+		return replace(node.Span, "{"+strings.Join(lines, ", ")+"}")
+	case node.Key == nil:
+		return replace(node.Span, strings.Join(lines, "\n"+strings.Repeat(" ", node.Span.Indent())))
+	}
+	lineBreak := "\n" + strings.Repeat(" ", node.Key.Span.Indent()+indentStep)
+	gap := node.Span.File.Span(node.Key.Span.End, node.Span.Start)
+	if strings.Trim(gap.Text(), ": \n") != "" {
+		return nil // an anchor, a tag or a comment would be lost
+	}
+	return replace(gap.Through(node.Span), ":"+lineBreak+strings.Join(lines, lineBreak))
+}
+
 // below moves a value from its key's line to the next one, behind a prefix.
 func below(node *source.Node, prefix string) []source.Edit {
 	margin := strings.Repeat(" ", node.Key.Span.Indent()+indentStep)

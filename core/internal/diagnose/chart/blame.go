@@ -87,6 +87,8 @@ type theory struct {
 	certain bool
 	// odds orders theories that would each cure the symptom.
 	odds int
+	// rivals are other places at which the mistake may be.
+	rivals []source.Span
 }
 
 const (

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"leadline/core/internal/diagnose/blocks"
 	"leadline/core/internal/diagnose/notation"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
@@ -21,7 +22,12 @@ func (q *inquiry) traceParse(s *symptom) *lead {
 		return &lead{rule: finding.Limit, effect: finding.Sentence(err.Message), place: err.Span()}
 	}
 	found := q.syntaxFault(err)
+	var trail []finding.Step
+	for _, rival := range found.rivals {
+		trail = append(trail, finding.Step{At: rival, Note: "or it is this block that lacks it"})
+	}
 	return &lead{
+		trail:  trail,
 		rule:   finding.TemplateSyntax,
 		effect: found.message,
 		place:  found.at,
@@ -66,11 +72,13 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 			escapeAction(&found)
 		}
 	case strings.Contains(err.Message, "unexpected EOF") || strings.Contains(err.Message, "unexpected <define>"):
-		if opening := unclosedBlock(line.File); !opening.IsZero() {
-			found.at, found.message = opening, "This block is never closed with `{{ end }}`."
-		}
+		missingEnd(&found)
 	case strings.Contains(err.Message, "unexpected <if>") || strings.Contains(err.Message, "unexpected <with>"):
 		found.message = "Only an `if` goes on with `else if`, and only a `with` with `else with`. Nest this in an `else` of its own."
+		missingEnd(&found)
+	case strings.Contains(err.Message, "expected end; found {{else}}") || strings.Contains(err.Message, "unexpected {{else}}"):
+		found.message = "This `else` stands outside any block, or after the block's last `else`."
+		missingEnd(&found)
 	case strings.Contains(err.Message, "unexpected {{end}}"):
 		found.message = "This `end` has no block to close."
 	case brace != nil && strings.Contains(err.Message, `"}"`):
@@ -82,6 +90,21 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 		invisibleInAction(&found)
 	}
 	return found
+}
+
+// missingEnd names the block that lacks its end, if one does. An `else` then goes on from the wrong block, and the
+// parser may stop there.
+func missingEnd(found *theory) {
+	const mostRivals = 3
+	gap := blocks.Unclosed(found.at.File)
+	if len(gap.Openings) == 0 {
+		return
+	}
+	found.at, found.message = gap.Openings[0], "This block is never closed with `{{ end }}`."
+	found.fix = finding.Fix{Title: "Add the `{{ end }}`", Edits: gap.Edits}
+	if found.rivals = gap.Openings[1:min(1+mostRivals, len(gap.Openings))]; len(found.rivals) > 0 {
+		found.message = "An `{{ end }}` is missing. The layout fits more than one block, and this is the likeliest."
+	}
 }
 
 // escapeAction takes an action that makes no sense here as text for another program, such as an alerting rule.
@@ -137,28 +160,4 @@ func invisibleInAction(found *theory) {
 		}
 	}
 	found.fix = finding.Fix{Title: "Use plain spaces", Edits: syntax.Respace(characters, 0)}
-}
-
-// unclosedBlock finds the block that lacks its end. Each end closes the innermost block, so what is left open is the
-// outermost; but an end that is indented like an outer block, and unlike the innermost, shows that one to be open.
-func unclosedBlock(file *source.File) source.Span {
-	var open []source.Span
-	margin := func(action source.Span) int { return source.LeadingSpaces(file.Line(action.Line()).Text()) }
-	for _, match := range regexp.MustCompile(`\{\{-?\s*(if|with|range|define|block|end)\b`).FindAllStringSubmatchIndex(file.Text(), -1) {
-		action, last := tmpl.ActionAt(file, match[2]), len(open)-1
-		switch word := file.Text()[match[2]:match[3]]; {
-		case word == "define" && last >= 0:
-			return open[last]
-		case word != "end":
-			open = append(open, action)
-		case last > 0 && margin(action) != margin(open[last]) && margin(action) == margin(open[last-1]):
-			return open[last]
-		case last >= 0:
-			open = open[:last]
-		}
-	}
-	if len(open) == 0 {
-		return source.Span{}
-	}
-	return open[len(open)-1]
 }

@@ -1,0 +1,125 @@
+package blocks
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl"
+)
+
+type role int
+
+const (
+	content role = iota
+	opens
+	branches
+	closes
+)
+
+// mark is an action that opens, branches or closes a block, or what a line holds between such actions.
+type mark struct {
+	at      source.Span
+	role    role
+	keyword string
+	// line and margin are those of the line that it starts on. It is inline if it shares that line with another mark.
+	line, margin int
+	inline       bool
+	// depth is how far in it stands in the output, in half columns: an item is within a key at its own margin.
+	depth int
+	// readsRoot is set if it reads `.Values` or the like, which `with` and `range` put out of reach.
+	readsRoot bool
+}
+
+const unknownDepth = -1
+
+var (
+	keywordPattern = pattern(`^\{\{-?\s*(if|with|range|define|block|else\s+(?:if|with)|else|end)\b`)
+	indentPattern  = pattern(`\bn?indent\s+(\d+)`)
+	rootPattern    = pattern(`[\s({]\.(?:Values|Release|Chart|Capabilities|Files)\b`)
+)
+
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
+// outline lists the marks of a template, which need not parse. Comments and blank lines have none.
+func outline(file *source.File) (marks []mark) {
+	for _, piece := range piecesOf(file) {
+		next := mark{at: piece, line: piece.Line(), depth: unknownDepth}
+		next.margin = source.LeadingSpaces(file.Line(next.line).Text())
+		if strings.HasPrefix(piece.Text(), "{{") {
+			next.readsRoot = rootPattern().MatchString(piece.Text())
+		}
+		if match := keywordPattern().FindStringSubmatch(piece.Text()); match != nil {
+			next.keyword, next.role = match[1], roleOf(match[1])
+		}
+		if last := len(marks) - 1; last >= 0 && file.LineOf(marks[last].at.End) == next.line {
+			if next.role == content && marks[last].role == content {
+				marks[last].at.End, marks[last].readsRoot = piece.End, marks[last].readsRoot || next.readsRoot
+				continue
+			}
+			marks[last].inline, next.inline = true, true
+		}
+		if next.role == content && next.at.Indent() == next.margin {
+			next.depth = depthOf(piece.Text(), next.margin)
+		}
+		marks = append(marks, next)
+	}
+	return marks
+}
+
+func roleOf(keyword string) role {
+	switch {
+	case keyword == "end":
+		return closes
+	case strings.HasPrefix(keyword, "else"):
+		return branches
+	}
+	return opens
+}
+
+func depthOf(text string, margin int) int {
+	switch {
+	case strings.HasPrefix(text, "{{"):
+		if match := indentPattern().FindStringSubmatch(text); match != nil {
+			columns, _ := strconv.Atoi(match[1])
+			return 2*columns + 1 // it may print items
+		}
+		return unknownDepth
+	case strings.HasPrefix(text, "#"):
+		return unknownDepth
+	case text == "-" || strings.HasPrefix(text, "- "):
+		return 2*margin + 1
+	}
+	return 2 * margin
+}
+
+// piecesOf cuts a template into its actions and the lines of text between them, without their white space.
+func piecesOf(file *source.File) (pieces []source.Span) {
+	whole := file.Text()
+	for at := 0; at < len(whole); {
+		rest := whole[at:]
+		if !strings.HasPrefix(rest, "{{") {
+			end := at + 1
+			for end < len(whole) && whole[end] != '\n' && !strings.HasPrefix(whole[end:], "{{") {
+				end++
+			}
+			if text := strings.TrimSpace(whole[at:end]); text != "" {
+				start := at + strings.Index(whole[at:end], text)
+				pieces = append(pieces, file.Span(start, start+len(text)))
+			}
+			at = end
+		} else if strings.HasPrefix(strings.TrimLeft(rest[len("{{"):], "- "), "/*") {
+			_, rest, _ = strings.Cut(rest, "*/")
+			_, rest, _ = strings.Cut(rest, "}}")
+			at = len(whole) - len(rest)
+		} else {
+			action := tmpl.ActionAt(file, at+len("{{"))
+			pieces, at = append(pieces, action), action.End
+		}
+	}
+	return pieces
+}

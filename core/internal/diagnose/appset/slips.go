@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"leadline/core/internal/diagnose/notation"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
@@ -52,7 +53,7 @@ func strayBraces(found *finding.Finding) bool {
 		found.Try(finding.Replace("Use two braces", action.File.Span(action.Start, action.End+1), text[1:]))
 		return true
 	}
-	for _, token := range tokenPattern().FindAllStringIndex(text, -1) {
+	for _, token := range notation.Tokens(text) {
 		if text[token[0]:token[1]] != "}" {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/argo/appset"
+	"leadline/core/internal/diagnose/blocks"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
@@ -168,12 +169,13 @@ func (a *analysis) parseFinding(at site, err *appset.TemplateError) *finding.Fin
 			" itself, and has no such variable. If it is meant for another tool, escape it."
 		found.Try(a.escapeForeign(at))
 	case err.Complaint == "unexpected EOF":
-		found.Cause = unclosedBlock(file)
+		gap := blocks.Unclosed(file)
+		found.Cause = append(gap.Openings, file.Whole())[0]
 		found.Message = "This block has no `{{ end }}` in its string. Each string is a template of its own: " +
 			"to leave out whole fields, use `templatePatch`."
 		if at.field.Path.Key() == "templatePatch" {
 			found.Message = "This block has no `{{ end }}`."
-			found.Try(finding.Fix{Title: "End it after the last line", Edits: []source.Edit{file.Insert(len(file.Text()), "{{- end }}\n")}})
+			found.Offer(gap.Edits, "Add the `{{ end }}`")
 		}
 	case strings.HasPrefix(err.Complaint, "unexpected {{") && a.claimed["open block"] != nil:
 		also(a.claimed["open block"], culprit, "this is in another string")
@@ -185,22 +187,6 @@ func (a *analysis) parseFinding(at site, err *appset.TemplateError) *finding.Fin
 		a.claim("open block", found)
 	}
 	return found
-}
-
-func unclosedBlock(file *source.File) source.Span {
-	var open []source.Span
-	for _, action := range actions(file) {
-		switch nesting(action) {
-		case 1:
-			open = append(open, action)
-		case -1:
-			open = open[:max(0, len(open)-1)]
-		}
-	}
-	if len(open) == 0 {
-		return file.Whole()
-	}
-	return open[len(open)-1]
 }
 
 func (a *analysis) unknownFunction(found *finding.Finding, name string, at site) {

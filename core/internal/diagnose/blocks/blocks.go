@@ -63,7 +63,8 @@ func leftOpen(marks []mark) []source.Span {
 	for _, m := range marks {
 		if m.keyword == "define" && len(open) > 0 {
 			break
-		} else if m.role == opens {
+		}
+		if m.role == opens {
 			open = append(open, m.at)
 		} else if m.role == closes && len(open) > 0 {
 			open = open[:len(open)-1]

@@ -101,8 +101,8 @@ func depthOf(text string, margin int) int {
 func piecesOf(file *source.File) (pieces []source.Span) {
 	whole := file.Text()
 	for at := 0; at < len(whole); {
-		rest := whole[at:]
-		if !strings.HasPrefix(rest, "{{") {
+		switch rest := whole[at:]; {
+		case !strings.HasPrefix(rest, "{{"):
 			end := at + 1
 			for end < len(whole) && whole[end] != '\n' && !strings.HasPrefix(whole[end:], "{{") {
 				end++
@@ -112,11 +112,11 @@ func piecesOf(file *source.File) (pieces []source.Span) {
 				pieces = append(pieces, file.Span(start, start+len(text)))
 			}
 			at = end
-		} else if strings.HasPrefix(strings.TrimLeft(rest[len("{{"):], "- "), "/*") {
+		case strings.HasPrefix(strings.TrimLeft(rest[len("{{"):], "- "), "/*"):
 			_, rest, _ = strings.Cut(rest, "*/")
 			_, rest, _ = strings.Cut(rest, "}}")
 			at = len(whole) - len(rest)
-		} else {
+		default:
 			action := tmpl.ActionAt(file, at+len("{{"))
 			pieces, at = append(pieces, action), action.End
 		}

@@ -15,7 +15,8 @@ import (
 func imageInParts(node *source.Node, keys []string) (fixes []finding.Fix) {
 	const reference = `^(?:([\w-]+[.:][\w.:-]+|localhost)/)?([a-z0-9][a-z0-9._/-]*)(?::([\w.-]+))?(?:@(\w+:[0-9a-f]+))?$`
 	match := regexp.MustCompile(reference).FindStringSubmatch(node.Text)
-	nameKeys := slices.DeleteFunc([]string{"repository", "repo", "name", "image"}, func(key string) bool { return !slices.Contains(keys, key) })
+	nameKeys := []string{"repository", "repo", "name", "image"}
+	nameKeys = slices.DeleteFunc(nameKeys, func(key string) bool { return !slices.Contains(keys, key) })
 	if match == nil || len(nameKeys) == 0 || !slices.Contains(keys, "tag") {
 		return nil
 	}

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"slices"
+	"strings"
 
 	"leadline/core/internal/diagnose/chart/settings"
 	"leadline/core/internal/diagnose/notation"
@@ -9,6 +10,25 @@ import (
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
+
+func (q *inquiry) dialectOf(template *source.File) notation.Dialect {
+	functions := q.Result.Set.Library().FunctionNames()
+	return notation.Dialect{
+		Template:   template.Text(),
+		IsFunction: func(name string) bool { return slices.Contains(functions, name) },
+		Quote:      source.Quote,
+		Reference: func(name string) string {
+			root, _, isChain := strings.Cut(name, ".")
+			if slices.Contains(contextKeys, root) {
+				return "." + name
+			}
+			if meant := finding.Nearest(root, []string{"Values", "Release"}); isChain && meant != "" {
+				return "." + meant + name[len(root):]
+			}
+			return ""
+		},
+	}
+}
 
 // notationTheories proposes slips of notation for an action that parses, but gives a function or a value the wrong
 // arguments.
@@ -20,7 +40,7 @@ func (q *inquiry) notationTheories(err *tmpl.Error) (theories []theory) {
 	propose := func(at source.Span, message, title string, edits ...source.Edit) {
 		theories = append(theories, q.theoryAt(site, finding.TemplateError, at, message, title, edits))
 	}
-	if slip := notation.OnLine(site.Statement.Span()); slip != nil {
+	if slip := q.dialectOf(site.Statement.Span().File).OnLine(site.Statement.Span()); slip != nil {
 		propose(slip.At, slip.Message, slip.Fix.Title, slip.Fix.Edits...)
 	}
 	switch at := expr.Span(); {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"leadline/core/internal/diagnose/blocks"
-	"leadline/core/internal/diagnose/notation"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -44,7 +43,7 @@ func (q *inquiry) syntaxFault(err *tmpl.Error) theory {
 		name, _ = strconv.Unquote(quoted)
 	}
 	word := wordIn(line, name)
-	habit := notation.OnLine(line.File.Line(line.Line()))
+	habit := q.dialectOf(line.File).OnLine(line.File.Line(line.Line()))
 	brace := regexp.MustCompile(`\{\{[^}]*(\})(?:[^}]|$)`).FindStringSubmatchIndex(line.Text())
 	switch {
 	case habit != nil:

@@ -18,9 +18,7 @@ func (q *inquiry) reshape(setting *evidence.Setting, wanted []string) (fixes []f
 		return nil
 	}
 	add := func(title string, edits []source.Edit) {
-		if len(edits) > 0 {
-			fixes = append(fixes, finding.Fix{Title: title, Edits: edits})
-		}
+		fixes = append(fixes, finding.Fix{Title: title, Edits: edits})
 	}
 	holds, _ := source.Decode(node.Text)
 	if node.Kind == source.Scalar && slices.Contains(wanted, finding.Shape(holds)) {
@@ -49,20 +47,31 @@ func (q *inquiry) reshape(setting *evidence.Setting, wanted []string) (fixes []f
 				add("Make it a list of names and values", mend.ToNamedItems(node))
 			}
 			add("Make it a list", mend.WrapInList(node))
-		case shape == "a map" && node.Kind == source.List:
-			add("Make it a map of names and values", mend.FromNamedItems(node))
-			add("Make it a map", mend.RemoveDashes(node))
-			add("Make it a map", mend.FromAssignments(node))
-		case shape == "a map" && node.Kind == source.Scalar && mend.IsAssignment(node):
-			if node.Key == nil {
-				add("Write a `name` and a `value` for each", mend.AssignmentsToNamedItems(node.Parent))
-			}
-			add("Make it a map", mend.FromAssignments(node))
-		case shape == "a map" && node.Kind == source.Scalar:
-			fixes = append(fixes, imageInParts(node, q.Uses().At(setting.Merged...).Keys())...)
-			if key := q.mainKey(setting); key != "" {
-				add("Write it as "+finding.Code(key+": "+node.Span.Text()), mend.WrapInMap(node, key))
-			}
+		case shape == "a map":
+			fixes = append(fixes, q.asMap(setting)...)
+		}
+	}
+	return slices.DeleteFunc(fixes, func(fix finding.Fix) bool { return len(fix.Edits) == 0 })
+}
+
+func (q *inquiry) asMap(setting *evidence.Setting) (fixes []finding.Fix) {
+	add := func(title string, edits []source.Edit) {
+		fixes = append(fixes, finding.Fix{Title: title, Edits: edits})
+	}
+	switch node := setting.Node; {
+	case node.Kind == source.List:
+		add("Make it a map of names and values", mend.FromNamedItems(node))
+		add("Make it a map", mend.RemoveDashes(node))
+		add("Make it a map", mend.FromAssignments(node))
+	case mend.IsAssignment(node):
+		if node.Key == nil {
+			add("Write a `name` and a `value` for each", mend.AssignmentsToNamedItems(node.Parent))
+		}
+		add("Make it a map", mend.FromAssignments(node))
+	case node.Kind == source.Scalar:
+		fixes = imageInParts(node, q.Uses().At(setting.Merged...).Keys())
+		if key := q.mainKey(setting); key != "" {
+			add("Write it as "+finding.Code(key+": "+node.Span.Text()), mend.WrapInMap(node, key))
 		}
 	}
 	return fixes

@@ -100,7 +100,9 @@ func WrapInMap(node *source.Node, key string) []source.Edit {
 // Entry is a key with a string.
 type Entry struct{ Key, Value string }
 
-func (e Entry) String() string { return source.QuoteIfNeeded(e.Key) + ": " + source.QuoteIfNeeded(e.Value) }
+func (e Entry) String() string {
+	return source.QuoteIfNeeded(e.Key) + ": " + source.QuoteIfNeeded(e.Value)
+}
 
 // SetMap replaces a node that stands on one line by a map.
 func SetMap(node *source.Node, entries []Entry) []source.Edit {

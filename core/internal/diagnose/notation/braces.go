@@ -1,9 +1,7 @@
 package notation
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
@@ -11,11 +9,10 @@ import (
 )
 
 // brokenAction matches what starts as only an action does, between braces that may be apart or too few.
-var brokenAction = sync.OnceValue(func() *regexp.Regexp {
-	const start = `(?:end\b|else\b|(?:if|with|range) +[.$(a-z]|\$\w+(?:, *\$\w+)? *:?=|(?:include|template|define) +"|` +
-		`(?:\w+ +)*\(?\$?\.(?:Values|Release|Chart|Capabilities|Files)\b|(?:toYaml|tpl|include) )`
-	return regexp.MustCompile(`(\{ +\{|\{)(-? *` + start + `[^{}\n]*?)(\} +\}|\}\})`)
-})
+var brokenAction = pattern(`(\{ +\{|\{)(-? *` + actionStart + `[^{}\n]*?)(\} +\}|\}\})`)
+
+const actionStart = `(?:end\b|else\b|(?:if|with|range) +[.$(a-z]|\$\w+(?:, *\$\w+)? *:?=|(?:include|template|define) +"|` +
+	`(?:\w+ +)*\(?\$?\.(?:Values|Release|Chart|Capabilities|Files)\b|(?:toYaml|tpl|include) )`
 
 // BrokenBraces returns a slip for the actions of a template that are mere text, because a brace is missing or a YAML
 // formatter has moved the two apart. It returns nil if there is none.

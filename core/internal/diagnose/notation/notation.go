@@ -22,7 +22,7 @@ type Slip struct {
 type habit func(body string) (message, right string)
 
 // OnLine returns the first slip in the actions that start and end on a line, or nil.
-func OnLine(line source.Span) *Slip {
+func (d Dialect) OnLine(line source.Span) *Slip {
 	const longest = 1000
 	for text, at := line.Text(), 0; len(text) <= longest; {
 		start := strings.Index(text[at:], "{{")
@@ -33,14 +33,14 @@ func OnLine(line source.Span) *Slip {
 		if at = closerOf(text, start); at < 0 {
 			break
 		}
-		if slip := inAction(line.File.Span(line.Start+start, line.Start+at)); slip != nil {
+		if slip := d.inAction(line.File.Span(line.Start+start, line.Start+at)); slip != nil {
 			return slip
 		}
 	}
 	return nil
 }
 
-func inAction(action source.Span) *Slip {
+func (d Dialect) inAction(action source.Span) *Slip {
 	inner := action.Text()[len("{{") : len(action.Text())-len("}}")]
 	if spaced := spaceDashes(inner); spaced != inner {
 		return &Slip{action, "A dash that trims needs a space between it and the rest of the action.",
@@ -53,7 +53,7 @@ func inAction(action source.Span) *Slip {
 	}
 	start := action.Start + len("{{") + len(inner) - len(rest)
 	slip, right := Slip{At: action.File.Span(start, start+len(body))}, body
-	for _, find := range []habit{curlyQuotes, singleQuotes, keywords, nestedAction, brackets, operators} {
+	for _, find := range []habit{curlyQuotes, singleQuotes, keywords, nestedAction, brackets, d.Translate} {
 		message, translated := find(right)
 		if message == "" {
 			continue
@@ -107,12 +107,12 @@ func endOfString(text string, start int) int {
 }
 
 // replaceInCode replaces the matches of a pattern that start outside strings.
-func replaceInCode(body, pattern string, with func(groups []string) string) string {
-	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|`+"`[^`]*`|"+pattern).ReplaceAllStringFunc(body, func(match string) string {
+func replaceInCode(body, wanted string, with func(groups []string) string) string {
+	return regexp.MustCompile(stringPattern+"|"+wanted).ReplaceAllStringFunc(body, func(match string) string {
 		if match[0] == '"' || match[0] == '`' {
 			return match
 		}
-		return with(regexp.MustCompile(pattern).FindStringSubmatch(match))
+		return with(regexp.MustCompile(wanted).FindStringSubmatch(match))
 	})
 }
 
@@ -166,7 +166,7 @@ func brackets(body string) (message, right string) {
 
 // operand puts an expression in parentheses, unless it is one word.
 func operand(expression string) string {
-	if len(wordsOf(expression)) > 1 {
+	if len(Tokens(expression)) > 1 {
 		return "(" + expression + ")"
 	}
 	return expression

@@ -29,6 +29,10 @@ func explainFor(failure *helm.Failure, chart *helm.Chart) *finding.Finding {
 		if failure.Stage == helm.StageValues && !failure.At.IsZero() {
 			found = syntax.ExplainRated(failure.At.File, rate)
 		}
+	case helm.WrongShape:
+		if failure.Stage == helm.StageValues && !failure.At.IsZero() && failure.At.File.Role != source.Argument {
+			found = syntax.MereText(failure.At.File)
+		}
 	case helm.BadEncoding:
 		found = syntax.WrongEncoding(failure.At.File, "Helm 4")
 	case helm.BadSeparator:

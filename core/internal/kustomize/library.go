@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -52,7 +51,7 @@ type outcome struct {
 var outcomes = source.Cache[[sha256.Size]byte, outcome]{Capacity: 8 << 20}
 
 // addressPattern matches the addresses in memory that some of the library's errors print, and that differ from run to run.
-var addressPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b0x[0-9a-f]{5,}\b`) })
+var addressPattern = source.Pattern(`\b0x[0-9a-f]{5,}\b`)
 
 func (j *job) run() outcome {
 	digest, size := sha256.New(), 0

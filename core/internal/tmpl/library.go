@@ -89,6 +89,12 @@ func NewLibrary(dialect Dialect) *Library {
 // FunctionNames returns the names that templates can call, in order.
 func (l *Library) FunctionNames() []string { return slices.Sorted(maps.Keys(l.names)) }
 
+// HasFunction reports whether templates can call a name.
+func (l *Library) HasFunction(name string) bool {
+	_, found := l.names[name]
+	return found
+}
+
 func (l *Library) showTypeNames() {
 	var pairs []string
 	// Longer names go first, since one may begin with another.

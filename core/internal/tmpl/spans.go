@@ -1,6 +1,7 @@
 package tmpl
 
 import (
+	"iter"
 	"strings"
 	"text/template/parse"
 
@@ -33,6 +34,31 @@ func ActionAt(file *source.File, offset int) source.Span {
 	text := file.Text()
 	start := max(0, strings.LastIndex(text[:offset], "{{"))
 	return file.Span(start, scanTo(text, offset, "}}")+len("}}"))
+}
+
+// Parts cuts a template, which need not parse, into text and what stands in braces. It yields true with the latter.
+func Parts(file *source.File) iter.Seq2[source.Span, bool] {
+	return func(yield func(source.Span, bool) bool) {
+		whole := file.Text()
+		for at := 0; at < len(whole); {
+			text, _, found := strings.Cut(whole[at:], "{{")
+			start := at + len(text)
+			if !yield(file.Span(at, start), false) || !found {
+				return
+			}
+			if at = start + len("{{"); IsComment(whole[start:]) {
+				at += max(0, strings.Index(whole[at:], "*/"))
+			}
+			if at = ActionAt(file, at).End; !yield(file.Span(start, at), true) {
+				return
+			}
+		}
+	}
+}
+
+// IsComment reports whether a text that starts with braces opens a comment.
+func IsComment(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(text, "{{"), "- "), "/*")
 }
 
 // scanTo returns the offset of the first closer that is outside strings and nested parentheses.

@@ -3,10 +3,8 @@ package application
 import (
 	"cmp"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"leadline/core/internal/argo"
 	"leadline/core/internal/finding"
@@ -163,7 +161,7 @@ func escapeCommas(value string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(value, `\,`, ","), ",", `\,`)
 }
 
-var versionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*v?(\d+(?:\.\d+)+)`) })
+var versionPattern = source.Pattern(`^\s*v?(\d+(?:\.\d+)+)`)
 
 // PlainVersion drops the "v" and a vendor's suffix from a Kubernetes version. It returns "" for any other text.
 func PlainVersion(version string) string {

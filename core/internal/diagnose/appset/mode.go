@@ -6,6 +6,7 @@ import (
 
 	"leadline/core/internal/argo"
 	"leadline/core/internal/argo/appset"
+	"leadline/core/internal/diagnose/notation"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
@@ -176,7 +177,7 @@ func isGoAction(name string, rendering *appset.Rendering) bool {
 func isStructural(name string, rendering *appset.Rendering) bool {
 	_, err := source.Decode(rendering.Text)
 	words := strings.Fields(strings.Trim(name, "- "))
-	return err != nil && len(words) > 0 && slices.Contains(keywords, words[0])
+	return err != nil && len(words) > 0 && slices.Contains(notation.Keywords, words[0])
 }
 
 func (a *analysis) checkGoActions() *finding.Finding {

@@ -40,7 +40,7 @@ func (a *analysis) dialectAt(at site) notation.Dialect {
 	return notation.Dialect{
 		Template: at.text(),
 		IsFunction: func(name string) bool {
-			return isIdentifier(name) && !slices.Contains(keywords, name) && appset.ParseError("{{"+name+"}}") == nil
+			return isIdentifier(name) && !slices.Contains(notation.Keywords, name) && appset.ParseError("{{"+name+"}}") == nil
 		},
 		Quote: func(text string) string { return goQuote(text, at.field) },
 		Reference: func(name string) string {

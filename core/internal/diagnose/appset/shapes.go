@@ -77,10 +77,10 @@ func rewrittenItem(item *source.Node, want *argo.Type) (title string, edits []so
 	switch {
 	case takesNameAndValue(want):
 		if name, value, isPair := pairOf(item, want); isPair {
-			return "Write each as a `name` and a `value`", writeItem(item, "name: "+name, "value: "+value)
+			return "Write each as a `name` and a `value`", mend.WriteEntries(item, "name: "+name, "value: "+value)
 		}
 	case want.Shape == argo.Struct && want.Members["path"].Required && item.Kind == source.Scalar:
-		return "Put it under `path`", writeItem(item, "path: "+item.Span.Text())
+		return "Put it under `path`", mend.WriteEntries(item, "path: "+item.Span.Text())
 	case want.Shape == argo.String && item.Parent.Name == "images" && item.Get("name") != nil:
 		return "Write it as one string", []source.Edit{{At: item.Span, Text: source.QuoteIfNeeded(imageText(item))}}
 	}
@@ -101,14 +101,6 @@ func pairOf(item *source.Node, want *argo.Type) (name, value string, isPair bool
 		value = source.Quote(value)
 	}
 	return entry.Key.Span.Text(), value, entry.Kind == source.Scalar && want.At(entry.Name) == nil && !strings.Contains(value, "\n")
-}
-
-func writeItem(item *source.Node, entries ...string) []source.Edit {
-	text := strings.Join(entries, "\n"+strings.Repeat(" ", item.Span.Indent()))
-	if item.Parent.Style == source.Flow {
-		text = "{" + strings.Join(entries, ", ") + "}"
-	}
-	return []source.Edit{{At: item.Span, Text: text}}
 }
 
 // imageText turns an entry of a kustomization's images into the argument of `kustomize edit set image`.

@@ -9,6 +9,7 @@ import (
 
 	"leadline/core/internal/argo"
 	"leadline/core/internal/argo/appset"
+	"leadline/core/internal/diagnose/notation"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
@@ -109,10 +110,8 @@ func isIdentifier(name string) bool {
 
 // isFlatKey reports whether text has the form of a parameter's name in the legacy syntax.
 func isFlatKey(text string) bool {
-	return text != "" && isIdentifier(text[:1]) && !strings.ContainsAny(text, " \t\n|\"'`(){}$") && !slices.Contains(keywords, text)
+	return text != "" && isIdentifier(text[:1]) && !strings.ContainsAny(text, " \t\n|\"'`(){}$") && !slices.Contains(notation.Keywords, text)
 }
-
-var keywords = []string{"if", "else", "end", "range", "with", "define", "block", "template", "break", "continue", "nil", "true", "false"}
 
 // goQuote writes a string for a template that stands in a field, with quotes that need no escape there.
 func goQuote(text string, field argo.Field) string {

@@ -1,10 +1,8 @@
 package appset
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"leadline/core/internal/diagnose/notation"
 	"leadline/core/internal/finding"
@@ -12,8 +10,8 @@ import (
 )
 
 var (
-	statementPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{%-?\s*(for|set)\s[^%]*%\}`) })
-	declaredPattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\$\w+)\s*(?:,|:=)`) })
+	statementPattern = source.Pattern(`\{%-?\s*(for|set)\s[^%]*%\}`)
+	declaredPattern  = source.Pattern(`(\$\w+)\s*(?:,|:=)`)
 )
 
 // undefinedVariable explains a variable that the template seems to set itself, and reports whether it is one.

@@ -1,10 +1,8 @@
 package blocks
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
@@ -36,14 +34,10 @@ type mark struct {
 const unknownDepth = -1
 
 var (
-	keywordPattern = pattern(`^\{\{-?\s*(if|with|range|define|block|else\s+(?:if|with)|else|end)\b`)
-	indentPattern  = pattern(`\bn?indent\s+(\d+)`)
-	rootPattern    = pattern(`[\s({]\.(?:Values|Release|Chart|Capabilities|Files)\b`)
+	keywordPattern = source.Pattern(`^\{\{-?\s*(if|with|range|define|block|else\s+(?:if|with)|else|end)\b`)
+	indentPattern  = source.Pattern(`\bn?indent\s+(\d+)`)
+	rootPattern    = source.Pattern(`[\s({]\.(?:Values|Release|Chart|Capabilities|Files)\b`)
 )
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 // outline lists the marks of a template, which need not parse. Comments and blank lines have none.
 func outline(file *source.File) (marks []mark) {
@@ -99,26 +93,20 @@ func depthOf(text string, margin int) int {
 
 // piecesOf cuts a template into its actions and the lines of text between them, without their white space.
 func piecesOf(file *source.File) (pieces []source.Span) {
-	whole := file.Text()
-	for at := 0; at < len(whole); {
-		switch rest := whole[at:]; {
-		case !strings.HasPrefix(rest, "{{"):
-			end := at + 1
-			for end < len(whole) && whole[end] != '\n' && !strings.HasPrefix(whole[end:], "{{") {
-				end++
+	for part, inBraces := range tmpl.Parts(file) {
+		if inBraces {
+			if !tmpl.IsComment(part.Text()) {
+				pieces = append(pieces, part)
 			}
-			if text := strings.TrimSpace(whole[at:end]); text != "" {
-				start := at + strings.Index(whole[at:end], text)
+			continue
+		}
+		at := part.Start
+		for line := range strings.Lines(part.Text()) {
+			if text := strings.TrimSpace(line); text != "" {
+				start := at + strings.Index(line, text)
 				pieces = append(pieces, file.Span(start, start+len(text)))
 			}
-			at = end
-		case strings.HasPrefix(strings.TrimLeft(rest[len("{{"):], "- "), "/*"):
-			_, rest, _ = strings.Cut(rest, "*/")
-			_, rest, _ = strings.Cut(rest, "}}")
-			at = len(whole) - len(rest)
-		default:
-			action := tmpl.ActionAt(file, at+len("{{"))
-			pieces, at = append(pieces, action), action.End
+			at += len(line)
 		}
 	}
 	return pieces

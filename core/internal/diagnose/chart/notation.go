@@ -12,10 +12,9 @@ import (
 )
 
 func (q *inquiry) dialectOf(template *source.File) notation.Dialect {
-	functions := q.Result.Set.Library().FunctionNames()
 	return notation.Dialect{
 		Template:   template.Text(),
-		IsFunction: func(name string) bool { return slices.Contains(functions, name) },
+		IsFunction: q.Result.Set.Library().HasFunction,
 		Quote:      source.Quote,
 		Reference: func(name string) string {
 			root, _, isChain := strings.Cut(name, ".")

@@ -97,9 +97,7 @@ var wrappers = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^.*(recursed \w+ \w+ path '[^']*': |accumulating components: |with config: ` + "`[^`]*`" + `: )`)
 })
 
-var misfitPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`cannot unmarshal \w+ into Go struct field \w*\.([\w.]+) of type (\S+)`)
-})
+var misfitPattern = source.Pattern(`cannot unmarshal \w+ into Go struct field \w*\.([\w.]+) of type (\S+)`)
 
 // misfitField places a field of the wrong type in a plugin's configuration, whose types only the library knows.
 func misfitField(failure kustomize.Failure) *finding.Finding {

@@ -2,10 +2,8 @@ package kustomization
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -51,7 +49,7 @@ func twice(name string, first, second *kustomize.Step) *finding.Finding {
 	return found.Then(within(first.Node, "name").Headline(), "the first")
 }
 
-var varPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$+[({]([A-Za-z_][\w.-]*)[)}]`) })
+var varPattern = source.Pattern(`\$+[({]([A-Za-z_][\w.-]*)[)}]`)
 
 // leftOver finds, by the node of the output that holds it, each use of a var that the build left as text.
 func (t *Target) leftOver() map[*source.Node]*finding.Finding {

@@ -1,16 +1,14 @@
 package mend
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"leadline/core/internal/source"
 )
 
 // Compose files and command lines write KEY=value, where charts take a map or a list of names and values.
 
-var assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w[\w./-]*)=(.*)$`) })
+var assignment = source.Pattern(`^(\w[\w./-]*)=(.*)$`)
 
 // IsAssignment reports whether a node is a text of the form KEY=value.
 func IsAssignment(node *source.Node) bool {
@@ -40,9 +38,8 @@ func FromAssignments(node *source.Node) []source.Edit {
 		if !IsAssignment(item) || node.Key == nil {
 			return nil
 		}
-		at, entry := start(item), entryOf(item.Text)
-		margin := strings.Repeat(" ", max(0, node.Key.Span.Indent()+indentStep-at.Indent()))
-		entries, edits = append(entries, entry), append(edits, source.Edit{At: at, Text: margin + entry.String()})
+		entry := entryOf(item.Text)
+		entries, edits = append(entries, entry), append(edits, itemAsEntry(item, entry.String()))
 	}
 	if !isBlock(node) {
 		return SetMap(node, entries)

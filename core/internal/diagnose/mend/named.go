@@ -43,9 +43,14 @@ func FromNamedItems(node *source.Node) []source.Edit {
 		if len(item.Children) != 2 || !isOneLineScalar(name) || !isOneLineScalar(value) {
 			return nil
 		}
-		at := start(item)
-		margin := strings.Repeat(" ", max(0, node.Key.Span.Indent()+indentStep-at.Indent()))
-		edits = append(edits, source.Edit{At: at, Text: margin + name.Span.Text() + ": " + value.Span.Text()})
+		edits = append(edits, itemAsEntry(item, name.Span.Text()+": "+value.Span.Text()))
 	}
 	return edits
+}
+
+// itemAsEntry puts an entry in the place of an item and its dash, indented under the list's key.
+func itemAsEntry(item *source.Node, entry string) source.Edit {
+	at := start(item)
+	margin := strings.Repeat(" ", max(0, item.Parent.Key.Span.Indent()+indentStep-at.Indent()))
+	return source.Edit{At: at, Text: margin + entry}
 }

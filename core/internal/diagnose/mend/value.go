@@ -115,6 +115,11 @@ func SetMap(node *source.Node, entries []Entry) []source.Edit {
 			lines[i] = source.Quote(entry.Key) + ": " + source.Quote(entry.Value)
 		}
 	}
+	return WriteEntries(node, lines...)
+}
+
+// WriteEntries replaces a node by a map whose entries are given as YAML.
+func WriteEntries(node *source.Node, lines ...string) []source.Edit {
 	switch {
 	case inFlow(node):
 		return replace(node.Span, "{"+strings.Join(lines, ", ")+"}")

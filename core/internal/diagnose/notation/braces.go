@@ -9,7 +9,7 @@ import (
 )
 
 // brokenAction matches what starts as only an action does, between braces that may be apart or too few.
-var brokenAction = pattern(`(\{ +\{|\{)(-? *` + actionStart + `[^{}\n]*?)(\} +\}|\}\})`)
+var brokenAction = source.Pattern(`(\{ +\{|\{)(-? *` + actionStart + `[^{}\n]*?)(\} +\}|\}\})`)
 
 const actionStart = `(?:end\b|else\b|(?:if|with|range) +[.$(a-z]|\$\w+(?:, *\$\w+)? *:?=|(?:include|template|define) +"|` +
 	`(?:\w+ +)*\(?\$?\.(?:Values|Release|Chart|Capabilities|Files)\b|(?:toYaml|tpl|include) )`
@@ -18,8 +18,8 @@ const actionStart = `(?:end\b|else\b|(?:if|with|range) +[.$(a-z]|\$\w+(?:, *\$\w
 // formatter has moved the two apart. It returns nil if there is none.
 func BrokenBraces(file *source.File) *Slip {
 	var slip *Slip
-	for _, text := range textsOf(file) {
-		if !strings.Contains(text.Text(), "}}") && !strings.Contains(text.Text(), "} }") {
+	for text, inBraces := range tmpl.Parts(file) {
+		if inBraces || !strings.Contains(text.Text(), "}}") && !strings.Contains(text.Text(), "} }") {
 			continue
 		}
 		for _, match := range brokenAction().FindAllStringSubmatchIndex(text.Text(), -1) {
@@ -39,21 +39,4 @@ func BrokenBraces(file *source.File) *Slip {
 		}
 	}
 	return slip
-}
-
-// textsOf returns what lies between the actions of a template, which need not parse.
-func textsOf(file *source.File) (texts []source.Span) {
-	whole := file.Text()
-	for at := 0; at < len(whole); {
-		next := strings.Index(whole[at:], "{{")
-		if next < 0 {
-			return append(texts, file.Span(at, len(whole)))
-		}
-		texts, at = append(texts, file.Span(at, at+next)), at+next+len("{{")
-		if rest := strings.TrimLeft(whole[at:], "- "); strings.HasPrefix(rest, "/*") {
-			at = len(whole) - len(rest) + max(0, strings.Index(rest, "*/"))
-		}
-		at = tmpl.ActionAt(file, at).End
-	}
-	return texts
 }

@@ -1,8 +1,7 @@
 package notation
 
 import (
-	"regexp"
-	"sync"
+	"leadline/core/internal/source"
 )
 
 // Dialect is what differs between a chart's templates and an ApplicationSet's.
@@ -48,17 +47,14 @@ var operators = []map[string]string{
 	{" * ": "mul", " / ": "div", " % ": "mod"},
 }
 
-var keywordsOfActions = []string{"if", "else", "end", "range", "with", "define", "block", "template", "break", "continue"}
+// Keywords are the words of a template that name neither a function nor data.
+var Keywords = []string{"if", "else", "end", "range", "with", "define", "block", "template", "break", "continue", "nil", "true", "false"}
 
 const stringPattern = `"(?:[^"\\]|\\.)*"|` + "`[^`]*`"
 
 var (
-	tokenPattern   = pattern(stringPattern + `|'[^']*'|===?|!=|<=|>=|&&|\|\||:=| [-+*/%] |\)(?:\.\w+)*|[\w.$][\w.$-]*\(?|-\d[\d.]*|\S`)
-	operandPattern = pattern(`^(?:` + stringPattern + `|-?\d[\w.]*|true|false|nil|\.|\$\w*|(?:\$\w*)?(?:\.[A-Za-z_]\w*)+)$`)
-	wordPattern    = pattern(`^[A-Za-z_][\w.-]*$`)
-	methodPattern  = pattern(`^[$.][\w.]*\.[A-Z]\w*$`)
+	tokenPattern   = source.Pattern(stringPattern + `|'[^']*'|===?|!=|<=|>=|&&|\|\||:=| [-+*/%] |\)(?:\.\w+)*|[\w.$][\w.$-]*\(?|-\d[\d.]*|\S`)
+	operandPattern = source.Pattern(`^(?:` + stringPattern + `|-?\d[\w.]*|true|false|nil|\.|\$\w*|(?:\$\w*)?(?:\.[A-Za-z_]\w*)+)$`)
+	wordPattern    = source.Pattern(`^[A-Za-z_][\w.-]*$`)
+	methodPattern  = source.Pattern(`^[$.][\w.]*\.[A-Z]\w*$`)
 )
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}

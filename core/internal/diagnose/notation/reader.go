@@ -156,7 +156,7 @@ func (r *reader) operand(isArgument bool) term {
 		return term{text: r.Quote(token[1 : len(token)-1])}
 	case r.IsFunction(token) || operandPattern().MatchString(token) && token[0] != '$':
 		return term{text: token}
-	case wordPattern().MatchString(token) && !slices.Contains(keywordsOfActions, token):
+	case wordPattern().MatchString(token) && !slices.Contains(Keywords, token):
 		return r.bareWord(token, isArgument)
 	case strings.HasPrefix(token, "$") && !strings.ContainsAny(token, ".-") && !r.isDeclared(token) && r.Reference(token[1:]) != "":
 		r.teach(finding.Code(token) + " is a variable that is never set. A parameter starts with a dot.")

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/diagnose/mend"
@@ -59,9 +58,9 @@ func fallbackOf(site tmpl.Site) (fallback *tmpl.Expr) {
 	return fallback
 }
 
-var actionAboutRelease = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{\{-? *(?:\$?\.(?:Release|Chart)\.[A-Z]\w+|\$?\.Values((?:\.\w+)+)|include "([^"]+)")[^{}\n]*\}\}`)
-})
+var actionAboutRelease = source.Pattern(
+	`\{\{-? *(?:\$?\.(?:Release|Chart)\.[A-Z]\w+|\$?\.Values((?:\.\w+)+)|include "([^"]+)")[^{}\n]*\}\}`,
+)
 
 // unrendered finds an action about the release that is in a value, and reaches one of Kubernetes' own objects as text.
 func (f *finder) unrendered(setting *evidence.Setting) {

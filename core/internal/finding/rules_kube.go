@@ -8,6 +8,7 @@ var (
 	KubeValue         = rule("kube-value", Error, "A field of a manifest has a value that the API server refuses.")
 	KubeConflict      = rule("kube-conflict", Error, "Two settings of one object cannot stand together.")
 	KubeReference     = rule("kube-reference", Error, "A field names a volume, container or claim that its object does not have.")
+	KubeImmutable     = rule("kube-immutable", Error, "The API server refuses a change to an object that the cluster has already.")
 	KubeUnknownAPI    = rule("kube-unknown-api", Error, "The Kubernetes version does not have this kind in this API version.")
 	KubeRemovedAPI    = rule("kube-removed-api", Error, "The Kubernetes version no longer serves this API version.")
 	KubeDisabledAPI   = rule("kube-disabled-api", Warning, "An alpha or beta API is served only by a cluster that switches it on.")

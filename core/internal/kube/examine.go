@@ -21,22 +21,27 @@ type examination struct {
 	*inspection
 	verdict
 	symptoms    []*Symptom
+	document    Document
 	skipSchemas bool
+	// asUpdate is set where objects are held against those that are stored.
+	asUpdate bool
 }
 
-func (r *inspection) examine(at source.Span) (*verdict, []*Symptom) {
+func (r *inspection) examine(document Document, asUpdate bool) (*verdict, []*Symptom) {
+	at := document.At
 	large := len(at.Text()) > largeDefinition && strings.Contains(at.Text(), "\nkind: CustomResourceDefinition")
+	fresh := examination{inspection: r, document: document, skipSchemas: large, asUpdate: asUpdate}
 	if large {
 		outline := source.NewFile("", schema.WithoutSchemas(at.Text()), source.Rendered)
-		if quick, _ := r.examineWhole(outline.Whole(), true); !quick.faulty && len(quick.objects) > 0 {
+		if quick, _ := fresh.read(outline.Whole()); !quick.faulty && len(quick.objects) > 0 {
 			return quick, nil
 		}
 	}
-	return r.examineWhole(at, large)
+	return fresh.read(at)
 }
 
-func (r *inspection) examineWhole(at source.Span, skipSchemas bool) (*verdict, []*Symptom) {
-	e := &examination{inspection: r, skipSchemas: skipSchemas}
+// read works on a copy of the examination.
+func (e examination) read(at source.Span) (*verdict, []*Symptom) {
 	parsed := source.ParseYAML(at)
 	if parsed.Err != nil {
 		e.skip("a document that is not YAML", parsed.Err.Message)
@@ -44,7 +49,7 @@ func (r *inspection) examineWhole(at source.Span, skipSchemas bool) (*verdict, [
 		e.visit(root, nil)
 	}
 	kept := e.verdict
-	kept.faulty, kept.answers = len(e.symptoms) > 0, r.answers(e.asked)
+	kept.faulty, kept.answers = len(e.symptoms) > 0, e.inspection.answers(e.asked)
 	return &kept, e.symptoms
 }
 
@@ -117,12 +122,14 @@ func reportUnnamed(o *object.Object, key string) {
 // check holds an object to its kind, and reports whether that kind is namespaced.
 func (e *examination) check(o *object.Object) bool {
 	if kind := schema.Lookup(o.APIVersion, o.Kind); kind != nil {
+		e.recall(o, kind.Namespaced)
 		e.checkBuiltIn(o, kind)
 		return kind.Namespaced
 	}
 	wanted := groupKind{o.Group(), o.Kind}
 	e.asked = append(e.asked, wanted)
 	if known := e.definitionOf(wanted); known != nil {
+		e.recall(o, known.Namespaced)
 		e.checkCustom(o, known)
 		return known.Namespaced
 	}
@@ -133,6 +140,13 @@ func (e *examination) check(o *object.Object) bool {
 		})
 	}
 	return true
+}
+
+func (e *examination) recall(o *object.Object, namespaced bool) {
+	if e.asUpdate {
+		namespace, _ := o.Root.Node().At("metadata", "namespace").Resolved().Value().(string)
+		o.Stored = e.stored(Identity{o.Group(), o.Kind, namespace, o.Name}, namespaced, e.document)
+	}
 }
 
 func (e *examination) checkBuiltIn(o *object.Object, kind *schema.Kind) {

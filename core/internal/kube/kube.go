@@ -39,6 +39,8 @@ type Options struct {
 	CRDs []*source.File
 	// Provider knows the kinds for which no such file is at hand. It may be nil.
 	Provider Provider
+	// Stored knows the objects that the cluster has already, which are judged as updates. It may be nil.
+	Stored Store
 }
 
 // Inspector keeps its verdicts by the documents' content. The zero Inspector is ready, and safe for concurrent use.
@@ -83,7 +85,7 @@ func (i *Inspector) Inspect(documents []Document, options Options) ([]*Symptom, 
 	var skipped finding.List
 	var objects []placed
 	for index, document := range documents {
-		kept, found := run.judge(document.At)
+		kept, found := run.judge(document)
 		for _, symptom := range found {
 			symptom.Document = index
 		}
@@ -112,11 +114,11 @@ type inspection struct {
 	parsed    map[int]*source.Node
 }
 
-func (r *inspection) judge(at source.Span) (*verdict, []*Symptom) {
+func (r *inspection) judge(document Document) (*verdict, []*Symptom) {
 	var symptoms []*Symptom
-	examined := false
+	at, examined := document.At, false
 	examine := func() (fresh *verdict) {
-		fresh, symptoms = r.examine(at)
+		fresh, symptoms = r.examine(document, false)
 		examined = true
 		return fresh
 	}
@@ -126,6 +128,10 @@ func (r *inspection) judge(at source.Span) (*verdict, []*Symptom) {
 	kept := r.inspector.verdicts.Get(key, cost, examine)
 	if key.definitions = r.answers(kept.asked); key.definitions != kept.answers {
 		kept = r.inspector.verdicts.Get(key, cost, examine)
+	}
+	// Only the verdict on a new object is kept, since that on an update rests on more than the text.
+	if r.isUpdate(document, kept.objects) {
+		return r.examine(document, true)
 	}
 	if kept.faulty && !examined {
 		examine()

@@ -35,6 +35,8 @@ const (
 	DuplicateObject
 	UnmatchedPort
 	UnmatchedSelector
+	// Immutable is a change that the server refuses to make to the stored object, though it would create the new one.
+	Immutable
 )
 
 // Rule returns the rule under which a kind of symptom is reported.
@@ -45,6 +47,7 @@ func (k Kind) Rule() *finding.Rule {
 		Dangling: finding.KubeReference, DuplicateKey: finding.DuplicateKey, UnknownAPI: finding.KubeUnknownAPI,
 		RemovedAPI: finding.KubeRemovedAPI, DisabledAPI: finding.KubeDisabledAPI, DeprecatedAPI: finding.KubeDeprecatedAPI,
 		DuplicateObject: finding.DuplicateObject, UnmatchedPort: finding.UnmatchedPort, UnmatchedSelector: finding.UnmatchedSelector,
+		Immutable: finding.KubeImmutable,
 	}[k]
 }
 
@@ -170,7 +173,7 @@ func (v *Value) Note(kind Kind, predicate string, args ...any) *Symptom {
 	switch kind {
 	case Missing:
 		symptom.Upstream = v.Refusal("Required value")
-	case InvalidValue, InvalidKey, Conflict:
+	case InvalidValue, InvalidKey, Conflict, Immutable:
 		symptom.Upstream = v.Refusal("Invalid value")
 	case Dangling:
 		symptom.Upstream = v.Refusal("Not found")

@@ -22,6 +22,8 @@ type Object struct {
 	VersionAssumed bool
 	Root           *Value
 	Symptoms       []*Symptom
+	// Stored is the manifest that was last applied for it, with no defaults filled in. It is nil for a new object.
+	Stored map[string]any
 	// HasCEL is set if the server would also evaluate a CEL expression on it.
 	HasCEL bool
 	// HasMore is set if it has more symptoms than are kept.

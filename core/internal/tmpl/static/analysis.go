@@ -13,6 +13,9 @@ type Analysis struct {
 	Root *Use
 	// LacksTemplate is set once a template is included that nothing defines.
 	LacksTemplate bool
+	// Records asks for Steps, and Strings holds those of the strings that tpl may be given.
+	Records bool
+	Strings []*Shape
 
 	set   *tmpl.Set
 	names []string
@@ -20,7 +23,7 @@ type Analysis struct {
 	// context is that of the file being followed.
 	context *object
 	// outputs holds what each template prints for each argument that it was followed with.
-	outputs map[call][]string
+	outputs map[call]*shape
 	running map[*tmpl.Template]int
 	// Any string that holds a template may reach any tpl, so each is followed with each context that tpl is given.
 	tplContexts []*shape
@@ -41,7 +44,7 @@ const mostWork = 3_000_000
 func New(set *tmpl.Set) *Analysis {
 	return &Analysis{
 		Root: &Use{}, set: set,
-		outputs: map[call][]string{}, running: map[*tmpl.Template]int{}, tplSeen: map[string]bool{},
+		outputs: map[call]*shape{}, running: map[*tmpl.Template]int{}, tplSeen: map[string]bool{},
 	}
 }
 
@@ -73,12 +76,13 @@ func describedObject(fields map[string]any) *object {
 	return made
 }
 
-// Follow follows a file of the set.
-func (a *Analysis) Follow(name string, context Context) {
+// Follow follows a file of the set, and returns what it may print.
+func (a *Analysis) Follow(name string, context Context) *Shape {
 	if member, found := a.set.Lookup(name); found {
 		a.context = context.object
-		a.run(member.Template, context.object.shape())
+		return a.run(member.Template, context.object.shape())
 	}
+	return nil
 }
 
 // Finish follows the strings that tpl may be given: those of the data, and the chart's files if a template gets any.
@@ -105,15 +109,17 @@ func (a *Analysis) followString(text string, context *shape) {
 	switch {
 	case parsed.Top != nil:
 		for _, template := range append(slices.Clip(parsed.Definitions), parsed.Top) {
-			a.run(template, context)
+			if output := a.run(template, context); a.Records {
+				a.Strings = append(a.Strings, output)
+			}
 		}
 	case strings.Contains(text, ".Values") && slices.Contains(a.literals, text):
 		context.escape(0, false) // a piece of a template that is put together at run time
 	}
 }
 
-// run follows a template, and returns the texts that it may print.
-func (a *Analysis) run(template *tmpl.Template, argument *shape) []string {
+// run follows a template, and returns what it may print.
+func (a *Analysis) run(template *tmpl.Template, argument *shape) *shape {
 	key := call{template, string(argument.describe(nil, 0))}
 	a.work += len(key.argument) / 16
 	if output, done := a.outputs[key]; done {
@@ -121,20 +127,24 @@ func (a *Analysis) run(template *tmpl.Template, argument *shape) []string {
 	}
 	if a.running[template] >= 2 || len(a.running) > 64 {
 		argument.escape(0, true)
-		return unknown.texts
+		return unknown
 	}
-	a.outputs[key] = unknown.texts
+	a.outputs[key] = unknown
 	a.running[template]++
 	walk := walker{Analysis: a, variables: []variable{{"$", argument}}, output: []string{""}}
 	walk.statements(template.Body(), argument)
 	if a.running[template]--; a.running[template] == 0 {
 		delete(a.running, template)
 	}
+	output := &shape{texts: walk.output}
+	if a.Records {
+		output.terms = []*Term{{Steps: walk.steps}}
+	}
 	// A template that writes to its argument has to be followed again for the next one like it.
-	if a.outputs[key] = walk.output; string(argument.describe(nil, 0)) != key.argument {
+	if a.outputs[key] = output; string(argument.describe(nil, 0)) != key.argument {
 		delete(a.outputs, key)
 	}
-	return walk.output
+	return output
 }
 
 func (a *Analysis) include(name, argument *shape) *shape {
@@ -164,7 +174,7 @@ func (a *Analysis) runEach(name string, argument *shape) (output *shape) {
 	}
 	for i, member := range append([]tmpl.Member{winner}, a.set.Replaced(name)...) {
 		if i == 0 || member.File.Text() != winner.File.Text() {
-			output = union(output, &shape{texts: a.run(member.Template, argument)})
+			output = union(output, a.run(member.Template, argument))
 		}
 	}
 	return output

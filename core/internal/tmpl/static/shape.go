@@ -13,6 +13,8 @@ type shape struct {
 	objects []*object
 	// texts are strings, in which unknownText stands for any stretch.
 	texts []string
+	// terms say how the texts were made, in an analysis that records.
+	terms []*Term
 }
 
 // object is a map or a list that a template made. Templates change them, so they have identity.
@@ -59,6 +61,9 @@ func union(a, b *shape) *shape {
 		return a
 	}
 	joined := &shape{uses: joinSets(a.uses, b.uses), objects: joinSets(a.objects, b.objects), texts: joinSets(a.texts, b.texts)}
+	if joined.terms = joinSets(a.terms, b.terms); len(joined.terms) > mostObjects {
+		joined.terms = []*Term{{Args: []*shape{{terms: joined.terms}}}}
+	}
 	if len(joined.texts) > mostTexts {
 		joined.texts = unknown.texts
 	}
@@ -223,6 +228,9 @@ func (s *shape) describe(key []byte, depth int) []byte {
 	}
 	for _, use := range s.uses {
 		key = fmt.Appendf(key, "%p", use)
+	}
+	for _, term := range s.terms {
+		key = fmt.Appendf(key, "%p", term)
 	}
 	for _, text := range s.texts {
 		key = append(append(key, text...), 1)

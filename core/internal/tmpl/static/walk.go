@@ -12,6 +12,8 @@ type walker struct {
 	*Analysis
 	variables []variable
 	output    []string
+	// steps are those of the block being followed.
+	steps []*Step
 }
 
 type variable struct {
@@ -24,20 +26,22 @@ func (w *walker) statements(statements []*tmpl.Statement, dot *shape) {
 		if w.work++; w.work >= mostWork {
 			return
 		}
+		step := w.begin(statement)
 		switch statement.Kind {
 		case tmpl.Text:
 			w.output = concatenate(w.output, []string{statement.Text})
 		case tmpl.Print:
-			printed := w.evaluate(statement.Value, dot)
-			printed.escape(Printed, false)
-			w.output = concatenate(w.output, printed.patterns())
+			step.Value = w.evaluate(statement.Value, dot)
+			step.Value.escape(Printed, false)
+			w.output = concatenate(w.output, step.Value.patterns())
 		case tmpl.Declare:
 			w.evaluate(statement.Value, dot)
 		case tmpl.Invoke:
-			w.output = concatenate(w.output, w.include(text(statement.Text), w.evaluate(statement.Value, dot)).patterns())
+			step.Value = w.include(text(statement.Text), w.evaluate(statement.Value, dot))
+			w.output = concatenate(w.output, step.Value.patterns())
 		case tmpl.If, tmpl.With, tmpl.Range:
 			declared := len(w.variables)
-			w.branch(statement, dot)
+			w.branch(step, dot)
 			w.variables = w.variables[:declared]
 		}
 	}
@@ -59,16 +63,18 @@ func (w *walker) either(ways ...func()) {
 	w.variables, w.output = after, output.texts
 }
 
-func (w *walker) branch(statement *tmpl.Statement, dot *shape) {
+func (w *walker) branch(step *Step, dot *shape) {
+	statement := step.Statement
 	tested := w.evaluate(statement.Value, dot)
-	otherwise := func() { w.statements(statement.Else, dot) }
+	step.Value = tested
+	otherwise := func() { w.block(&step.Else, statement.Else, dot) }
 	if statement.Kind != tmpl.Range {
 		tested.mark(Tested)
 		inner := dot
 		if statement.Kind == tmpl.With {
 			inner = tested
 		}
-		w.either(func() { w.statements(statement.Body, inner) }, otherwise)
+		w.either(func() { w.block(&step.Body, statement.Body, inner) }, otherwise)
 		return
 	}
 	tested.mark(Ranged)
@@ -77,8 +83,8 @@ func (w *walker) branch(statement *tmpl.Statement, dot *shape) {
 		// A second pass lets what the body assigns reach the top of the body.
 		item := tested.anyField()
 		w.either(otherwise, func() {
-			if w.iterate(statement, item, keysOf(tested)); assigns(statement) {
-				w.either(func() {}, func() { w.iterate(statement, item, keysOf(tested)) })
+			if w.iterate(step, item, keysOf(tested)); assigns(statement) {
+				w.either(func() {}, func() { w.iterate(step, item, keysOf(tested)) })
 			}
 			w.output = unknown.texts
 		})
@@ -88,7 +94,7 @@ func (w *walker) branch(statement *tmpl.Statement, dot *shape) {
 	for _, items := range lists {
 		ways = append(ways, func() {
 			for _, item := range items {
-				w.iterate(statement, item, nil)
+				w.iterate(step, item, nil)
 			}
 			if len(items) == 0 {
 				otherwise()
@@ -121,13 +127,13 @@ func assigns(loop *tmpl.Statement) (found bool) {
 	return found
 }
 
-func (w *walker) iterate(statement *tmpl.Statement, item, key *shape) {
-	if names := statement.Value.Variables; len(names) > 0 {
+func (w *walker) iterate(step *Step, item, key *shape) {
+	if names := step.Statement.Value.Variables; len(names) > 0 {
 		w.variable(names[0]).shape = key
 		w.variable(names[len(names)-1]).shape = item
 	}
 	declared := len(w.variables)
-	w.statements(statement.Body, item)
+	w.block(&step.Body, step.Statement.Body, item)
 	w.variables = w.variables[:declared]
 }
 
@@ -175,7 +181,7 @@ func (w *walker) evaluate(expr *tmpl.Expr, dot *shape) *shape {
 		for i, operand := range operands {
 			args[i] = w.evaluate(operand, dot)
 		}
-		return w.call(expr.Name, operands, args)
+		return w.record(expr, args, w.call(expr.Name, operands, args))
 	}
 	return nil
 }

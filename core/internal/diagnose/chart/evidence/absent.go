@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/helm"
+	"leadline/core/internal/reach"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
@@ -76,12 +77,12 @@ func (c *Case) Failures(result *helm.Result) []*helm.Failure {
 
 // IsPartial reports whether a subchart is not at hand.
 func (c *Case) IsPartial() bool {
-	return slices.ContainsFunc(c.Uses().Charts, func(mount *Mount) bool { return mount.Chart.IsAbsent() })
+	return slices.ContainsFunc(c.Uses().Charts, func(mount *reach.Mount) bool { return mount.Chart.IsAbsent() })
 }
 
 // IsForAbsent reports whether a path of the values is handed to a subchart that is not at hand.
 func (c *Case) IsForAbsent(path source.Path) bool {
-	return slices.ContainsFunc(c.Uses().Charts, func(mount *Mount) bool {
+	return slices.ContainsFunc(c.Uses().Charts, func(mount *reach.Mount) bool {
 		global := slices.Index(path, any("global"))
 		return mount.Chart.IsAbsent() && (path.HasPrefix(mount.Prefix) || global >= 0 && mount.Prefix.HasPrefix(path[:global]))
 	})

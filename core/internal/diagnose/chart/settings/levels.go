@@ -5,6 +5,7 @@ import (
 
 	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/reach"
 	"leadline/core/internal/source"
 	"leadline/core/internal/yamledit"
 )
@@ -59,7 +60,7 @@ func (f *finder) fits(node *source.Node, path source.Path) bool {
 }
 
 func (f *finder) isSubchart(path source.Path) bool {
-	return len(path) > 0 && slices.ContainsFunc(f.Uses().Charts, func(chart *evidence.Mount) bool { return chart.Prefix.Equal(path) })
+	return len(path) > 0 && slices.ContainsFunc(f.Uses().Charts, func(chart *reach.Mount) bool { return chart.Prefix.Equal(path) })
 }
 
 // farthest is the greatest distance at which another level is taken to be the one that was meant.

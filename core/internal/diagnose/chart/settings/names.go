@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
+	"leadline/core/internal/reach"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
@@ -25,7 +25,7 @@ func (f *finder) misspeltConditions() {
 	}
 }
 
-func (f *finder) misspeltCondition(chart *evidence.Mount, condition *source.Node) {
+func (f *finder) misspeltCondition(chart *reach.Mount, condition *source.Node) {
 	steps, _ := source.ParsePath(condition.Text)
 	path := chart.Prefix.With(steps...)
 	holder, _ := path.Parent().In(f.Result.Values)

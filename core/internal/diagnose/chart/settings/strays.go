@@ -9,6 +9,7 @@ import (
 
 	"leadline/core/internal/diagnose/chart/evidence"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/reach"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl/static"
 )
@@ -26,8 +27,8 @@ type stray struct {
 const maxUnknownKeys = 1000
 
 func (f *finder) strays() {
-	if len(f.Uses().Charts) >= evidence.MaxMounts {
-		f.unchecked.Skip("Keys that nothing reads", fmt.Sprintf("the chart has more than %d subcharts", evidence.MaxMounts-1))
+	if len(f.Uses().Charts) >= reach.MaxMounts {
+		f.unchecked.Skip("Keys that nothing reads", fmt.Sprintf("the chart has more than %d subcharts", reach.MaxMounts-1))
 		return
 	}
 	for _, document := range f.documents {
@@ -188,7 +189,7 @@ func (f *finder) explain(strays []stray) {
 func (f *finder) resemblesSubchart(setting *evidence.Setting) bool {
 	key, parent := setting.Path.Key(), setting.Merged.Parent()
 	// The map's other keys may be thousands, so they come last.
-	return slices.ContainsFunc(f.Uses().Charts, func(mount *evidence.Mount) bool {
+	return slices.ContainsFunc(f.Uses().Charts, func(mount *reach.Mount) bool {
 		near := finding.Nearest(key, []string{mount.Prefix.Key()})
 		return near != "" && mount.Prefix.Equal(parent.With(near)) && finding.Nearest(key, f.KeysAt(parent)) == near
 	})

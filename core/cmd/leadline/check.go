@@ -22,7 +22,7 @@ argument, it finds the targets in it.`,
   leadline check --exclude 'drafts/**' --fail-unchecked
   leadline check --strict -o github`,
 	}
-	format := addOutput(command, "text", "json", "sarif", "github")
+	format := addOutput(command, "text", "json", "sarif", "github", "markdown")
 	in := addInputs(command)
 	judged := in.addJudgement(command)
 	baseline := command.Flags().String("write-baseline", "", "save the errors and warnings in this `FILE`, so that later runs can leave them out")
@@ -34,7 +34,7 @@ argument, it finds the targets in it.`,
 			return writeBaseline(out, in, targets, *baseline)
 		}
 		// After a crash there is still a report on the other targets.
-		result, _, failure := ask(in, targets, (*core.Engine).Check)
+		result, job, failure := ask(in, targets, (*core.Engine).Check)
 		if result == nil {
 			return failure
 		}
@@ -43,9 +43,11 @@ argument, it finds the targets in it.`,
 		case "json":
 			err = out.json(result)
 		case "sarif":
-			err = report.SARIF(out.stdout, result)
+			err = report.SARIF(out.stdout, result, job.forgeName(), failure == nil)
 		case "github":
-			report.GitHub(out.stdout, result)
+			report.GitHub(out.stdout, result, job.forgeName())
+		case "markdown":
+			report.Markdown(out.stdout, result, job.forgeName())
 		default:
 			out.result().Report(result)
 		}

@@ -123,15 +123,7 @@ func (p *Printer) Unchecked(unchecked []core.Unchecked) {
 		return
 	}
 	p.line(p.paint(bold, "Not checked:"))
-	var reasons []string
-	things := map[string][]string{}
-	for _, entry := range unchecked {
-		why := reason(entry)
-		if things[why] == nil {
-			reasons = append(reasons, why)
-		}
-		things[why] = append(things[why], entry.What)
-	}
+	reasons, things := byReason(unchecked)
 	for _, why := range reasons {
 		for i, what := range things[why] {
 			if more := len(things[why]) - i; i == mostAlike && more > 1 {
@@ -148,6 +140,18 @@ func (p *Printer) Unchecked(unchecked []core.Unchecked) {
 		}
 	}
 	p.line()
+}
+
+func byReason(unchecked []core.Unchecked) (reasons []string, things map[string][]string) {
+	things = map[string][]string{}
+	for _, entry := range unchecked {
+		why := reason(entry)
+		if things[why] == nil {
+			reasons = append(reasons, why)
+		}
+		things[why] = append(things[why], entry.What)
+	}
+	return reasons, things
 }
 
 // Fixed lists the fixes that were applied, or that would be.

@@ -8,24 +8,32 @@ import (
 	"leadline/core"
 )
 
+// mostAnnotations is how many of each severity GitHub shows for one step.
+const mostAnnotations = 10
+
 // GitHub writes workflow commands, which GitHub Actions shows as annotations on the lines of a pull request.
-func GitHub(out io.Writer, report *core.Report) {
+func GitHub(out io.Writer, report *core.Report, checkout Checkout) {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	written := map[string]int{"info": len(report.Unchecked)}
 	for _, found := range report.Findings {
+		written[found.Severity]++
 		var properties []string
-		if at, exact := inRepository(found.Cause); at.File != "" {
-			properties = append(properties, "file="+property.Replace(HarmlessLines(at.File)))
+		if file, exact := checkout.anchor(found, report.Deployments); file != "" {
+			properties = append(properties, "file="+property.Replace(HarmlessLines(file)))
 			if exact {
-				properties = append(properties, annotatedRange(at))
+				properties = append(properties, annotatedRange(found.Cause.Range))
 			}
 		}
 		properties = append(properties, "title="+property.Replace("leadline: "+found.Rule))
 		command := strings.Replace(found.Severity, "info", "notice", 1)
-		fmt.Fprintf(out, "::%s %s::%s\n", command, strings.Join(properties, ","), data.Replace(HarmlessLines(annotation(found))))
+		fmt.Fprintf(out, "::%s %s::%s\n", command, strings.Join(properties, ","), data.Replace(HarmlessLines(annotation(found, checkout))))
 	}
 	for _, entry := range report.Unchecked {
 		fmt.Fprintf(out, "::notice title=leadline%%3A not checked::%s\n", data.Replace(HarmlessLines(entry.What+": "+reason(entry))))
+	}
+	if max(written["error"], written["warning"], written["info"]) > mostAnnotations {
+		fmt.Fprintf(out, "GitHub annotates only %d of each severity. This log has them all.\n", mostAnnotations)
 	}
 	(&Printer{Out: out}).summary(report)
 }
@@ -39,14 +47,19 @@ func annotatedRange(at core.Range) string {
 }
 
 // annotation names the cause too, because the log shows only this text.
-func annotation(found core.Finding) string {
+func annotation(found core.Finding, checkout Checkout) string {
 	text := message(found)
 	if found.Cause.File != "" {
-		text = place(found.Cause) + ": " + text
+		text = place(checkout.named(found.Cause)) + ": " + text
 	}
 	for i, step := range found.Trail {
-		text += fmt.Sprintf("\n%d. %s (%s)", i+1, step.Note, place(step.Location))
+		text += fmt.Sprintf("\n%d. %s (%s)", i+1, step.Note, place(checkout.named(step.Location)))
 	}
+	return text + remarks(found)
+}
+
+// remarks gives the lines that follow a finding's message and trail.
+func remarks(found core.Finding) (text string) {
 	if len(found.Deployments) > 1 || len(found.Owners) > 0 {
 		text += "\nAffects: " + affected(found)
 	}
@@ -56,26 +69,10 @@ func annotation(found core.Finding) string {
 	if found.Fix != nil {
 		text += "\nFix, with `leadline fix`: " + withEffect(*found.Fix)
 	}
-	return text + suggestionLines(found)
-}
-
-func withEffect(fix core.Fix) string { return strings.TrimSuffix(fix.Title, ".") + ". " + fix.Effect }
-
-func suggestionLines(found core.Finding) (text string) {
 	for _, suggestion := range found.Suggestions {
 		text += "\nSuggestion: " + withEffect(suggestion)
 	}
 	return text
 }
 
-// inRepository returns the file that a CI system can open for a location, and whether the lines count in that file.
-// A member of an archive gives the archive. Output, flags and standard input give no file.
-func inRepository(at core.Location) (_ core.Range, exact bool) {
-	if at.Rendered || strings.HasPrefix(at.File, "--") || strings.HasPrefix(at.File, "<") {
-		return core.Range{}, false
-	}
-	if archive, _, packed := strings.Cut(at.File, "!/"); packed {
-		return core.Range{File: archive}, false
-	}
-	return at.Range, at.Line > 0
-}
+func withEffect(fix core.Fix) string { return strings.TrimSuffix(fix.Title, ".") + ". " + fix.Effect }

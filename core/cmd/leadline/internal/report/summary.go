@@ -9,13 +9,34 @@ import (
 	"leadline/core"
 )
 
-func (p *Printer) summary(report *core.Report) {
-	var parts []string
-	for _, kind := range [][3]string{{"error", "error", "errors"}, {"warning", "warning", "warnings"}, {"info", "info finding", "info findings"}} {
-		if number := countWhere(report.Findings, func(f core.Finding) bool { return f.Severity == kind[0] }); number > 0 {
+// severities are in order of gravity, each with its words for one finding and for several.
+var severities = [][3]string{{"error", "error", "errors"}, {"warning", "warning", "warnings"}, {"info", "info finding", "info findings"}}
+
+func gravestFirst(findings []core.Finding) (sorted []core.Finding) {
+	for _, kind := range severities {
+		sorted = append(sorted, slices.DeleteFunc(slices.Clone(findings), func(f core.Finding) bool { return f.Severity != kind[0] })...)
+	}
+	return sorted
+}
+
+func (p *Printer) tally(findings []core.Finding) (parts []string) {
+	for _, kind := range severities {
+		if number := countWhere(findings, func(f core.Finding) bool { return f.Severity == kind[0] }); number > 0 {
 			parts = append(parts, p.paint(severityStyle(kind[0]).bold(), count(number, kind[1], kind[2])))
 		}
 	}
+	return parts
+}
+
+func tally(findings []core.Finding) string { return strings.Join(new(Printer).tally(findings), ", ") }
+
+func (p *Printer) summary(report *core.Report) {
+	p.coverage(report.Coverage)
+	p.line(p.verdict(report), p.fixable(report.Findings))
+}
+
+func (p *Printer) verdict(report *core.Report) string {
+	parts := p.tally(report.Findings)
 	if !slices.ContainsFunc(report.Findings, func(f core.Finding) bool { return f.Severity != "info" }) {
 		parts = slices.Insert(parts, 0, p.paint(green.bold(), "No problems found"))
 	}
@@ -28,12 +49,14 @@ func (p *Printer) summary(report *core.Report) {
 	if report.Excluded > 0 {
 		parts = append(parts, count(report.Excluded, "finding", "findings")+" in excluded files left out")
 	}
-	text := strings.Join(parts, ", ") + "."
-	if number := countWhere(report.Findings, func(f core.Finding) bool { return f.Fix != nil && f.Severity != "info" }); number > 0 {
-		text += " " + p.paint(cyan, "`leadline fix`") + " can fix " + strconv.Itoa(number) + "."
+	return strings.Join(parts, ", ") + "."
+}
+
+func (p *Printer) fixable(findings []core.Finding) string {
+	if number := countWhere(findings, func(f core.Finding) bool { return f.Fix != nil && f.Severity != "info" }); number > 0 {
+		return " " + p.paint(cyan, "`leadline fix`") + " can fix " + strconv.Itoa(number) + "."
 	}
-	p.coverage(report.Coverage)
-	p.line(text)
+	return ""
 }
 
 func countWhere(findings []core.Finding, matches func(core.Finding) bool) (number int) {
@@ -66,12 +89,15 @@ func (p *Printer) coverage(coverage core.Coverage) {
 	}
 	p.line(p.paint(yellow.bold(), covered(coverage)), ". Of the rest:")
 	for _, gap := range coverage.Rest {
-		text := count(gap.Count, "needs ", "need ") + unlocks[gap.Needs]
-		if unlocks[gap.Needs] == "" {
-			text = count(gap.Count, "is", "are") + " left out for a reason given above, or by an error that is set aside"
-		}
-		p.sentence("  - ", 4, "    ", text)
+		p.sentence("  - ", 4, "    ", lacking(gap, "above"))
 	}
+}
+
+func lacking(gap core.Gap, where string) string {
+	if unlocks[gap.Needs] == "" {
+		return count(gap.Count, "is", "are") + " left out for a reason given " + where + ", or by an error that is set aside"
+	}
+	return count(gap.Count, "needs ", "need ") + unlocks[gap.Needs]
 }
 
 // affected lists the first few deployments of a finding.

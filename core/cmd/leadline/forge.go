@@ -1,0 +1,24 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"leadline/core/cmd/leadline/internal/report"
+)
+
+// forgeName names files as GitHub and GitLab do: from the top of the repository, and by their own path, not a link's.
+// A file outside the repository keeps its name.
+func (j *job) forgeName() report.Checkout {
+	top, _ := filepath.EvalSymlinks(absolute(j.request.Repos[""])) // without it, no file lies inside
+	return func(name string) string {
+		if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+			return ""
+		}
+		resolved, _ := filepath.EvalSymlinks(absolute(name)) // it was just found
+		if within, err := filepath.Rel(top, resolved); err == nil && filepath.IsLocal(within) {
+			return filepath.ToSlash(within)
+		}
+		return name
+	}
+}

@@ -20,8 +20,10 @@ const largeDefinition = 32 << 10
 type examination struct {
 	*inspection
 	verdict
-	symptoms    []*Symptom
-	document    Document
+	symptoms []*Symptom
+	document Document
+	// text is the document, or its outline.
+	text        source.Span
 	skipSchemas bool
 	// asUpdate is set where objects are held against those that are stored.
 	asUpdate bool
@@ -42,6 +44,7 @@ func (r *inspection) examine(document Document, asUpdate bool) (*verdict, []*Sym
 
 // read works on a copy of the examination.
 func (e examination) read(at source.Span) (*verdict, []*Symptom) {
+	e.text = at
 	parsed := source.ParseYAML(at)
 	if parsed.Err != nil {
 		e.skip("a document that is not YAML", parsed.Err.Message)
@@ -72,6 +75,7 @@ func (e *examination) visit(root *source.Node, prefix source.Path) {
 	if namesItsKind(o) {
 		namespaced := e.check(o)
 		e.objects = append(e.objects, summarize(o, prefix, namespaced))
+		e.checkUpdate(o, prefix)
 	}
 	if o.IsTooLarge() {
 		e.skip("parts of "+o.Title(), "It is too large to check in full.")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"leadline/core/internal/kube/object"
 	"leadline/core/internal/kube/schema"
 )
 
@@ -47,3 +48,6 @@ func (r *inspection) isUpdate(document Document, objects []*summary) bool {
 		return r.stored(Identity{s.group, s.kind, s.namespace, s.name}, s.namespaced, document) != nil
 	})
 }
+
+// IsOfUpdate reports whether a symptom would be gone if its object were created anew.
+func IsOfUpdate(symptom *Symptom) bool { return symptom.Kind == object.Immutable }

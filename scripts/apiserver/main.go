@@ -23,13 +23,24 @@ import (
 //go:embed objects/*.yaml
 var ownObjects embed.FS
 
-const agreementFloor = 97.0
+// suite is one kind of trial. Its function gives some mutants to the comparison.
+type suite struct {
+	name string
+	// floor is the least agreement, in percent.
+	floor float64
+	try   func(c *comparison, random *rand.Rand, count int) error
+}
+
+var suites = []suite{
+	{"objects", 97, (*comparison).tryObjects},
+}
 
 func main() {
 	log.SetFlags(0)
 	programs := flag.String("bin", "", "the folder with kube-apiserver and etcd (default: PATH)")
 	seed := flag.Uint64("seed", 1, "the seed of the mutations")
-	count := flag.Int("mutants", 2000, "how many mutants to try")
+	count := flag.Int("mutants", 2000, "how many mutants to try in each suite")
+	only := flag.String("suite", "", "the one suite to run (default: all)")
 	verbose := flag.Bool("v", false, "also list misses, and mutants with several findings")
 	flag.Usage = func() {
 		log.Print("usage: apiserver [flags] [FILE...]\nThe objects in FILEs, such as rendered charts, are used in place of our own.")
@@ -38,14 +49,18 @@ func main() {
 	flag.Parse()
 
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(interrupted, *programs, *seed, *count, *verbose)
+	err := run(interrupted, *programs, *only, *seed, *count, *verbose)
 	stop()
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, programs string, seed uint64, count int, verbose bool) error {
+func run(ctx context.Context, programs, only string, seed uint64, count int, verbose bool) error {
+	chosen := slices.DeleteFunc(slices.Clone(suites), func(one suite) bool { return only != "" && one.name != only })
+	if len(chosen) == 0 {
+		return fmt.Errorf("there is no suite %q", only)
+	}
 	objects, err := readObjects(flag.Args())
 	if err != nil {
 		return err
@@ -55,28 +70,42 @@ func run(ctx context.Context, programs string, seed uint64, count int, verbose b
 		return err
 	}
 	defer cluster.stop()
-	judges := &comparison{cluster: cluster, engine: core.New(core.Options{}), verbose: verbose}
-	bases, err := judges.prepare(objects)
+	var failures []error
+	for _, one := range chosen {
+		judges := &comparison{cluster: cluster, engine: core.New(core.Options{}), objects: objects, verbose: verbose}
+		if err := one.try(judges, rand.New(rand.NewPCG(seed, 0)), count); err != nil {
+			return err
+		}
+		failures = append(failures, judges.conclude(one, seed))
+	}
+	return errors.Join(failures...)
+}
+
+// tryObjects has the server create mutants, as a dry run.
+func (c *comparison) tryObjects(random *rand.Rand, count int) error {
+	bases, err := c.prepare(c.objects)
 	if err != nil {
 		return err
 	}
-	mutator := newMutator(rand.New(rand.NewPCG(seed, 0)), bases, judges.describe)
+	mutator := newMutator(random, bases, c.describe)
 	for range count {
 		mutant, change := mutator.next()
-		if _, err := judges.compare(mutant, change); err != nil {
+		if _, err := c.compare(mutant, change); err != nil {
 			return err
 		}
 	}
-	return judges.conclude(len(bases), seed)
+	return nil
 }
 
 // comparison gives objects to the server and to leadline, and counts their verdicts.
 type comparison struct {
 	cluster *cluster
 	engine  *core.Engine
+	// objects are those that the person gave, or our own.
+	objects []object
 	verbose bool
 
-	total, refused, missed, falseErrors, several int
+	bases, total, refused, missed, falseErrors, several int
 }
 
 func (c *comparison) request(targets ...string) core.Request {
@@ -114,7 +143,7 @@ func (c *comparison) prepare(objects []object) (bases []object, err error) {
 	if len(bases) == 0 {
 		return nil, errors.New("the server takes none of the objects")
 	}
-	c.total, c.refused, c.missed, c.several = 0, 0, 0, 0
+	c.bases, c.total, c.refused, c.missed, c.several = len(bases), 0, 0, 0, 0
 	return bases, nil
 }
 
@@ -137,7 +166,13 @@ func (c *comparison) compare(mutant object, change string) (accepted bool, err e
 	if err != nil {
 		return false, err
 	}
-	errs := slices.DeleteFunc(report.Findings, func(found core.Finding) bool { return found.Severity != "error" })
+	c.count(mutant, change, refusal, report.Findings)
+	return refusal == "", nil
+}
+
+// count holds leadline's findings against the server's refusal, which may be "".
+func (c *comparison) count(mutant object, change, refusal string, findings []core.Finding) {
+	errs := slices.DeleteFunc(slices.Clone(findings), func(found core.Finding) bool { return found.Severity != "error" })
 	show := func(label, detail string) {
 		fmt.Printf("%s %s: %.200s\n    %.400s\n", label, mutant.text("kind"), change, detail)
 	}
@@ -157,16 +192,16 @@ func (c *comparison) compare(mutant object, change string) (accepted bool, err e
 			show("SEVERAL", errs[0].Message+" | "+errs[1].Message)
 		}
 	}
-	return refusal == "", nil
 }
 
-func (c *comparison) conclude(bases int, seed uint64) error {
+func (c *comparison) conclude(one suite, seed uint64) error {
 	agreement := 100 * float64(c.total-c.missed-c.falseErrors) / float64(c.total)
-	fmt.Printf("kube-apiserver %s, %d objects, seed %d: agreed on %.2f%% of %d mutants\n", c.cluster.version, bases, seed, agreement, c.total)
+	fmt.Printf("%s: kube-apiserver %s, %d objects, seed %d: agreed on %.2f%% of %d mutants\n",
+		one.name, c.cluster.version, c.bases, seed, agreement, c.total)
 	fmt.Printf("the server refused %d; of those, %d were missed and %d gave more than one error\n", c.refused, c.missed, c.several)
 	fmt.Printf("the server took %d; of those, %d were refused\n", c.total-c.refused, c.falseErrors)
-	if c.falseErrors > 0 || agreement < agreementFloor {
-		return fmt.Errorf("wanted no false error, and agreement on %v%%", agreementFloor)
+	if c.falseErrors > 0 || agreement < one.floor {
+		return fmt.Errorf("%s: wanted no false error, and agreement on %v%%", one.name, one.floor)
 	}
 	return nil
 }

@@ -7,7 +7,9 @@ import (
 	"leadline/core/internal/config"
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/kube"
 	"leadline/core/internal/prove"
+	"leadline/core/internal/source"
 )
 
 // Check follows each target down to its manifests, and reports the mistakes on the way. If a bug in leadline ends the
@@ -66,6 +68,9 @@ func (e *Engine) check(request Request) (*prove.Prover, error) {
 		return nil, err
 	}
 	prover := tools.Check(session)
+	if !e.skipsKustomize && source.Kept[kube.Inspector](session.Files).HasLeftOut() {
+		return nil, ErrNeedsKustomize
+	}
 	return prover, prover.Result.Lacks(request.Deployment)
 }
 

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"leadline/core/internal/kube/cel"
+	"leadline/core/internal/kube/object"
+	"leadline/core/internal/kube/rules"
 	"leadline/core/internal/kube/schema"
 	"leadline/core/internal/source"
 )
@@ -69,6 +72,34 @@ func (r *inspection) answers(asked []groupKind) string {
 	}
 	return answers.String()
 }
+
+func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
+	version := known.Version(o.APIVersion)
+	if !reportCustomLifecycle(o, known, version) {
+		return
+	}
+	if version.Type() == nil {
+		e.skip(kindName(o), "Its CustomResourceDefinition has no schema.")
+		return
+	}
+	o.Decode(version.Type())
+	o.ReportRepeats()
+	if version.OwnStatus {
+		// The server drops it once it has looked for unknown fields.
+		o.Symptoms = slices.DeleteFunc(o.Symptoms, func(symptom *Symptom) bool {
+			return symptom.Kind == object.WrongType && symptom.Path[0] == "status"
+		})
+		o.Root.Get("status").Doubt()
+	}
+	rules.CheckCustom(o, known.Namespaced)
+	e.unchecked = append(e.unchecked, cel.Check(o, version)...)
+	if o.HasRules && !cel.IsLinked {
+		e.inspector.leftOut.Store(true)
+	}
+}
+
+// HasLeftOut reports whether the inspector has met rules that this build cannot run.
+func (i *Inspector) HasLeftOut() bool { return i.leftOut.Load() }
 
 var builtInAPIs source.Cache[Version, []string]
 

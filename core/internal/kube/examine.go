@@ -172,24 +172,3 @@ func (e *examination) checkBuiltIn(o *object.Object, kind *schema.Kind) {
 	o.ReportRepeats()
 	rules.CheckBuiltIn(o, kind.Namespaced)
 }
-
-func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
-	version := known.Version(o.APIVersion)
-	if !reportCustomLifecycle(o, known, version) {
-		return
-	}
-	if version.Type() == nil {
-		e.skip(kindName(o), "Its CustomResourceDefinition has no schema.")
-		return
-	}
-	o.Decode(version.Type())
-	o.ReportRepeats()
-	if version.OwnStatus {
-		// The server drops it once it has looked for unknown fields.
-		o.Symptoms = slices.DeleteFunc(o.Symptoms, func(symptom *Symptom) bool {
-			return symptom.Kind == object.WrongType && symptom.Path[0] == "status"
-		})
-		o.Root.Get("status").Doubt()
-	}
-	rules.CheckCustom(o, known.Namespaced)
-}

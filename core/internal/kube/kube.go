@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube/object"
@@ -47,6 +48,7 @@ type Options struct {
 type Inspector struct {
 	verdicts    source.Cache[verdictKey, *verdict]
 	definitions source.Cache[digest, []*schema.Definition]
+	leftOut     atomic.Bool
 }
 
 // digest stands for a text in a cache, where the text itself would keep a whole output alive.

@@ -101,7 +101,8 @@ func (p *part) mayBeMended(symptom *kube.Symptom) bool {
 	// Tools for secrets each have a notation of their own.
 	isSecret := strings.HasPrefix(symptom.Object, "Secret/") && slices.Contains(symptom.Path, any("data"))
 	isOpen := func(one *source.Node) bool { return placeholder().MatchString(one.Resolved().Span.Text()) }
-	return isSecret || isOpen(node) || slices.ContainsFunc(symptom.Related, isOpen) || !symptom.Certain && capitals().MatchString(node.Text) ||
+	return isSecret || isOpen(node) || slices.ContainsFunc(slices.Concat(symptom.Related, symptom.Read), isOpen) ||
+		!symptom.Certain && capitals().MatchString(node.Text) ||
 		p.chart != nil && !slices.ContainsFunc(p.chart.Templates, func(template helm.File) bool {
 			return !node.IsEmpty() && slices.ContainsFunc(strings.Split(template.File.Text(), "\n"), func(line string) bool {
 				return strings.HasSuffix(strings.TrimSpace(line), node.Headline().Text())

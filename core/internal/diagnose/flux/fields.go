@@ -25,8 +25,7 @@ func (s *scope) checkFields() (list finding.List) {
 		list.Skip("The fields of "+code(s.Get("apiVersion").String()), "leadline knows only those of the version that Flux serves today")
 	}
 	for _, symptom := range symptoms {
-		// A parent may patch in what is missing.
-		if isOfUnknown(symptom) || s.cluster.adrift && !s.cluster.unplaced && symptom.Kind == kobject.Missing {
+		if s.mayPass(symptom) {
 			continue
 		}
 		if found := s.retypedAbove(symptom); found != nil {
@@ -38,7 +37,26 @@ func (s *scope) checkFields() (list finding.List) {
 	if chart, reference := s.spec("chart"), s.spec("chartRef"); s.id().kind == flux.HelmRelease && len(symptoms) == 0 && chart.Exists() == reference.Exists() {
 		list.Add(finding.New(finding.FluxField, reference.At(), "%s needs exactly one of `chart` and `chartRef`.", s.title()))
 	}
+	if len(list.Findings) == 0 {
+		list.Add(s.brokenRules()...)
+	}
 	return list
+}
+
+// mayPass allows for values that only the cluster has, and for a parent that patches in what is missing.
+func (s *scope) mayPass(symptom *kube.Symptom) bool {
+	return isOfUnknown(symptom) || s.cluster.adrift && !s.cluster.unplaced && symptom.Kind == kobject.Missing
+}
+
+// brokenRules runs the CEL rules of Flux's own definitions, where the files have those.
+func (s *scope) brokenRules() (findings []*finding.Finding) {
+	symptoms, _ := manifest.Inspect(s.session, []kube.Document{{At: s.node.Span}}, kube.Options{})
+	for _, symptom := range symptoms {
+		if symptom.Rule == finding.KubeRule && !s.mayPass(symptom) {
+			findings = append(findings, manifest.Blame(symptom.In(s.Origin)))
+		}
+	}
+	return findings
 }
 
 // retypedAbove explains a field of the wrong type that a parent's variable gave.
@@ -127,7 +145,9 @@ func knowingFlux(observe deploy.Observe, version flux.Version) deploy.Observe {
 				symptom.Document = i
 			}
 			symptoms = append(slices.DeleteFunc(symptoms, func(symptom *kube.Symptom) bool {
-				return symptom.Document == i && symptom.Kind != kobject.DuplicateObject && symptom.Kind != kobject.DuplicateKey &&
+				// Our own list of fields stands in for a definition's schema, but not for its rules.
+				isRule := !deploys && len(found) == 0 && (symptom.Rule == finding.KubeRule || symptom.Kind == kobject.Immutable)
+				return symptom.Document == i && !isRule && symptom.Kind != kobject.DuplicateObject && symptom.Kind != kobject.DuplicateKey &&
 					!symptom.Path.HasPrefix(source.Path{"metadata"})
 			}), found...)
 			unchecked = slices.DeleteFunc(slices.Clone(unchecked), func(entry finding.Unchecked) bool {
@@ -143,7 +163,7 @@ func isOfUnknown(symptom *kube.Symptom) bool {
 	if symptom.Kind == kobject.UnknownField || symptom.Kind == kobject.InvalidKey {
 		return flux.IsUnknown(symptom.Node.Name)
 	}
-	return slices.ContainsFunc(append([]*source.Node{symptom.Node}, symptom.Related...), func(node *source.Node) bool {
+	return slices.ContainsFunc(slices.Concat([]*source.Node{symptom.Node}, symptom.Related, symptom.Read), func(node *source.Node) bool {
 		return (symptom.Kind != kobject.Missing || node.Kind == source.Scalar) && flux.IsUnknown(node.Span.Text())
 	})
 }

@@ -25,7 +25,7 @@ func (v *Value) CheckConstraints() {
 		}
 		return
 	}
-	v.object.HasCEL = v.object.HasCEL || limits.HasCEL
+	v.object.HasRules = v.object.HasRules || limits.Rules != nil
 	for _, child := range v.children {
 		child.CheckConstraints()
 	}
@@ -36,14 +36,8 @@ func (v *Value) CheckConstraints() {
 			}
 		})
 	}
-	if limits.IsResource && v.parent != nil {
-		for _, name := range []string{"apiVersion", "kind"} {
-			v.Check(func(v *Value) {
-				if v.Get(name).Text() == "" {
-					v.Get(name).Report(Missing, Required)
-				}
-			})
-		}
+	if limits.IsResource {
+		v.checkResource()
 	}
 	v.Check((*Value).checkUnique)
 	v.Check(func(v *Value) {
@@ -55,6 +49,24 @@ func (v *Value) CheckConstraints() {
 			}
 		}
 	})
+}
+
+func (v *Value) checkResource() {
+	for _, name := range []string{"apiVersion", "kind"} {
+		v.Check(func(v *Value) {
+			if v.Get(name).Text() == "" {
+				v.Get(name).Report(Missing, Required)
+			}
+		})
+	}
+	metadata := v.Type.Custom.Metadata()
+	v.object.HasRules = v.object.HasRules || metadata.Custom.Rules != nil
+	for _, field := range metadata.Fields() {
+		if name := v.Get("metadata", field.Name); name.present {
+			name.Type = field.Type()
+			name.CheckConstraints()
+		}
+	}
 }
 
 // has reports whether a field is there once the server has dropped nulls and filled in defaults.
@@ -120,7 +132,7 @@ func (v *Value) textBreach(text string, limits *schema.Constraints) string {
 	if pattern := limits.Pattern(); pattern != nil && !pattern.MatchString(text) {
 		return "must match " + finding.Code(pattern.String()) + ", which " + v.Shown() + " does not"
 	}
-	if !hasFormat(text, limits.Format) {
+	if !HasFormat(text, limits.Format) {
 		return "must have the format " + finding.Code(limits.Format) + ", which " + v.Shown() + " does not"
 	}
 	return countBreach(utf8.RuneCountInString(text), "character", limits)

@@ -4,21 +4,32 @@ import (
 	"encoding/base64"
 	"net/netip"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"leadline/core/internal/source"
 )
 
-// hasFormat checks the string formats of definitions. It errs towards yes, and takes any format that it does not know.
-func hasFormat(text, format string) bool {
+// HasFormat checks the string formats of definitions. It errs towards yes, and takes any format that it does not know.
+func HasFormat(text, format string) bool {
 	var err error
 	switch format {
 	case "byte":
 		_, err = base64.StdEncoding.DecodeString(text)
+		return err == nil && text != "" && !strings.ContainsAny(text, "\r\n")
 	case "date":
 		_, err = time.Parse(time.DateOnly, text)
 	case "date-time", "datetime":
 		date, clock, _ := strings.Cut(strings.ToUpper(text), "T")
-		return hasFormat(date, "date") && strings.Count(clock, ":") >= 2 && strings.ContainsAny(clock, "Z+-")
+		return HasFormat(date, "date") && strings.Count(clock, ":") >= 2 && strings.ContainsAny(clock, "Z+-")
+	case "duration":
+		_, err = ParseDuration(text)
+	case "email":
+		return strings.Contains(text, "@")
+	case "hostname":
+		return text != "" && !strings.ContainsAny(text, " _/:*@,") && !strings.Contains("."+text+".", "..") && text[0] != '-'
 	case "uri":
 		_, err = url.ParseRequestURI(text)
 	case "ipv4":
@@ -32,6 +43,35 @@ func hasFormat(text, format string) bool {
 		return len(digits) == 32 && strings.Trim(digits, "0123456789abcdefABCDEF") == ""
 	}
 	return err == nil
+}
+
+// ParseDuration reads Go's notation, or else adds up each whole number with a known unit, as in "1 day 2h".
+func ParseDuration(text string) (time.Duration, error) {
+	total, err := time.ParseDuration(text)
+	if err == nil {
+		return total, nil
+	}
+	for _, part := range durationPart().FindAllStringSubmatch(strings.ToLower(text), -1) {
+		count, _ := strconv.Atoi(part[1])
+		for _, unit := range durationUnits {
+			if slices.Contains(unit.short, part[2]) || strings.HasPrefix(part[2], unit.stem) {
+				total, err = total+time.Duration(count)*unit.length, nil
+			}
+		}
+	}
+	return total, err
+}
+
+var durationPart = source.Pattern(`(\d+)\s*([a-zµ]+)`)
+
+var durationUnits = []struct {
+	length time.Duration
+	stem   string
+	short  []string
+}{
+	{time.Nanosecond, "nano", []string{"ns"}}, {time.Microsecond, "micro", []string{"us", "µs"}}, {time.Millisecond, "milli", []string{"ms"}},
+	{time.Second, "sec", []string{"s"}}, {time.Minute, "min", []string{"m"}}, {time.Hour, "hour", []string{"h", "hr"}},
+	{24 * time.Hour, "day", []string{"d"}}, {7 * 24 * time.Hour, "week", []string{"w", "wk"}},
 }
 
 // ParseIP reads an address as Kubernetes does, which takes leading zeros. The result is not valid for other text.

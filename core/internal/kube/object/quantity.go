@@ -9,7 +9,18 @@ import (
 
 // ParseQuantity reads an amount such as "500m" or "1.5Gi", in thousandths, rounded away from zero.
 func ParseQuantity(text string) (thousandths float64, valid bool) {
-	text = strings.Trim(text, " ")
+	amount := ExactQuantity(strings.Trim(text, " "))
+	if amount == nil {
+		return 0, false
+	}
+	amount.Mul(amount, big.NewRat(1000, 1))
+	whole, rest := new(big.Int).QuoRem(amount.Num(), amount.Denom(), new(big.Int))
+	thousandths, _ = whole.Add(whole, big.NewInt(int64(rest.Sign()))).Float64()
+	return thousandths, true
+}
+
+// ExactQuantity returns the amount that a text stands for, or nil.
+func ExactQuantity(text string) *big.Rat {
 	unsigned := text
 	if strings.HasPrefix(text, "-") || strings.HasPrefix(text, "+") {
 		unsigned = text[1:]
@@ -18,17 +29,14 @@ func ParseQuantity(text string) (thousandths float64, valid bool) {
 	digits := unsigned[:len(unsigned)-len(suffix)]
 	scale, known := unitScale(suffix)
 	if text == "" || !known || strings.Count(digits, ".") > 1 {
-		return 0, false
+		return nil
 	}
 	const mostDigits = 100
 	amount, _ := new(big.Rat).SetString("0" + digits[:min(len(digits), mostDigits)])
-	amount.Mul(amount, scale).Mul(amount, big.NewRat(1000, 1))
-	whole, rest := new(big.Int).QuoRem(amount.Num(), amount.Denom(), new(big.Int))
-	thousandths, _ = whole.Add(whole, big.NewInt(int64(rest.Sign()))).Float64()
 	if text[0] == '-' {
-		thousandths = -thousandths
+		amount.Neg(amount)
 	}
-	return thousandths, true
+	return amount.Mul(amount, scale)
 }
 
 var (

@@ -67,6 +67,8 @@ type Symptom struct {
 	// Related is the other side of a conflict or of a repetition. For an unknown field, it is the neighbours that
 	// are part of the same mistake, and that MoveTo also holds for.
 	Related []*source.Node
+	// Read are the scalars on which a rule of a definition failed. If one is a placeholder, the verdict is not known.
+	Read []*source.Node
 	// Message is one or two whole sentences that name the object and the field.
 	Message string
 	// Upstream is how the API server's own message starts.

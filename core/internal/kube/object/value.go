@@ -24,8 +24,10 @@ type Object struct {
 	Symptoms       []*Symptom
 	// Stored is the manifest that was last applied for it, with no defaults filled in. It is nil for a new object.
 	Stored map[string]any
-	// HasCEL is set if the server would also evaluate a CEL expression on it.
+	// HasCEL is set if it holds CEL expressions, which the server would compile.
 	HasCEL bool
+	// HasRules is set if its definition has CEL rules for what it holds.
+	HasRules bool
 	// HasMore is set if it has more symptoms than are kept.
 	HasMore bool
 

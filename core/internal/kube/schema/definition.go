@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"hash/maphash"
 	"regexp"
 	"slices"
@@ -30,12 +31,16 @@ type CustomVersion struct {
 
 // Constraints are what a definition asks of a value, beyond its form.
 type Constraints struct {
-	Nullable, HasDefault, HasCEL bool
+	Nullable, HasDefault bool
 	// IsResource is set for an object that also takes apiVersion, kind and metadata.
 	IsResource bool
-	Required   []string
-	Enum       []any
-	Format     string
+	// Metadata is what rules see of a resource's metadata: its names, with what the definition asks of them.
+	Metadata func() *Type
+	// Rules is nil where there are none.
+	Rules    *Rules
+	Required []string
+	Enum     []any
+	Format   string
 	// Pattern returns nil where there is none, or where it does not compile.
 	Pattern func() *regexp.Regexp
 
@@ -52,6 +57,22 @@ type Constraints struct {
 
 	Description func() string
 	Default     func() any
+}
+
+// Rules are the entries of x-kubernetes-validations.
+type Rules struct {
+	written  *outline
+	once     sync.Once
+	prepared any
+}
+
+// Prepared returns what the first call made of the entries, so that they are compiled once for each definition.
+func (r *Rules) Prepared(prepare func(entries []any) any) any {
+	r.once.Do(func() {
+		entries, _ := r.written.value().([]any)
+		r.prepared = prepare(entries)
+	})
+	return r.prepared
 }
 
 // ReadDefinitions returns the definitions in one YAML document, which may be a list of them.
@@ -143,7 +164,9 @@ func compileLater(schema *outline) func() *Type {
 func compile(schema *outline, isRoot bool) *Type {
 	words := schema.keyed()
 	compiled := &Type{Form: customForms[words["type"].text()], Custom: readConstraints(words)}
-	compiled.Custom.IsResource = isRoot || words["x-kubernetes-embedded-resource"].isTrue()
+	if compiled.Custom.IsResource = isRoot || words["x-kubernetes-embedded-resource"].isTrue(); compiled.Custom.IsResource {
+		compiled.Custom.Metadata = sync.OnceValue(func() *Type { return compileMetadata(words["properties"].keyed()["metadata"].keyed()) })
+	}
 	open := words["x-kubernetes-preserve-unknown-fields"].isTrue()
 	switch additional := words["additionalProperties"]; {
 	case words["x-kubernetes-int-or-string"].isTrue():
@@ -170,6 +193,17 @@ func compile(schema *outline, isRoot bool) *Type {
 	return compiled
 }
 
+func compileMetadata(words keyed) *Type {
+	metadata := &Type{Form: Object, Custom: readConstraints(words)}
+	metadata.setFields(func(all *members) {
+		for _, name := range []string{"name", "generateName"} {
+			written := cmp.Or(words["properties"].keyed()[name], ofData(map[string]any{"type": "string"}))
+			all.present = append(all.present, &Field{Name: name, Type: compileLater(written)})
+		}
+	})
+	return metadata
+}
+
 func resourceFields() []*Field {
 	all := builtIn()
 	return []*Field{
@@ -181,7 +215,7 @@ func resourceFields() []*Field {
 
 func readConstraints(words keyed) *Constraints {
 	constraints := &Constraints{
-		Nullable: words["nullable"].isTrue(), HasDefault: words["default"] != nil, HasCEL: words["x-kubernetes-validations"] != nil,
+		Nullable: words["nullable"].isTrue(), HasDefault: words["default"] != nil,
 		Required: words["required"].texts(), Format: words["format"].text(),
 		Minimum: words["minimum"].number(), Maximum: words["maximum"].number(), MultipleOf: words["multipleOf"].number(),
 		ExclusiveMinimum: words["exclusiveMinimum"].isTrue(), ExclusiveMaximum: words["exclusiveMaximum"].isTrue(),
@@ -195,6 +229,9 @@ func readConstraints(words keyed) *Constraints {
 			pattern, _ := regexp.Compile(words["pattern"].text())
 			return pattern
 		}),
+	}
+	if written := words["x-kubernetes-validations"]; written != nil {
+		constraints.Rules = &Rules{written: written}
 	}
 	constraints.Enum, _ = words["enum"].value().([]any)
 	for _, unit := range []string{"Length", "Items", "Properties"} {

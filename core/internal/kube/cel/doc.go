@@ -1,0 +1,2 @@
+// Package cel runs the rules that a CustomResourceDefinition has under x-kubernetes-validations, as an API server does.
+package cel

@@ -69,6 +69,7 @@ type Engine struct {
 	// files is a fork of the disk's workspace. Each request works on a snapshot of it.
 	files          *source.Workspace
 	skipsKustomize bool
+	base           *Base
 }
 
 // New returns an engine with an empty workspace over options.FS.
@@ -84,7 +85,7 @@ func New(options Options) *Engine {
 
 // WithoutKustomize gives an engine on the same workspace that lists kustomizations as unchecked, where e returns
 // ErrNeedsKustomize.
-func WithoutKustomize(e *Engine) *Engine { return &Engine{e.options, e.files, true} }
+func WithoutKustomize(e *Engine) *Engine { return &Engine{e.options, e.files, true, e.base} }
 
 // Write sets a file of the workspace. It never changes Options.FS.
 func (e *Engine) Write(name string, data []byte) { e.files.Write(name, string(data)) }
@@ -127,7 +128,12 @@ func (e *Engine) session(request Request) (*deploy.Session, error) {
 	if !e.skipsKustomize && needsKustomize(e.files) {
 		return nil, ErrNeedsKustomize
 	}
-	session := &deploy.Session{Files: e.files.Snapshot(), Request: deploy.Request(request).Resolved()}
+	session := e.sessionOn(e.files.Snapshot(), request)
+	return session, tools.Start(session)
+}
+
+func (e *Engine) sessionOn(files *source.Workspace, request Request) *deploy.Session {
+	session := &deploy.Session{Files: files, Request: deploy.Request(request).Resolved()}
 	session.Host = tmpl.Host{Now: e.options.Now, NewRSAKey: e.options.NewRSAKey}
 	session.Progress, session.Checkout = e.options.Progress, e.options.Checkout
 	if find := e.options.FindChart; find != nil {
@@ -136,7 +142,7 @@ func (e *Engine) session(request Request) (*deploy.Session, error) {
 			return repo.ChartArchive(archive), err
 		}
 	}
-	return session, tools.Start(session)
+	return session
 }
 
 func needsKustomize(files *source.Workspace) bool {

@@ -20,6 +20,9 @@ type Migration struct {
 // Migrate rewrites the ApplicationSets of one file for goTemplate, if their Applications come out the same. It changes
 // neither the workspace nor Options.FS: the caller writes the changes.
 func (e *Engine) Migrate(request Request) (*Migration, error) {
+	if !hasKustomize {
+		return nil, ErrNeedsKustomize
+	}
 	session, err := e.session(request)
 	if err != nil {
 		return nil, err

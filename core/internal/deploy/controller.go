@@ -76,9 +76,14 @@ type Controllers []Controller
 // Mentions reports whether a text, which may be a template, looks as if it gives a resource.
 func (c Controllers) Mentions(text string) bool {
 	return slices.ContainsFunc(c, func(one Controller) bool {
-		return one.MayHold(text) && slices.ContainsFunc(one.Kinds(), func(kind string) bool { return strings.Contains(text, "kind: "+kind) })
+		return one.MayHold(text) && slices.ContainsFunc(kindField().FindAllStringSubmatch(text, -1), func(match []string) bool {
+			return slices.Contains(one.Kinds(), match[1])
+		})
 	})
 }
+
+// kindField also matches in JSON, and in YAML within a string of JSON.
+var kindField = source.Pattern(`kind\\?["']?: *\\?["']?(\w+)`)
 
 // Completeness returns the share of a controller's Essentials that a text has.
 func (c Controllers) Completeness(text string) (share float64) {

@@ -38,8 +38,14 @@ type Step struct {
 	Failed, Partial, Pinned, Generates bool
 	// Aside is set if it was not asked about, and so not checked.
 	Aside bool
+	// Spared is set, with Aside, if that is only because its inputs have not changed. It may not even be rendered.
+	Spared bool
 	// Documents is the text of the outputs.
 	Documents []string
+	// Applied holds those that the cluster would take, as they reach it, if Since.Records.
+	Applied []kube.Document
+	// Read is the watched workspace that it was made from.
+	Read *source.Workspace
 
 	// of is the resource that it was taken for.
 	of                  Resource

@@ -83,7 +83,7 @@ func (d *descent) follow(parent *Deployment) {
 			at := len(lists) + i
 			entered[i] = &Deployment{Target: parent.Target, Route: names[at], Resource: resource, Listed: at < len(parent.listed), depth: parent.depth + 1}
 			if d.session.Request.LeadsTo(names[at]) && d.enter(entered[i]) {
-				entered[i].Step = &Step{Aside: parent.Aside && d.session.Request.Deployment == ""}
+				entered[i].Step = &Step{Aside: parent.Aside && !parent.Spared && d.session.Request.Deployment == ""}
 			}
 		}
 		for _, child := range parallel.Map(entered, d.visit) {
@@ -108,7 +108,9 @@ func (d *descent) follow(parent *Deployment) {
 		below.Skip(finding.Count(len(left), left[0].Root().Get("kind").String())+" of "+finding.Code(parent.Owner().Name),
 			fmt.Sprintf("%d others have errors, which is the limit; fix those first", maxBroken))
 	}
-	parent.All = parent.List.Clone()
+	if !parent.Spared {
+		parent.All = parent.List.Clone()
+	}
 	parent.All.Merge(below)
 }
 
@@ -130,21 +132,24 @@ func (d *descent) visit(one *Deployment) *Deployment {
 func (d *descent) stepOf(one *Deployment) *Step {
 	isAskedAbout, session := d.session.Request.asksAbout(one.Route), d.session
 	work := func(session *Session) *Step {
-		step := d.step(session, one.Resource.Plan(session), one.Aside, isAskedAbout)
+		step := d.stepAt(session, one, one.Resource.Plan(session), one.Aside)
 		step.of = one.Resource
 		return step
 	}
+	steps := d.memoFor(session, one)
 	if one.isWritten() && one.Target.Adjust == nil {
-		return d.steps.get(session, fmt.Sprint(documentOf(one.Resource).File.Name, one.Owner(), one.Aside, isAskedAbout), one.Resource, work)
+		return steps.get(session, fmt.Sprint(documentOf(one.Resource).File.Name, one.Owner(), one.Aside, isAskedAbout), one.Resource, work)
 	}
 	// A generator's review changes the findings from below.
-	if one.Listed {
-		return work(session)
+	if one.Listed && steps == &d.steps {
+		own := *session
+		own.Files = session.Files.Watched()
+		return work(&own)
 	}
 	// An edit of a chart prints all its resources anew, and most of them as they were.
 	name := fmt.Sprint(one.Target.key(), one.Route, one.Aside)
-	if step := d.steps.get(session, name, one.identity, work); step.of == one.Resource || step.standsAlone(session) {
+	if step := steps.get(session, name, one.identity, work); step.of == one.Resource || step.standsAlone(session) {
 		return step
 	}
-	return d.steps.get(session, name, one.Resource, work)
+	return steps.get(session, name, one.Resource, work)
 }

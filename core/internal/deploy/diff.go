@@ -76,7 +76,7 @@ func (s *Side) add(session *Session, one *Deployment, owner objdiff.Owner) {
 			if owner.Kind == "" && one.Target.Kind == "file" {
 				s.written[len(s.objects)] = own
 			}
-			s.objects = append(s.objects, objdiff.Object{Item: kube.Item{Data: one.Resource.Root().Map()}, Owner: owner})
+			s.objects = append(s.objects, objdiff.Object{Item: kube.Item{Data: one.Resource.Root().Map()}, Owner: owner, From: one.Route})
 		}
 		s.above[own], owner = owner, own
 	}
@@ -85,7 +85,10 @@ func (s *Side) add(session *Session, one *Deployment, owner objdiff.Owner) {
 		return
 	}
 	if !one.Aside {
-		s.objects = append(s.objects, session.Decode(one.Documents, owner)...)
+		for _, object := range session.Decode(one.Documents, owner) {
+			object.From = one.Route
+			s.objects = append(s.objects, object)
+		}
 	}
 	for _, below := range one.Below {
 		s.add(session, below, owner)

@@ -180,8 +180,15 @@ func (d *Deployment) isWritten() bool {
 
 // count takes the resources that a generator could not work out for one deployment.
 func (d *Deployment) count() int {
+	if d.Aside {
+		return 0
+	}
+	return d.size()
+}
+
+func (d *Deployment) size() int {
 	holdsOnlyOthers := d.Generates || d.Resource == nil && len(d.listed) > 0 && !slices.ContainsFunc(d.Documents, hasContent)
-	if d.Aside || d.Target.Kind == "" || holdsOnlyOthers && !d.Partial {
+	if d.Target.Kind == "" || holdsOnlyOthers && !d.Partial {
 		return 0
 	}
 	return 1

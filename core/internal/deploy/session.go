@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/finding"
+	"leadline/core/internal/kube"
 	"leadline/core/internal/repo"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
@@ -30,6 +31,10 @@ type Session struct {
 	Kept *Kept
 	// Checkout may be nil; see core.Options.
 	Checkout func(name string) (top, realName string)
+	// Since is set where the files are compared with another state of them.
+	Since *Since
+	// Stored gives what the cluster holds already of the deployment that is being checked. It may be nil.
+	Stored kube.Store
 }
 
 // Setup is what a repository's settings and baseline give, besides what they add to the request.
@@ -50,6 +55,8 @@ type Setup struct {
 type Known struct {
 	Severity finding.Severity
 	Routes   []string
+	// IsOld is set for one that is not of the baseline, but that an earlier state of the files has too.
+	IsOld bool
 }
 
 // Covers reports whether a finding is no worse than it was. An error that other values could end is a new mistake in
@@ -112,8 +119,13 @@ func (s *Session) Home() string { return repo.Home(s.Request.Repos) }
 // ForOthers returns a session in a home, without what the request says of its own targets.
 func (s *Session) ForOthers(home string) *Session {
 	others := *s
-	others.Request = s.Request.ForOthers(home)
+	others.Request, others.Since, others.Stored = s.Request.ForOthers(home), nil, nil
 	return &others
+}
+
+// IsNarrowed reports whether only some of the deployments below the targets are worked on.
+func (s *Session) IsNarrowed() bool {
+	return s.Request.Deployment != "" || s.Since != nil && s.Since.Spares != nil
 }
 
 // Show returns a file's name as a result has it.

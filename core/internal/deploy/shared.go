@@ -75,6 +75,10 @@ func (d *Deployment) heeds(key source.Span, text string) bool {
 	if !d.Target.IsDeployed() {
 		return false
 	}
+	// Its chart has not run, and so may read the key.
+	if d.Spared {
+		return slices.Contains(d.Inputs, key.File.Name) && !d.Generates
+	}
 	isFaulted := func(at source.Span) bool {
 		return slices.ContainsFunc(d.Findings, func(found *finding.Finding) bool { return found.Cause.Outermost() == at })
 	}

@@ -106,7 +106,7 @@ func (w *Walk) review(result *Result) {
 		}
 		for one := range top.Each() {
 			documents = append(documents, one.Documents...)
-			if result.Crash = cmp.Or(result.Crash, one.crash); one.Resource != nil && !one.Aside {
+			if result.Crash = cmp.Or(result.Crash, one.crash); one.Resource != nil && (!one.Aside || one.Spared) {
 				groups[at] = append(groups[at], one.Resource)
 			}
 		}
@@ -125,8 +125,8 @@ func (w *Walk) start(session *Session, target Target) *Deployment {
 	top := &Deployment{Target: target, Route: target.Label(), Step: &Step{}}
 	top.guarded(func() {
 		session = target.Session(session)
-		top.Step = w.steps.get(session, target.key(), target.use(), func(own *Session) *Step {
-			step := w.step(own, target.Open(own), target.Aside, own.Request.asksAbout(top.Route))
+		top.Step = w.memoFor(session, top).get(session, target.key(), target.use(), func(own *Session) *Step {
+			step := w.stepAt(own, top, target.Open(own), target.Aside)
 			if step.List = target.judge(step.List); !target.IsDeployed() {
 				step.printed = nil
 			}
@@ -135,6 +135,22 @@ func (w *Walk) start(session *Session, target Target) *Deployment {
 		(&descent{Walk: w, session: session, seen: map[identity]bool{}}).follow(top)
 	})
 	return top
+}
+
+// memoFor gives the steps that a deployment may take over. Those that are spared are the same in every walk.
+func (w *Walk) memoFor(session *Session, one *Deployment) *memo[*Step] {
+	if session.Since.spares(one.Route) {
+		return session.Since.spared
+	}
+	return &w.steps
+}
+
+// stepAt takes the step of a deployment, or as much of it as the comparison with another state needs.
+func (w *Walk) stepAt(session *Session, one *Deployment, plan Plan, isAside bool) *Step {
+	if session.Since != nil {
+		return session.Since.take(w, session, one, plan, isAside)
+	}
+	return w.step(session, plan, isAside, session.Request.asksAbout(one.Route))
 }
 
 // step keeps little of an outcome, since a walk can hold thousands. What is aside, or only lies on the way to the
@@ -156,7 +172,8 @@ func (w *Walk) step(session *Session, plan Plan, isAside, isAskedAbout bool) *St
 	step := &Step{
 		List: outcome.List, Inputs: plan.Inputs, Failed: outcome.Failed, Partial: outcome.Partial, Pinned: plan.Pinned,
 		Generates: plan.Generates, listed: slices.Concat(plan.Written, outcome.Children),
-		printed: w.Controllers.printedIn(session, outcome), review: outcome.Review, settings: outcome.Settings, templates: outcome.Templates, Aside: isAside,
+		printed: w.Controllers.printedIn(session, outcome), review: outcome.Review, settings: outcome.Settings, templates: outcome.Templates,
+		Aside: isAside, Read: session.Files,
 	}
 	for _, output := range outcome.Outputs {
 		if output.Broken {

@@ -99,7 +99,7 @@ func (t Tools) users(session *deploy.Session, name string) (all []prove.Users) {
 	}
 	// From a folder that only holds checkouts, such as a home folder, the others do not matter.
 	request := session.Request
-	isPart := request.Deployment != "" || !request.Whole && len(request.Targets) > 0
+	isPart := session.IsNarrowed() || !request.Whole && len(request.Targets) > 0
 	if isAbove := strings.Trim(top, "./") == ""; isPart && (top == home || isAbove) {
 		search(home, name)
 	}

@@ -136,6 +136,7 @@ func (b *Build) pluginStep(entry *Step, configuration *resource.Resource) *Step 
 	if gvk := configuration.GetGvk(); gvk.Group != "" || gvk.Version != konfig.BuiltinPluginApiVersion ||
 		kind == "HelmChartInflationGenerator" {
 		b.skip(step, fmt.Sprintf("The Kustomize plugin `%s`", kind), "leadline runs no programs")
+		b.workspace.MayRead(entry.Layer.Dir)
 		return step
 	}
 	var loads pluginPaths

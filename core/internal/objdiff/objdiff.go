@@ -19,6 +19,8 @@ type Owner struct {
 type Object struct {
 	kube.Item
 	Owner Owner
+	// From is the route of the deployment that gives it, where that is known.
+	From string
 }
 
 // Namespace returns metadata.namespace, which may be empty.

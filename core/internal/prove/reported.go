@@ -14,8 +14,8 @@ type Reported struct {
 	Reaches      []Reach
 	// Outline has the verdicts that these findings give.
 	Outline []deploy.Branch
-	// Known counts those that the baseline holds, and Excluded those in excluded files.
-	Known, Excluded int
+	// Known counts those that the baseline holds, Old those that the base has too, and Excluded those in excluded files.
+	Known, Old, Excluded int
 }
 
 // Reported leaves out the findings that the person has set aside. A known warning that has become an error is new.
@@ -28,6 +28,8 @@ func (p *Prover) Reported() (reported Reported) {
 		switch isOurs := found.Rule == finding.Config || found.Rule == finding.IdleFlag; {
 		case !isOurs && !cause.IsZero() && p.Session.Request.Excluding(cause.File.Name) != "":
 			reported.Excluded++
+		case !isOurs && known.IsOld && known.Covers(found, reaches[i].Routes):
+			reported.Old++
 		case !isOurs && known.Covers(found, reaches[i].Routes):
 			reported.Known++
 		default:

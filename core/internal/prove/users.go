@@ -54,7 +54,7 @@ func (p *Prover) isOwn(home string, user deploy.Target) bool {
 			if own.Target.Name == user.Name && !own.Target.Found && slices.Contains(p.Session.Request.ValueFiles, user.Values) {
 				return true
 			}
-			return own.Target.Label() == user.Label() && p.Session.Request.Deployment == ""
+			return own.Target.Label() == user.Label() && !p.Session.IsNarrowed()
 		}
 		_, name := p.Session.Checkout(own.Target.Name)
 		return name == user.Name && user.Kind != "file" && user.Variant == "" && len(own.Below) == 0

@@ -179,6 +179,9 @@ func (s *Charts) linkOutside(root, dir string) (link string) {
 
 func (s *Charts) load(files *source.Workspace, name string) *helm.Chart {
 	s.Used = append(s.Used, name)
+	if files != s.Files {
+		s.Files.Note(files.Loaded()...)
+	}
 	loaded, failure := helm.Load(files, name, s.Version)
 	if failure != nil {
 		s.Add(s.Explain(failure))
@@ -189,6 +192,7 @@ func (s *Charts) load(files *source.Workspace, name string) *helm.Chart {
 // Named loads a chart of a chart repository: from charts/NAME, from charts/NAME-VERSION.tgz, or through Find.
 // A folder that holds another version is the last resort.
 func (s *Charts) Named(ref finding.ChartRef, named func() source.Span) *helm.Chart {
+	s.Files.Note(source.NewFile(ref.Name, ref.Repository+" "+ref.Name+" "+ref.Version, source.Argument))
 	root := s.Home
 	shelf, version := path.Join(root, "charts"), ""
 	// A published chart holds its dependencies, so a folder that stands in for one gets them too.

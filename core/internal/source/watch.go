@@ -19,6 +19,32 @@ func (w *Workspace) HasRead(name string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(w.watched)), func(file *File) bool { return file.Name == name })
 }
 
+// Note tells a Watched workspace of texts that the work takes from elsewhere: a fetched chart, another object's values.
+func (w *Workspace) Note(files ...*File) {
+	if w.watched != nil {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		w.noted = append(w.noted, files...)
+	}
+}
+
+// MayRead tells a Watched workspace that a program which we do not run may read the files below a folder. A last step
+// such as "*.jsonnet" leaves out the others.
+func (w *Workspace) MayRead(folders ...string) {
+	if w.watched != nil {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		w.suspected = append(w.suspected, folders...)
+	}
+}
+
+// Read returns the files that were read through a Watched workspace, in no order, and what Note and MayRead were told.
+func (w *Workspace) Read() (files, noted []*File, suspected []string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return slices.Collect(maps.Keys(w.watched)), slices.Clone(w.noted), slices.Clone(w.suspected)
+}
+
 // Matches reports whether each file that was read through a Watched workspace is the same in this one. If this one is
 // watched too, it has then read them all.
 func (w *Workspace) Matches(watched *Workspace) bool {

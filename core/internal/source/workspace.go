@@ -19,6 +19,8 @@ type Workspace struct {
 	disk   fs.FS
 	parent *Workspace
 	kept   *sync.Map
+	// twin is another state of the same files, whose work on those that are the same is used here too.
+	twin *Workspace
 
 	mutex   sync.Mutex
 	written map[string]*File // nil marks a removed file
@@ -28,6 +30,9 @@ type Workspace struct {
 	stale map[string]*File
 	// watched holds the files that a Watched workspace has given out.
 	watched map[*File]bool
+	// noted and suspected hold what Note and MayRead were told.
+	noted     []*File
+	suspected []string
 	// shared holds the workspaces whose files it relies on too, and matched the answers of Shares.
 	shared  map[*Workspace]bool
 	matched sync.Map
@@ -73,6 +78,18 @@ func (w *Workspace) Snapshot() *Workspace {
 	defer w.mutex.Unlock()
 	maps.Copy(snapshot.written, w.written)
 	return snapshot
+}
+
+// On returns a fork's written files over another disk, which holds mostly the same files as its own.
+func (w *Workspace) On(disk fs.FS) *Workspace {
+	other := NewWorkspace(disk)
+	other.kept, other.twin = w.kept, w.parent
+	if m, connected := w.disk.(*mounts); connected {
+		other.Connect(m.remotes)
+	}
+	fork := other.Fork()
+	fork.written = w.overlay()
+	return fork
 }
 
 // Write sets a file's content. Writing the same content again keeps the work that was done on it.
@@ -152,6 +169,9 @@ func (w *Workspace) File(name string) (*File, error) {
 	if err != nil {
 		w.failed[name] = err
 		return nil, err
+	}
+	if w.twin != nil {
+		file, _ = w.twin.File(name)
 	}
 	if file == nil || file.raw != string(data) {
 		file = NewFile(name, string(data), Written)

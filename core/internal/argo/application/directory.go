@@ -82,6 +82,7 @@ func (s *Source) List() Listing {
 		case err != nil || s.Skips(file):
 		case path.Ext(name) == ".jsonnet":
 			s.skip("`"+file.Name+"`", "leadline does not evaluate Jsonnet")
+			s.Plan.Files.MayRead(s.Dir, path.Join(s.Repository.Dir, "*.libsonnet"), path.Join(s.Repository.Dir, "*.jsonnet"))
 		case path.Ext(name) == ".json":
 			s.readJSON(file, &listing)
 		default:

@@ -293,6 +293,7 @@ func (s *Source) chooseType() {
 	}
 	switch {
 	case s.Type == Plugin && s.Repository != nil:
+		s.Plan.Files.MayRead(s.Dir)
 		// Where a chart lies beside a kustomization, the kustomization takes what the plugin has made of the chart.
 		if s.ByPlugin, s.Type = true, s.Detected(); s.Plan.Files.IsFile(path.Join(s.Dir, "Chart.yaml")) {
 			s.Type = Helm

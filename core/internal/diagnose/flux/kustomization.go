@@ -3,6 +3,7 @@
 package flux
 
 import (
+	"fmt"
 	"path"
 	"strings"
 	"sync"
@@ -48,6 +49,9 @@ func (s *scope) openKustomization() deploy.Plan {
 		return deploy.Plan{Renderer: stopped{s}}
 	}
 	b := &build{scope: s, artifact: given.Artifact, variables: s.variables()}
+	for _, set := range b.variables.sets("") {
+		files.Note(source.NewFile("variables", fmt.Sprint(set.Data), source.Argument))
+	}
 	options := kustomization.Options{
 		Root: given.Root, Flags: []string{unrestricted}, NoCharts: "Flux does not build `helmCharts`. Use a HelmRelease.", Prepared: given.doubt != "" && !given.pinned,
 		Edits: &kustomize.Edits{List: s.edits(dir)}, Setting: kustomize.Setting{Lenient: true, Unsorted: true, Hides: given.Hides},

@@ -51,6 +51,10 @@ func (s *scope) openRelease() deploy.Plan {
 	}
 	r.load(charts)
 	r.addValues()
+	s.session.Files.Note(r.job.ValueFiles...)
+	for _, set := range r.job.Sets {
+		s.session.Files.Note(set.Text)
+	}
 	isStopped := r.job.Chart == nil || s.refusals.HasErrors() || charts.HasErrors()
 	s.refusals.Merge(charts.List)
 	plan := deploy.Plan{Renderer: stopped{s}, Inputs: append(r.inputs, charts.Used...), Pinned: r.pinned}

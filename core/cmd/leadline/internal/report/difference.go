@@ -2,6 +2,8 @@ package report
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -20,39 +22,114 @@ func changeMark(change string) (string, style) {
 	return "~", yellow
 }
 
-// Difference writes the objects that differ, with their fields, and a summary.
+// Difference writes each change once, what could not be rendered, and a summary.
 func (p *Printer) Difference(difference *core.Difference) {
-	totals := map[string]int{}
-	for i, object := range difference.Objects {
-		totals[object.Change]++
-		mark, colour := changeMark(object.Change)
-		var where []string
-		if object.Namespace != "" {
-			where = append(where, "in "+object.Namespace)
+	for i, change := range difference.Changes {
+		p.objects(change, difference.Objects)
+		p.causes(change.Causes)
+		for k, field := range change.Fields {
+			// Neighbours with one cause name it once.
+			if p.field(field); k == len(change.Fields)-1 || !slices.Equal(field.Causes, change.Fields[k+1].Causes) {
+				p.causes(field.Causes)
+			}
 		}
-		if owner := object.Owner; owner != nil && owner.Kind == strings.ToLower(owner.Kind) {
-			where = append(where, "from "+owner.Name)
-		} else if owner != nil {
-			where = append(where, "of "+owner.Kind+" "+cmp.Or(object.Route, owner.Name))
-		}
-		name := p.paint(colour.bold(), mark+" "+Harmless(object.Kind+"/"+object.Name))
-		p.line(name, "  ", p.paint(faint, Harmless(strings.Join(where, ", "))))
-		for _, field := range object.Fields {
-			p.field(field)
-		}
-		if len(object.Fields) > 0 || i == len(difference.Objects)-1 {
+		if next := difference.Changes[i+1:]; len(change.Fields)+len(change.Causes) > 0 || len(next) == 0 || next[0].Change != change.Change {
 			p.line()
 		}
 	}
+	for _, one := range difference.Unrendered {
+		p.line(p.paint(yellow.bold(), "? "+Harmless(one.Deployment)))
+		p.sentence("    ", 4, "    ", withAdvice("Its inputs have changed, but "+one.Why+".", one.Needs))
+		for _, name := range one.Files {
+			p.line("    ", p.paint(cyan, fileName(name)))
+		}
+		p.line()
+	}
 	p.Findings(difference.Findings)
 	p.Unchecked(difference.Unchecked)
+	p.line(Tally(difference))
+}
+
+// Tally sums up a difference.
+func Tally(difference *core.Difference) string {
+	totals := map[string]int{}
+	for _, object := range difference.Objects {
+		totals[object.Change]++
+	}
+	var sentences []string
 	switch {
 	case len(difference.Objects) > 0:
-		p.Say("%s changed, %d added, %d removed.", count(totals["changed"], "object", "objects"), totals["added"], totals["removed"])
+		sentences = append(sentences, fmt.Sprintf("%s changed, %d added, %d removed.", count(totals["changed"], "object", "objects"), totals["added"], totals["removed"]))
+	case len(difference.Unrendered) > 0:
 	case len(difference.Findings) > 0:
-		p.line("No differences in what could be rendered.")
+		sentences = append(sentences, "No differences in what could be rendered.")
 	default:
-		p.line("No differences.")
+		sentences = append(sentences, "No differences.")
+	}
+	if number := len(difference.Unrendered); number > 0 {
+		sentences = append(sentences, count(number, "deployment has", "deployments have")+" changed inputs whose effect is not known.")
+	}
+	if difference.Unchanged > 0 {
+		sentences = append(sentences, count(difference.Unchanged, "deployment has", "deployments have")+" the same inputs as before.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// objects names those that share a change, and where they are.
+func (p *Printer) objects(change core.SharedChange, all []core.ObjectChange) {
+	var names, places []string
+	for _, index := range change.Objects {
+		object := all[index]
+		names, places = appendNew(names, object.Kind+"/"+object.Name), appendNew(places, whereIs(object))
+	}
+	mark, colour := changeMark(change.Change)
+	heading := p.paint(colour.bold(), mark+" "+Harmless(some(names, ", ")))
+	if len(places) == 1 {
+		p.line(heading, "  ", p.paint(faint, Harmless(places[0])))
+		return
+	}
+	p.line(heading)
+	for _, place := range places {
+		p.line("  ", p.paint(faint, Harmless(cmp.Or(place, "with no namespace"))))
+	}
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// some lists the first few of some names.
+func some(names []string, separator string) string {
+	const most = 4
+	if len(names) <= most+1 {
+		return strings.Join(names, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(names[:most], separator), separator, len(names)-most)
+}
+
+func whereIs(object core.ObjectChange) string {
+	var where []string
+	if object.Namespace != "" {
+		where = append(where, "in "+object.Namespace)
+	}
+	if owner := object.Owner; owner != nil && owner.Kind == strings.ToLower(owner.Kind) {
+		where = append(where, "from "+owner.Name)
+	} else if owner != nil {
+		where = append(where, "of "+owner.Kind+" "+cmp.Or(object.Route, owner.Name))
+	}
+	return strings.Join(where, ", ")
+}
+
+func (p *Printer) causes(causes []core.Cause) {
+	var places []string
+	for _, cause := range causes {
+		places = append(places, fmt.Sprintf("%s:%d%s", fileName(cause.File), cause.Line, map[bool]string{true: " (removed)"}[cause.Removed]))
+	}
+	if len(places) > 0 {
+		p.line("      ", p.paint(faint, "from "+some(places, ", ")))
 	}
 }
 

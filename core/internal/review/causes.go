@@ -1,0 +1,176 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+
+	"leadline/core/internal/deploy"
+	"leadline/core/internal/objdiff"
+)
+
+// The search for causes ends after so many trials, or so many deployments rendered in them.
+const (
+	maxTrials   = 40
+	maxRendered = 400
+)
+
+// question asks which hunk is behind some parts that are alike. The first stands for all.
+type question struct {
+	parts    []Part
+	route    string
+	suspects []*hunk
+}
+
+// search takes hunks back, and sees which changes go away.
+type search struct {
+	*Pair
+	*Difference
+	hunks            map[string][]*hunk
+	trials, rendered int
+	// isCut is set once a limit has been met.
+	isCut bool
+}
+
+func (p *Pair) findCauses(d *Difference) {
+	s := &search{Pair: p, Difference: d, hunks: map[string][]*hunk{}}
+	d.causes = map[Part]Cause{}
+	var open []*question
+	var all []*hunk
+	asked, suspects, met := map[string]*question{}, map[string][]*hunk{}, map[*hunk]bool{}
+	for _, part := range d.parts() {
+		route := d.Changes[part.Change].Object().From
+		if _, known := suspects[route]; !known {
+			suspects[route] = s.suspectsAt(route)
+		}
+		own := suspects[route]
+		if len(own) == 1 {
+			d.causes[part] = own[0].cause()
+			continue
+		}
+		key := fmt.Sprintf("%s %v", d.signature(part), own)
+		if asked[key] == nil {
+			asked[key] = &question{route: route, suspects: own}
+			open = append(open, asked[key])
+		}
+		asked[key].parts = append(asked[key].parts, part)
+		for _, one := range own {
+			if !met[one] {
+				met[one], all = true, append(all, one)
+			}
+		}
+	}
+	if s.halve(all, open); s.isCut {
+		d.Skip("Which lines cause some of the changes", "the search for them has met its limit")
+	}
+}
+
+// suspectsAt lists the hunks that reach a deployment, those from above first.
+func (s *search) suspectsAt(route string) (suspects []*hunk) {
+	var names []string
+	for at := route; at != ""; at = s.above(at) {
+		own := s.shiftAt(at)
+		names = slices.Concat(own.files, names)
+		// What it takes from other objects may be written anywhere.
+		if own.given && s.Before.routes[at] != nil && s.After.routes[at] != nil {
+			for _, other := range s.routes() {
+				names = append(names, s.shiftAt(other).files...)
+			}
+		}
+		// Nothing above bears on a resource that is as it was.
+		if !own.resource {
+			break
+		}
+	}
+	met := map[string]bool{}
+	for _, name := range slices.Concat(names, s.changed(s.Before.settings(), s.After.settings())) {
+		if _, known := s.hunks[name]; !known {
+			s.hunks[name] = s.hunksOf(name)
+		}
+		if !met[name] {
+			met[name], suspects = true, append(suspects, s.hunks[name]...)
+		}
+	}
+	return suspects
+}
+
+// halve looks for the answers to some questions in each half of the hunks.
+func (s *search) halve(hunks []*hunk, questions []*question) {
+	for _, half := range [][]*hunk{hunks[:len(hunks)/2], hunks[len(hunks)/2:]} {
+		open := slices.DeleteFunc(slices.Clone(questions), func(q *question) bool {
+			_, isAnswered := s.causes[q.parts[0]]
+			return isAnswered || !slices.ContainsFunc(q.suspects, func(one *hunk) bool { return slices.Contains(half, one) })
+		})
+		if len(open) == 0 {
+			continue
+		}
+		if s.trials++; s.trials > maxTrials || s.rendered > maxRendered {
+			s.isCut = true
+			return
+		}
+		gone, unknown := s.try(half, open)
+		if len(half) > 1 {
+			s.halve(half, append(gone, unknown...))
+			continue
+		}
+		for _, q := range gone {
+			for _, part := range q.parts {
+				s.causes[part] = half[0].cause()
+			}
+		}
+	}
+}
+
+// try gives the questions whose changes go away without some hunks, and those whose deployments then fail.
+func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown []*question) {
+	wanted := map[string]bool{}
+	for _, q := range questions {
+		for at := q.route; at != ""; at = s.above(at) {
+			wanted[at] = true
+		}
+	}
+	session := s.undone(hunks)
+	session.Since = s.After.Session.Since.Sparing(func(route string) bool { return !wanted[route] })
+	trial := &State{Session: session}
+	trial.take(s.tools.Render(session))
+	s.rendered += len(wanted)
+	objects := map[[4]string]objdiff.Object{}
+	for _, object := range trial.Result.Side(session).Objects() {
+		objects[placeOf(object)] = object
+	}
+	for _, q := range questions {
+		change := s.Changes[q.parts[0].Change]
+		switch then := objects[placeOf(change.Object())]; {
+		case s.isWorseIn(trial, q.route):
+			unknown = append(unknown, q)
+		case isUndone(change, q.parts[0], then):
+			gone = append(gone, q)
+		}
+	}
+	return gone, unknown
+}
+
+func placeOf(object objdiff.Object) [4]string {
+	return [4]string{object.From, object.Text("kind"), object.Namespace(), object.Name()}
+}
+
+// isWorseIn reports whether a trial knows less of a deployment than the later state does.
+func (s *search) isWorseIn(trial *State, route string) bool {
+	isUnknown := func(one *deploy.Deployment) bool { return one != nil && (one.Failed || one.Partial) }
+	for at := route; at != ""; at = s.above(at) {
+		if then := trial.routes[at]; then != nil && then.Failed || isUnknown(then) && !isUnknown(s.either(at)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isUndone reports whether an object of a trial lacks a part of a change.
+func isUndone(change objdiff.Change, part Part, then objdiff.Object) bool {
+	if part.Field == Whole {
+		return (then.Data == nil) == (change.Kind == objdiff.Added)
+	}
+	label := change.Fields[part.Field].Label
+	// Where two lines go into one field, as a repository and a tag do, the first is named.
+	return then.Data != nil && slices.ContainsFunc(objdiff.Fields(then.Data, change.After.Data), func(field objdiff.Field) bool { return field.Label == label })
+}
+

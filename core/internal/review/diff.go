@@ -1,0 +1,89 @@
+package review
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"leadline/core/internal/deploy"
+	"leadline/core/internal/finding"
+	"leadline/core/internal/objdiff"
+)
+
+// Difference is what the later state deploys differently.
+type Difference struct {
+	// List holds the errors at which a side fails to render.
+	finding.List
+	Changes []objdiff.Change
+	// Objects are all of both sides.
+	Objects []objdiff.Object
+	Unrendered []Unrendered
+
+	causes map[Part]Cause
+}
+
+// Part is an object that is added or removed, or a field of one that is changed, by index.
+type Part struct{ Change, Field int }
+
+// Whole is the Field of a Part that is a whole object.
+const Whole = -1
+
+// Diff renders both states. With onlyChanged, that is only the deployments whose inputs have changed, and the errors of
+// the earlier state are left out.
+func (p *Pair) Diff(onlyChanged bool) (*Difference, error) {
+	if onlyChanged {
+		p.narrow(func(string) bool { return false })
+	}
+	p.walk(p.tools.Render)
+	if crash := cmp.Or(p.Before.Result.Crash, p.After.Result.Crash); crash != nil {
+		return nil, crash
+	}
+	before, after := p.Before.Result.Side(p.Before.Session), p.After.Result.Side(p.After.Session)
+	d := &Difference{Objects: slices.Concat(before.Objects(), after.Objects()), Unrendered: p.unrendered()}
+	if !onlyChanged {
+		d.Merge(p.Before.Result.List)
+	}
+	d.Merge(p.After.Result.List)
+	d.Changes = p.withoutMoves(deploy.Diff(before, after))
+	// Two targets of different names have no history that a line could belong to.
+	if p.Before.own == p.Before.shared {
+		p.findCauses(d)
+	}
+	return d, nil
+}
+
+// withoutMoves leaves out an object that has only moved to another file, or whose target has another name.
+func (p *Pair) withoutMoves(changes []objdiff.Change) []objdiff.Change {
+	isLoose := func(object objdiff.Object, own, other *State) bool {
+		one := own.routes[own.alike(object.From)]
+		return one.Resource == nil && (one.Target.Kind == "file" || other.routes[own.alike(object.From)] == nil)
+	}
+	left := map[[2]string][]int{}
+	for i, change := range changes {
+		if old := change.Before; change.Kind == objdiff.Removed && isLoose(old, p.Before, p.After) {
+			name := [2]string{old.Text("kind"), old.Name()}
+			left[name] = append(left[name], i)
+		}
+	}
+	for i, change := range changes {
+		if now := change.After; change.Kind == objdiff.Added && isLoose(now, p.After, p.Before) {
+			olds := left[[2]string{now.Text("kind"), now.Name()}]
+			if at := slices.IndexFunc(olds, func(old int) bool { return reflect.DeepEqual(changes[old].Before.Data, now.Data) }); at >= 0 {
+				changes[olds[at]], changes[i] = objdiff.Change{}, objdiff.Change{}
+			}
+		}
+	}
+	return slices.DeleteFunc(changes, func(change objdiff.Change) bool { return change.Kind == "" })
+}
+
+func (d *Difference) parts() (parts []Part) {
+	for i, change := range d.Changes {
+		if change.Kind != objdiff.Changed {
+			parts = append(parts, Part{i, Whole})
+		}
+		for field := range change.Fields {
+			parts = append(parts, Part{i, field})
+		}
+	}
+	return parts
+}

@@ -67,7 +67,10 @@ func (e *Engine) check(request Request) (*prove.Prover, error) {
 	if err != nil {
 		return nil, err
 	}
-	prover := tools.Check(session)
+	prover, err := e.checkSince(request, session)
+	if err != nil {
+		return nil, err
+	}
 	if !e.skipsKustomize && source.Kept[kube.Inspector](session.Files).HasLeftOut() {
 		return nil, ErrNeedsKustomize
 	}

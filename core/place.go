@@ -90,7 +90,7 @@ func (e *Engine) ground(root string) identify.Ground {
 
 // with gives an engine whose workspace has a layout's files.
 func (e *Engine) with(root string, layout *Layout) *Engine {
-	fork := &Engine{e.options, e.files.Fork(), e.skipsKustomize}
+	fork := &Engine{options: e.options, files: e.files.Fork(), skipsKustomize: e.skipsKustomize}
 	for _, name := range layout.Obsolete {
 		fork.Remove(path.Join(root, name))
 	}

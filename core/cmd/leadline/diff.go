@@ -11,26 +11,41 @@ import (
 
 func diffCommand(out *console) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "diff OLD NEW",
+		Use:   "diff OLD NEW | --base REF [TARGET...]",
 		Short: "Compare what two targets deploy, by object and field",
 		Long: `Renders OLD and NEW with the same flags, down to their manifests, and lists the objects and
 fields that differ. They are two targets, two checkouts of a repository, or with --chart two
-values files. Random values are held steady, and a change to a secret shows without the secret.`,
-		Example: `  leadline diff base.yaml prod.yaml --chart ./chart
+values files. Random values are held steady, and a change to a secret shows without the secret.
+
+With --base it compares the files with a git revision, and renders only what has changed inputs.
+Each change shows once, with the line that causes it.`,
+		Example: `  leadline diff --base origin/main
+  leadline diff base.yaml prod.yaml --chart ./chart
   leadline diff ../main/chart ./chart -f prod.yaml
   leadline diff ../main . --clusters clusters.yaml`,
-		Args: exactly(2),
 	}
 	format := addOutput(command, "text", "json")
 	chart := command.Flags().String("chart", "", "take OLD and NEW for values files of this `CHART`")
 	failOnChange := command.Flags().Bool("exit-code", false, "exit with status 1 if anything differs")
+	base := addBase(command, "compare with the commit at which HEAD left this git `REF`")
+	command.MarkFlagsMutuallyExclusive("base", "chart")
 	in := addInputs(command)
 	command.RunE = func(_ *cobra.Command, names []string) error {
+		if err := exactly(2)(command, names); err != nil && !base.isGiven() {
+			return err
+		}
 		if *chart != "" {
 			names = append(names, *chart)
 		}
 		difference, _, err := ask(in, names, func(engine *core.Engine, both core.Request) (*core.Difference, error) {
-			return engine.Diff(side(both, 0), side(both, 1))
+			if !base.isGiven() {
+				return engine.Diff(side(both, 0), side(both, 1))
+			}
+			engine, err := base.on(engine, both)
+			if err != nil {
+				return nil, err
+			}
+			return engine.Diff(both, both)
 		})
 		if err != nil {
 			return err
@@ -42,7 +57,7 @@ values files. Random values are held steady, and a change to a secret shows with
 		} else {
 			out.result().Difference(difference)
 		}
-		if *failOnChange && len(difference.Objects) > 0 {
+		if *failOnChange && len(difference.Objects)+len(difference.Unrendered) > 0 {
 			return errBadInput
 		}
 		return verdict(difference.Findings, false)

@@ -75,11 +75,25 @@ type Controllers []Controller
 
 // Mentions reports whether a text, which may be a template, looks as if it gives a resource.
 func (c Controllers) Mentions(text string) bool {
+	return slices.ContainsFunc(c, func(one Controller) bool { return one.MayHold(text) && namesKind(text, one.Kinds()) })
+}
+
+// Governed is a Controller that judges its resources by objects which any deployment may give.
+type Governed interface {
+	// Governors are the kinds of those.
+	Governors() []string
+}
+
+// MentionsGovernor is Mentions for the Governors.
+func (c Controllers) MentionsGovernor(text string) bool {
 	return slices.ContainsFunc(c, func(one Controller) bool {
-		return one.MayHold(text) && slices.ContainsFunc(kindField().FindAllStringSubmatch(text, -1), func(match []string) bool {
-			return slices.Contains(one.Kinds(), match[1])
-		})
+		governed, is := one.(Governed)
+		return is && one.MayHold(text) && namesKind(text, governed.Governors())
 	})
+}
+
+func namesKind(text string, kinds []string) bool {
+	return slices.ContainsFunc(kindField().FindAllStringSubmatch(text, -1), func(match []string) bool { return slices.Contains(kinds, match[1]) })
 }
 
 // kindField also matches in JSON, and in YAML within a string of JSON.

@@ -173,4 +173,3 @@ func isUndone(change objdiff.Change, part Part, then objdiff.Object) bool {
 	// Where two lines go into one field, as a repository and a tag do, the first is named.
 	return then.Data != nil && slices.ContainsFunc(objdiff.Fields(then.Data, change.After.Data), func(field objdiff.Field) bool { return field.Label == label })
 }
-

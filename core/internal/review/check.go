@@ -33,7 +33,7 @@ func (p *Pair) Check(onlyNew bool) *prove.Prover {
 // governs reports whether a file may hold what other deployments are judged by.
 func (p *Pair) governs(name string) bool {
 	return slices.ContainsFunc([]*source.File{p.Before.file(name), p.After.file(name)}, func(file *source.File) bool {
-		return file != nil && (strings.Contains(file.Text(), "openAPIV3Schema") || strings.Contains(file.Text(), "AppProject"))
+		return file != nil && (strings.Contains(file.Text(), "openAPIV3Schema") || p.tools.Controllers.MentionsGovernor(file.Text()))
 	})
 }
 

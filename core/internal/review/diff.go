@@ -16,7 +16,7 @@ type Difference struct {
 	finding.List
 	Changes []objdiff.Change
 	// Objects are all of both sides.
-	Objects []objdiff.Object
+	Objects    []objdiff.Object
 	Unrendered []Unrendered
 
 	causes map[Part]Cause

@@ -19,6 +19,9 @@ type Controller struct{}
 // Kinds implements deploy.Controller.
 func (Controller) Kinds() []string { return []string{argo.KindApplication, argo.KindApplicationSet} }
 
+// Governors implements deploy.Governed.
+func (Controller) Governors() []string { return []string{"AppProject"} }
+
 // Essentials implements deploy.Controller.
 func (Controller) Essentials() []string { return []string{"project", "destination", "repoURL"} }
 

@@ -53,7 +53,7 @@ func (s *scope) openRelease() deploy.Plan {
 	r.addValues()
 	s.session.Files.Note(r.job.ValueFiles...)
 	for _, set := range r.job.Sets {
-		s.session.Files.Note(set.Text)
+		s.session.Files.Note(source.NewFile("", set.Text.Text(), source.Argument))
 	}
 	isStopped := r.job.Chart == nil || s.refusals.HasErrors() || charts.HasErrors()
 	s.refusals.Merge(charts.List)

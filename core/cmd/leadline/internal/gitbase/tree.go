@@ -13,9 +13,6 @@ import (
 
 // Tree is the disk with one checkout as it was at a commit. What git ignores, such as a downloaded chart, is as it is now.
 type Tree struct {
-	// Commit is the one that it shows.
-	Commit string
-
 	disk fs.FS
 	// top is the checkout, and origin the folder that names count from. Both are absolute, and have no links.
 	top, origin string
@@ -28,18 +25,12 @@ type Tree struct {
 
 // Open shows the checkout at top as it was when HEAD left a revision. The disk takes absolute names.
 func Open(disk fs.FS, origin, top, revision string) (*Tree, error) {
-	t := &Tree{disk: disk, changed: map[string]earlier{}, below: map[string]map[string]bool{}, folders: map[string]bool{}}
-	var err error
-	if t.origin, err = filepath.EvalSymlinks(origin); err != nil {
+	t := &Tree{disk: disk, origin: origin, top: top, changed: map[string]earlier{}, below: map[string]map[string]bool{}, folders: map[string]bool{}}
+	commit, err := checkout(top).forkPoint(revision)
+	if err != nil {
 		return nil, err
 	}
-	if t.top, err = filepath.EvalSymlinks(top); err != nil {
-		return nil, err
-	}
-	if t.Commit, err = checkout(t.top).forkPoint(revision); err != nil {
-		return nil, err
-	}
-	return t, t.addChanges(".", t.Commit)
+	return t, t.addChanges(".", commit)
 }
 
 const maxLinks = 40

@@ -83,7 +83,7 @@ func (p *Printer) objects(change core.SharedChange, all []core.ObjectChange) {
 		names, places = appendNew(names, object.Kind+"/"+object.Name), appendNew(places, whereIs(object))
 	}
 	mark, colour := changeMark(change.Change)
-	heading := p.paint(colour.bold(), mark+" "+Harmless(some(names, ", ")))
+	heading := p.paint(colour.bold(), mark+" "+some(names, 4, Harmless))
 	if len(places) == 1 {
 		p.line(heading, "  ", p.paint(faint, Harmless(places[0])))
 		return
@@ -99,15 +99,6 @@ func appendNew(list []string, item string) []string {
 		return list
 	}
 	return append(list, item)
-}
-
-// some lists the first few of some names.
-func some(names []string, separator string) string {
-	const most = 4
-	if len(names) <= most+1 {
-		return strings.Join(names, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(names[:most], separator), separator, len(names)-most)
 }
 
 func whereIs(object core.ObjectChange) string {
@@ -129,7 +120,7 @@ func (p *Printer) causes(causes []core.Cause) {
 		places = append(places, fmt.Sprintf("%s:%d%s", fileName(cause.File), cause.Line, map[bool]string{true: " (removed)"}[cause.Removed]))
 	}
 	if len(places) > 0 {
-		p.line("      ", p.paint(faint, "from "+some(places, ", ")))
+		p.line("      ", p.paint(faint, "from "+some(places, 4, Harmless)))
 	}
 }
 

@@ -2,7 +2,7 @@ package core
 
 // Difference is what changes from one rendering to another.
 type Difference struct {
-	// Changes gives each change once: first what is removed, then the images, then the rest.
+	// Changes gives each change once: first what is removed, against a base then the images, then the rest.
 	Changes []SharedChange `json:"changes"`
 	// Objects holds those that are added, removed or changed. An Application comes before its manifests.
 	Objects []ObjectChange `json:"objects"`

@@ -19,7 +19,8 @@ type Difference struct {
 	Objects    []objdiff.Object
 	Unrendered []Unrendered
 
-	causes map[Part]Cause
+	causes   map[Part]Cause
+	isOfBase bool
 }
 
 // Part is an object that is added or removed, or a field of one that is changed, by index.
@@ -39,7 +40,7 @@ func (p *Pair) Diff(onlyChanged bool) (*Difference, error) {
 		return nil, crash
 	}
 	before, after := p.Before.Result.Side(p.Before.Session), p.After.Result.Side(p.After.Session)
-	d := &Difference{Objects: slices.Concat(before.Objects(), after.Objects()), Unrendered: p.unrendered()}
+	d := &Difference{Objects: slices.Concat(before.Objects(), after.Objects()), Unrendered: p.unrendered(), isOfBase: onlyChanged}
 	if !onlyChanged {
 		d.Merge(p.Before.Result.List)
 	}

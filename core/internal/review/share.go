@@ -40,13 +40,13 @@ func (d *Difference) signature(part Part) string {
 
 func (d *Difference) kindOf(part Part) objdiff.Kind {
 	change := d.Changes[part.Change]
-	if part.Field != Whole && change.Fields[part.Field].Before != nil && slices.Contains(change.Fields[part.Field].After, any("image")) {
+	if d.isOfBase && part.Field != Whole && change.Fields[part.Field].Before != nil && slices.Contains(change.Fields[part.Field].After, any("image")) {
 		return Image
 	}
 	return change.Kind
 }
 
-// Shared gives each change once: what is removed, the images, and then the rest in the order of its objects.
+// Shared gives each change once: what is removed, against a base the images, and then the rest in the order of its objects.
 func (d *Difference) Shared() []Shared {
 	var signatures []string
 	alike := map[string][]Part{}

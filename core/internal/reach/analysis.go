@@ -53,6 +53,10 @@ func Analyse(library *tmpl.Library, version *helm.Version, chart *helm.Chart, va
 		}
 	})
 	a.cursor, a.Opaque, a.RunsStrings = cursor, len(cursor.Uses()) == 0 || followed.IsCutShort(), followed.RunsStrings()
+	if !a.Opaque {
+		importUnknown(followed.Root, a.Mounts)
+		a.cursor = followed.Root.Cursor()
+	}
 	a.name(followed.Root, nil)
 	reader := reader{Analysis: a, seen: map[*static.Term]bool{}}
 	for _, output := range slices.Concat(outputs, followed.Strings) {
@@ -67,6 +71,20 @@ func Analyse(library *tmpl.Library, version *helm.Version, chart *helm.Chart, va
 		a.readComments(mounted)
 	}
 	return a
+}
+
+// importUnknown counts all as read where values are imported from a chart that is not at hand, since any key may come.
+func importUnknown(root *static.Use, mounts []*Mount) {
+	for _, mounted := range mounts {
+		if !mounted.Chart.IsAbsent() || mounted.parent == nil {
+			continue
+		}
+		for _, imported := range mounted.entry.ImportValues {
+			link, _ := imported.(map[string]any)
+			target, _ := link["parent"].(string)
+			root.At(mounted.parent.Prefix.With(dotted(target)...)).Note(static.Whole)
+		}
+	}
 }
 
 // switchedOn returns a chart whose dependencies have no conditions.

@@ -35,6 +35,8 @@ type level struct {
 	// name is that of an item. takesItems is set for a key with no value on its line, and isText for a block scalar.
 	name               string
 	takesItems, isText bool
+	// isFilled is set once something stands under a key, and isScalar if that is on the key's own line.
+	isFilled, isScalar bool
 	onNewLine          bool
 }
 
@@ -131,7 +133,10 @@ func (p *page) endLine() {
 		line, column = strings.Repeat(" ", width)+line, column+width
 	}
 	for rest == "-" || strings.HasPrefix(rest, "- ") {
-		p.open = append(p.within(column, true), level{step: itemStep, column: column, onNewLine: p.onNewLine})
+		if p.open = p.within(column, true); len(p.open) > 0 {
+			p.open[len(p.open)-1].isFilled = true
+		}
+		p.open = append(p.open, level{step: itemStep, column: column, onNewLine: p.onNewLine})
 		rest = strings.TrimLeft(rest[1:], " ")
 		column = len(line) - len(rest)
 	}
@@ -185,6 +190,7 @@ func (p *page) within(column int, mayBeItem bool) []level {
 
 func (p *page) enter(key, value string, column int, holes []*static.Step) {
 	made := level{step: keyStep(key), column: column, takesItems: value == "", isText: blockHeader().MatchString(value), onNewLine: p.onNewLine}
+	made.isScalar = value != "" && !made.isText && !strings.ContainsAny(value[:1], hole+"#&")
 	value = strings.Trim(value, `"'`)
 	last := len(p.open) - 1
 	switch {
@@ -199,7 +205,7 @@ func (p *page) enter(key, value string, column int, holes []*static.Step) {
 	}
 	// A key that holds a map takes no items after that.
 	if last >= 0 {
-		p.open[last].takesItems = false
+		p.open[last].takesItems, p.open[last].isFilled = false, true
 	}
 	p.open = append(p.open, made)
 }
@@ -214,9 +220,25 @@ func (p *page) placeBlocks(holes []*static.Step, margin int) {
 			if f.onNewLine = f.onNewLine || p.onNewLine; len(holes) > 1 && f.field == "" && !f.encoded && f.column == margin {
 				f.form = Part
 			}
-			p.place(f, step, p.within(f.column, f.field == "" || strings.HasPrefix(string(f.field), string(itemStep))))
+			p.place(f, step, p.meantFor(f))
 		}
 	}
+	if last := len(p.open) - 1; last >= 0 {
+		p.open[last].isFilled = true
+	}
+}
+
+// meantFor returns the levels that hold a block. Where its indent cannot be right, they are those that the lines
+// above it call for: a key that has nothing yet, and none that has a scalar.
+func (p *page) meantFor(f flow) []level {
+	if last := len(p.open) - 1; last >= 0 && p.open[last].takesItems && !p.open[last].isFilled && f.column > 0 {
+		return p.open
+	}
+	open := p.within(f.column, f.field == "" || strings.HasPrefix(string(f.field), string(itemStep)))
+	if last := len(open) - 1; last >= 0 && open[last].isScalar && (f.encoded || f.field != "") {
+		return open[:last]
+	}
+	return open
 }
 
 // placeScalars places what is printed in a key, or after one.

@@ -56,6 +56,22 @@ func (v *Value) IsGivenTo(names ...string) bool {
 	return slices.ContainsFunc(v.Readings(), func(read Read) bool { return slices.Contains(names, read.By) })
 }
 
+// IsDotOfTpl reports whether tpl runs strings with the value as their dot, or in it, so that they can read any of its keys.
+func (v *Value) IsDotOfTpl() bool {
+	return slices.ContainsFunc(v.Readings(), func(read Read) bool { return read.By == "tpl" && read.Operand == 1 })
+}
+
+// IsKeyed reports whether a template names the value's keys as it ranges over it, or looks them up, as it would in a map.
+func (v *Value) IsKeyed() bool {
+	return slices.ContainsFunc(v.Readings(), func(read Read) bool {
+		if read.By != Range {
+			return false
+		}
+		names := read.Statement.Value.Variables
+		return len(names) == 2 && !slices.Contains([]string{"$_", "$i", "$idx", "$index"}, names[0])
+	}) || v.IsGivenTo("keys", "get", "hasKey")
+}
+
 // Compared lists the constants that templates compare the value with, also after toString, lower and the like.
 func (v *Value) Compared() (constants []any) {
 	for _, read := range v.Readings() {
@@ -126,6 +142,13 @@ func (r reader) call(call *static.Term, read Read) {
 		uses := arg.Uses()
 		if slices.Contains(comparisons, read.By) {
 			uses = append(uses, converted(arg, 0)...)
+		}
+		if read.By == "tpl" && i == 1 {
+			arg.Members(func(key any, member *static.Shape) {
+				if key != "Values" {
+					uses = append(uses, member.Uses()...)
+				}
+			})
 		}
 		if len(uses) == 0 {
 			continue

@@ -1,0 +1,6 @@
+//go:build nokustomize
+
+package core
+
+// Schema is only in the full build.
+func (e *Engine) Schema(Request) (*ChartSchema, error) { return nil, ErrNeedsKustomize }

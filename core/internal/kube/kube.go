@@ -42,6 +42,8 @@ type Options struct {
 	Provider Provider
 	// Stored knows the objects that the cluster has already, which are judged as updates. It may be nil.
 	Stored Store
+	// Applier is nil where nobody knows which tool applies the documents.
+	Applier Applier
 }
 
 // Inspector keeps its verdicts by the documents' content. The zero Inspector is ready, and safe for concurrent use.

@@ -6,6 +6,7 @@ import (
 
 	"leadline/core/internal/kube/object"
 	"leadline/core/internal/kube/schema"
+	"leadline/core/internal/source"
 )
 
 // Identity names an object in a cluster. Namespace is "" for a kind that has none.
@@ -51,3 +52,20 @@ func (r *inspection) isUpdate(document Document, objects []*summary) bool {
 
 // IsOfUpdate reports whether a symptom would be gone if its object were created anew.
 func IsOfUpdate(symptom *Symptom) bool { return symptom.Kind == object.Immutable }
+
+// Applier says how a tool brings a manifest to a cluster that has the object already.
+type Applier func(item, stored Item) Apply
+
+// Apply is what a tool does with one object. The zero Apply sends every change as an update.
+type Apply struct {
+	// NoUpdate is set where the object is left alone, or is gone by the time that it is created again, as a hook is.
+	NoUpdate bool
+	// Forces is set where a refusal makes the tool delete the object and create it again.
+	Forces bool
+	// Keeps knows the fields that stay as the cluster has them, and Varies those that no file decides. Either may be nil.
+	Keeps, Varies func(source.Path) bool
+	// Doubt is a sentence that makes a refusal a warning.
+	Doubt string
+	// Remedy says how to have the object replaced, as a clause in the imperative.
+	Remedy string
+}

@@ -19,16 +19,54 @@ func (e *examination) checkUpdate(o *object.Object, prefix source.Path) {
 		return
 	}
 	// An API version that is not known leaves the object without a type.
-	if schema.Lookup(o.APIVersion, o.Kind) != nil && o.Root.Type.Form == schema.Object && update.Governs(o) {
-		document, _ := source.Decode(e.text.Text()) // what does not decode is never sent
-		manifest, _ := prefix.In(document)
-		if manifest, isMap := manifest.(map[string]any); isMap {
-			update.Check(o, manifest)
+	isGoverned := schema.Lookup(o.APIVersion, o.Kind) != nil && o.Root.Type.Form == schema.Object && update.Governs(o)
+	if !isGoverned && !slices.ContainsFunc(o.Symptoms, IsOfUpdate) {
+		return
+	}
+	document, _ := source.Decode(e.text.Text()) // what does not decode is never sent
+	data, _ := prefix.In(document)
+	manifest, _ := data.(map[string]any)
+	applier := e.options.Applier
+	if applier == nil {
+		applier = ByAnyTool
+	}
+	apply := applier(Item{Data: manifest}, Item{Data: o.Stored})
+	passes := func(path source.Path) bool { return manifest == nil || e.passes(o, apply, path) }
+	o.Symptoms = slices.DeleteFunc(o.Symptoms, func(symptom *Symptom) bool { return IsOfUpdate(symptom) && passes(symptom.Path[len(prefix):]) })
+	if isGoverned {
+		update.Check(o, manifest, passes, apply.Remedy)
+	}
+	for _, symptom := range o.Symptoms {
+		if !IsOfUpdate(symptom) {
+			continue
+		}
+		symptom.Change = &finding.Change{Object: symptom.Object, Path: symptom.Path[len(prefix):]}
+		if apply.Forces {
+			lower(symptom, "As it is applied by force, it is deleted and created anew, and what it holds is lost.")
+		} else if apply.Doubt != "" {
+			lower(symptom, apply.Doubt)
 		}
 	}
 	if slices.ContainsFunc(o.Symptoms, IsOfUpdate) {
 		e.doubtStored(o)
 	}
+}
+
+// passes reports whether a change that the server would refuse never comes to that.
+func (e *examination) passes(o *object.Object, apply Apply, path source.Path) bool {
+	holdsData := o.Kind == "PersistentVolumeClaim" || o.Kind == "CustomResourceDefinition"
+	switch {
+	case apply.NoUpdate, apply.Forces && !holdsData, apply.Keeps != nil && apply.Keeps(path):
+		return true
+	case apply.Varies != nil && apply.Varies(path):
+		e.skip("the update of "+o.Title(), "A field that cannot change, or the name, comes from chance, the clock or the cluster.")
+		return true
+	}
+	return false
+}
+
+func lower(symptom *Symptom, why string) {
+	symptom.Severity, symptom.Upstream, symptom.Message = finding.Warning, "", symptom.Message+" "+why
 }
 
 // doubtStored allows for an earlier manifest that the server would have refused, so that to mend one is no error.
@@ -46,8 +84,7 @@ func (e *examination) doubtStored(o *object.Object) {
 	}
 	for _, symptom := range o.Symptoms {
 		if IsOfUpdate(symptom) && len(earlier) > 0 {
-			symptom.Severity, symptom.Upstream = finding.Warning, ""
-			symptom.Message += " This holds if the earlier manifest was applied in spite of its unknown field " + finding.Code(earlier[0].Path.Key()) + "."
+			lower(symptom, "This holds if the earlier manifest was applied in spite of its unknown field "+finding.Code(earlier[0].Path.Key())+".")
 		}
 	}
 }

@@ -75,6 +75,8 @@ type Symptom struct {
 	Upstream string
 	// Needs is set where the symptom rests on something that nobody has told us.
 	Needs finding.Need
+	// Change is set for the kind Immutable.
+	Change *finding.Change
 
 	// Type is the field's or, for an unknown one, its map's. Want lists the JSON types that it takes.
 	Type *schema.Type

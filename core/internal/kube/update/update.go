@@ -18,6 +18,7 @@ import (
 // update is two states of one object, each as the server holds it.
 type update struct {
 	version       schema.Version
+	remedy        string
 	before, after map[string]any
 	refusals      []refusal
 }
@@ -41,11 +42,12 @@ type refusal struct {
 func Governs(o *object.Object) bool { return ruleOf(o) != nil }
 
 // Check reports, as one symptom, what the server refuses in the change from o.Stored to a manifest, which is o's.
-func Check(o *object.Object, manifest map[string]any) {
-	u := &update{version: o.Version}
+// It leaves out the fields that pass. The remedy, which may be "", says how to have an object replaced.
+func Check(o *object.Object, manifest map[string]any, passes func(source.Path) bool, remedy string) {
+	u := &update{version: o.Version, remedy: remedy}
 	u.before, u.after = u.hold(o.Stored, o.Root.Type), u.hold(manifest, o.Root.Type)
 	ruleOf(o)(u)
-	refusals := slices.DeleteFunc(u.refusals, func(r refusal) bool { return valueAt(o.Root, r.path) == nil })
+	refusals := slices.DeleteFunc(u.refusals, func(r refusal) bool { return valueAt(o.Root, r.path) == nil || passes(r.path) })
 	if certain := slices.DeleteFunc(slices.Clone(refusals), func(r refusal) bool { return r.unless != "" }); len(certain) > 0 {
 		refusals = certain
 	}

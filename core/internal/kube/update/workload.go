@@ -1,6 +1,7 @@
 package update
 
 import (
+	"cmp"
 	"slices"
 
 	"leadline/core/internal/source"
@@ -34,7 +35,7 @@ func statefulSet(u *update) {
 
 func job(u *update) {
 	before, after := entries(u.before["spec"]), entries(u.after["spec"])
-	why := reason{verdict: invalid, advice: "Give the Job a new name, or have it replaced: as a hook, or by force."}
+	why := reason{verdict: invalid, advice: "Give the Job a new name, or " + cmp.Or(u.remedy, "delete it so that it is created anew") + "."}
 	if before["ttlSecondsAfterFinished"] != nil {
 		why.unless = "`ttlSecondsAfterFinished` has removed the Job by then"
 	}

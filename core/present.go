@@ -36,6 +36,7 @@ func (p *presenter) report(prover *prove.Prover) *Report {
 	}
 	report.Unchecked = p.unchecked(prover.Unchecked())
 	p.outline(report, reported.Outline)
+	report.Branches = p.branches(prover.Explored)
 	return report
 }
 
@@ -92,6 +93,7 @@ func (p *presenter) finding(found *finding.Finding) Finding {
 		Rule: found.Rule.Name, Severity: string(found.Severity), Message: p.sentence(found.Message),
 		Cause: p.location(found.Cause), Trail: p.steps(found.Trail), Upstream: p.sentence(found.Upstream), Needs: string(found.Needs),
 	}
+	shown.Trigger = p.trigger(found.Trigger)
 	if found.Rule == finding.MissingPath && found.Needs == "" {
 		shown.Needs = string(finding.NeedsFiles)
 	}

@@ -11,6 +11,17 @@ type Report struct {
 	// Known counts the findings that are left out as the baseline holds them, and Excluded those in excluded files.
 	Known    int `json:"known,omitempty"`
 	Excluded int `json:"excluded,omitempty"`
+	// Branches is set under Request.AllBranches.
+	Branches *Branches `json:"branches,omitempty"`
+}
+
+// Branches says how much of the charts' own templates ran under any values. A branch is the body of an if, a with or a
+// range, or what follows its else.
+type Branches struct {
+	Reached int `json:"reached"`
+	Total   int `json:"total"`
+	// Unreached has a range for each of the others, from the action that opens it to the one that ends it. They may nest.
+	Unreached []Range `json:"unreached"`
 }
 
 // Finding is one mistake.
@@ -34,6 +45,9 @@ type Finding struct {
 	Deployments []string `json:"deployments,omitempty"`
 	// Upstream is what the real tool would print, if anything.
 	Upstream string `json:"upstream,omitempty"`
+	// Trigger is set where the finding shows only under other values. It is the smallest values file that shows it, when
+	// it is given after the request's own.
+	Trigger string `json:"trigger,omitempty"`
 	// Fix is proved to keep the deployed objects, or to restore what the person wrote. Each is proved alone: apply one,
 	// then check again.
 	Fix *Fix `json:"fix,omitempty"`

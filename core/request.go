@@ -54,6 +54,9 @@ type Request struct {
 	Exclude []string `json:"exclude,omitempty"`
 	// Ignore names rules whose warnings and notes are left out. Errors cannot be ignored.
 	Ignore []string `json:"ignore,omitempty"`
+	// AllBranches has Check and Fix also run each chart among the targets with values that reach its other branches. A
+	// build without Kustomize gives ErrNeedsKustomize.
+	AllBranches bool `json:"allBranches,omitempty"`
 	// MaskSecrets hides Secret data and password-like values in findings, values and diffs.
 	MaskSecrets bool `json:"maskSecrets,omitempty"`
 	// SkipProofs has Check leave out fixes and suggestions, which take most of its time where much is wrong.

@@ -24,6 +24,7 @@ What came from standard input is written, fixed, to standard output.`,
 	}
 	onlyShow := addDiff(command)
 	in := addInputs(command)
+	in.addAllBranches(command)
 	judged := in.addJudgement(command)
 	protected := protectedFiles{why: map[string]error{}}
 	in.readOnly = protected.has

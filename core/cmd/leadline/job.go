@@ -35,7 +35,7 @@ func ask[T any](in *inputs, targets []string, method func(*core.Engine, core.Req
 		Remotes:   &remoteStore{fetch: in.fetch, status: &j.status},
 		ReadOnly:  func(name string) bool { return in.readOnly != nil && in.readOnly(j.disk.fromHere(name)) },
 		Checkout:  j.disk.topOf,
-		Progress:  func(done, total int) { j.status.set("Checked %d of %d targets", done, total) },
+		Progress:  func(done, total int) { j.status.set(in.progress(), done, total) },
 	})
 	defer j.status.clear()
 	j.request.Targets, j.request.MaskSecrets = targets, !in.showSecrets

@@ -31,6 +31,7 @@ type Request struct {
 	Repos                                                             map[string]string
 	Config, Baseline, Deployment                                      string
 	Exclude, Ignore                                                   []string
+	AllBranches                                                       bool
 	MaskSecrets, SkipProofs, Whole, Follow, NamesFromRoot, NoBaseline bool
 }
 

@@ -38,6 +38,17 @@ type Finding struct {
 	Candidates func() []Fix
 	// Needs is set where the finding may only mean that an input was not given.
 	Needs Need
+	// Trigger is set where it shows only under other values than the request's.
+	Trigger *Trigger
+}
+
+// Trigger is values that are given after a target's own.
+type Trigger struct {
+	// Target is the target's label.
+	Target string
+	// Text is a values file. Shown gives it with what it repeats of the person's own values passed through a mask.
+	Text  string
+	Shown func(mask func(data any) any) string
 }
 
 // Step is one place on a trail.

@@ -20,6 +20,8 @@ type Chart struct {
 	Templates, Files []File
 	// Subcharts are all the charts under charts/, listed or not.
 	Subcharts []*Chart
+	// Only, if it is set on a copy of a job's chart, names the outputs to make. The other templates can still be included.
+	Only []string
 }
 
 // File is a file with its path from the top of its chart.

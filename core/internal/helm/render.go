@@ -135,13 +135,14 @@ func (r *Result) execute(templates []*Output) {
 	for scope, context := range contexts {
 		r.Run.Mark(context["Values"], scope.Prefix)
 	}
+	only := r.Job.Chart.Only
 	someUnparsed := slices.ContainsFunc(templates, func(output *Output) bool { return output.Err != nil })
 	for _, output := range templates {
 		if output.Err != nil {
 			output.File = source.NewFile(output.Name, "", source.Rendered)
 			r.Outputs = append(r.Outputs, output)
 		}
-		if output.Err != nil || strings.HasPrefix(path.Base(output.Name), "_") {
+		if output.Err != nil || strings.HasPrefix(path.Base(output.Name), "_") || only != nil && !slices.Contains(only, output.Name) {
 			continue
 		}
 		context := table(contexts[output.Scope])

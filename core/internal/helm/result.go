@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"reflect"
 	"slices"
 
 	"leadline/core/internal/finding"
@@ -58,6 +59,9 @@ func (r *Result) add(failure *Failure) {
 
 // Failed reports whether Helm would refuse the job.
 func (r *Result) Failed() bool { return len(r.Failures) > 0 }
+
+// ChangedValues reports whether a template wrote to the values, which those after it then see.
+func (r *Result) ChangedValues() bool { return !reflect.DeepEqual(r.Values, r.changeable) }
 
 // Output returns the output of the template with that name, or nil.
 func (r *Result) Output(name string) *Output {

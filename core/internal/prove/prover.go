@@ -33,6 +33,8 @@ type Prover struct {
 	aliases    map[string]string
 	keys       map[*finding.Finding]finding.Key
 	experiment Experiment[graded]
+	// explorer is set by Explore.
+	explorer *explorer
 	state
 }
 
@@ -41,6 +43,8 @@ type state struct {
 	Session *deploy.Session
 	// Result has its findings arranged.
 	Result *deploy.Result
+	// Explored is nil unless other values have been tried on these files.
+	Explored *Explored
 }
 
 // walks has one walk for findings and one for objects, since a check reads a misspelt field as it was meant.
@@ -75,7 +79,7 @@ func (p *Prover) check(session *deploy.Session) state {
 	result := p.own.check.Run(session, targets)
 	result.Merge(finding.List{Unchecked: passedOver})
 	result.Findings = Arrange(slices.Concat(session.Setup.Findings, result.Findings, p.job.Remarks(session, result)), session.Request.Ignore)
-	return state{session, result}
+	return state{Session: session, Result: result}
 }
 
 // moveTo starts a new experiment, with a budget of its own.
@@ -104,6 +108,9 @@ func (p *Prover) Unchecked() []finding.Unchecked {
 
 // Prove tries the candidates of one of the Result's findings.
 func (p *Prover) Prove(found *finding.Finding) Proved {
+	if found.Trigger != nil {
+		return p.explorer.prove(found)
+	}
 	proved, _ := p.prove(found)
 	return proved
 }
@@ -204,6 +211,8 @@ func (p *Prover) Repair() (fixed []Proved) {
 		case progress && len(failed) > 0:
 			progress = false
 			clear(failed)
+		case p.explorer != nil:
+			return append(fixed, p.explorer.repair()...)
 		default:
 			return fixed
 		}

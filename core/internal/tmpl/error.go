@@ -130,6 +130,8 @@ type Guard struct {
 	Site Site
 	// Value is what was tested, and Item what a range was at.
 	Value, Item *Trace
+	// InElse is set where the body did not run.
+	InElse bool
 }
 
 // Span returns the expression, or else the statement.

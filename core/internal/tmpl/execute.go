@@ -108,7 +108,8 @@ func (r *Run) branch(statement *Statement, dot value) (ended flow) {
 	r.descend(nil)
 	tested := r.evaluate(statement.Value, dot)
 	if r.tracer.active() {
-		r.guard = &Guard{Site: r.site(nil), Value: tested.trace}
+		r.guard = &Guard{Site: r.site(nil), Value: tested.trace, InElse: !IsTrue(tested.data)}
+		r.tracer.guards = append(r.tracer.guards, r.guard)
 	}
 	switch {
 	case statement.Kind == Range:

@@ -108,7 +108,7 @@ func (t *Trace) child(step, data any) *Trace {
 	if found := origin.locate(step, data); found != nil {
 		return found.holding(data)
 	}
-	part := Trace{Value: data, parent: origin, step: step}
+	part := Trace{Value: data, parent: origin, step: step, holder: t}
 	if origin.kind == marked {
 		_, found := lookUp(t.Value, step)
 		part.kind, part.path, part.missing = marked, origin.path.With(step), !found

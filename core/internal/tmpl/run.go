@@ -165,9 +165,13 @@ func (r *Run) enter(frame *Frame, dot value, dropNoValue bool) value {
 	r.frame, r.scope, r.margin, r.segments = frame, len(r.variables), len(r.output), nil
 	r.variables = append(r.variables, variable{"$", dot})
 
+	entered := len(r.Guards())
 	r.execute(frame.Body(), dot)
 	r.allocate(len(r.output)-r.margin, nil)
 	text := r.captured(dropNoValue, r.margin)
+	if text.trace != nil {
+		text.trace.guards = [2]int32{int32(entered), int32(len(r.Guards()))}
+	}
 
 	r.variables = r.variables[:r.scope]
 	r.frame, r.statement, r.node = frame.Caller.Frame, frame.Caller.Statement, node

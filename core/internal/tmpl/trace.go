@@ -23,11 +23,15 @@ type Trace struct {
 	// parent is what the value is a part of, and step the key or index.
 	parent *Trace
 	step   any
+	// holder is what the part was read from, before that is followed back to its origin.
+	holder *Trace
 	// path is set for marked data, and missing if there is nothing at it.
 	path    source.Path
 	missing bool
 	// segments make up printed text.
 	segments []segment
+	// guards is the stretch of the tracer's that an included template entered.
+	guards [2]int32
 	// node is the place in parent's text that a decoded value was read from.
 	node *source.Node
 	// encoded is the YAML that a call gave, parsed on demand.
@@ -64,6 +68,7 @@ type tracer struct {
 	marks  map[unsafe.Pointer]source.Path
 	writes map[unsafe.Pointer]map[string]*Trace
 	reads  []*Trace
+	guards []*Guard
 }
 
 func newTracer() *tracer {

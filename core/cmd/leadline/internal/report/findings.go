@@ -32,6 +32,7 @@ func (p *Printer) Report(report *core.Report) {
 	p.manyDeployments = report.Coverage.Total > 1
 	p.Findings(report.Findings)
 	p.Unchecked(report.Unchecked)
+	p.branches(report.Branches)
 	p.summary(report)
 }
 
@@ -72,6 +73,7 @@ func (p *Printer) details(found core.Finding) {
 		p.line()
 		p.excerpt(found.Cause, severityStyle(found.Severity))
 	}
+	p.trigger(found.Trigger)
 	if len(found.Trail) > 0 {
 		p.line()
 		p.steps(found.Trail)

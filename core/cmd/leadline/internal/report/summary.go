@@ -54,7 +54,7 @@ func (p *Printer) verdict(report *core.Report) string {
 
 func (p *Printer) fixable(findings []core.Finding) string {
 	if number := countWhere(findings, func(f core.Finding) bool { return f.Fix != nil && f.Severity != "info" }); number > 0 {
-		return " " + p.paint(cyan, "`leadline fix`") + " can fix " + strconv.Itoa(number) + "."
+		return " " + p.paint(cyan, fixCommand(findings)) + " can fix " + strconv.Itoa(number) + "."
 	}
 	return ""
 }

@@ -8,16 +8,19 @@ import (
 )
 
 // checkBranches checks a session, under Request.AllBranches with other values too. Progress then counts branches.
-func checkBranches(session *deploy.Session, check func(*deploy.Session) *prove.Prover) (*prove.Prover, error) {
+func (e *Engine) checkBranches(request Request, session *deploy.Session) (*prove.Prover, error) {
 	if !session.Request.AllBranches {
-		return check(session), nil
+		return e.checkSince(request, session)
 	}
 	if !hasKustomize {
 		return nil, ErrNeedsKustomize
 	}
 	progress := session.Progress
 	session.Progress = nil
-	prover := check(session)
+	prover, err := e.checkSince(request, session)
+	if err != nil {
+		return nil, err
+	}
 	prover.Explore(func(session *deploy.Session, result *deploy.Result) *prove.Explored {
 		return explore.Charts(session, result, progress)
 	})

@@ -67,7 +67,7 @@ func (e *Engine) check(request Request) (*prove.Prover, error) {
 	if err != nil {
 		return nil, err
 	}
-	prover, err := e.checkSince(request, session)
+	prover, err := e.checkBranches(request, session)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ argument, it finds the targets in it.`,
 	}
 	format := addOutput(command, "text", "json", "sarif", "github", "markdown")
 	in := addInputs(command)
+	in.addAllBranches(command)
 	judged := in.addJudgement(command)
 	baseline := command.Flags().String("write-baseline", "", "save the errors and warnings in this `FILE`, so that later runs can leave them out")
 	for _, other := range []string{"output", "baseline", "strict", "fail-unchecked"} {

@@ -33,7 +33,8 @@ type Prover struct {
 	aliases    map[string]string
 	keys       map[*finding.Finding]finding.Key
 	experiment Experiment[graded]
-	// explorer is set by Explore.
+	// Explored is nil unless other values have been tried on the files as they are now. Explore sets the explorer.
+	Explored *Explored
 	explorer *explorer
 	state
 }
@@ -43,8 +44,6 @@ type state struct {
 	Session *deploy.Session
 	// Result has its findings arranged.
 	Result *deploy.Result
-	// Explored is nil unless other values have been tried on these files.
-	Explored *Explored
 }
 
 // walks has one walk for findings and one for objects, since a check reads a misspelt field as it was meant.
@@ -79,12 +78,12 @@ func (p *Prover) check(session *deploy.Session) state {
 	result := p.own.check.Run(session, targets)
 	result.Merge(finding.List{Unchecked: passedOver})
 	result.Findings = Arrange(slices.Concat(session.Setup.Findings, result.Findings, p.job.Remarks(session, result)), session.Request.Ignore)
-	return state{Session: session, Result: result}
+	return state{session, result}
 }
 
 // moveTo starts a new experiment, with a budget of its own.
 func (p *Prover) moveTo(next state) {
-	p.state, p.experiment = next, Experiment[graded]{Before: p.grade(next.Result.Findings...)}
+	p.state, p.Explored, p.experiment = next, nil, Experiment[graded]{Before: p.grade(next.Result.Findings...)}
 }
 
 func (p *Prover) grade(findings ...*finding.Finding) []graded {

@@ -12,6 +12,8 @@ type Job struct {
 	Chart   *Chart
 	Version *Version
 
+	// Values are weaker than all files, and have no place. They are for a run that is only an experiment.
+	Values     map[string]any
 	ValueFiles []*source.File
 	// Sets may come in any order of kinds: Helm applies them kind by kind.
 	Sets []Set
@@ -88,7 +90,7 @@ func without(data any, path source.Path) any {
 
 // userValues merges the values files and applies the flags. It goes on past a file that fails, to report them all.
 func (r *Result) userValues() map[string]any {
-	var merged map[string]any
+	merged := r.Job.Values
 	for _, file := range r.Job.ValueFiles {
 		values, failure := readValues(file, r.Job.Version)
 		if failure != nil {

@@ -45,6 +45,8 @@ export interface Engine {
   migrate(request: core.Request): Promise<core.Migration>;
   /** Compares two renderings by object and field. Keep the older files in a folder, and name it as `before.root`. */
   diff(before: core.Request, after: core.Request): Promise<core.Difference>;
+  /** Carries the values of `after` from the chart that is the target of `before` to its own. Write the changes to keep them. */
+  upgrade(before: core.Request, after: core.Request): Promise<core.Upgrade>;
 
   /** Gives the type and the fields of a place in a Kubernetes kind, or null for an unknown one. */
   describe(request: core.Request, subject: core.Subject): Promise<core.Description | null>;
@@ -96,6 +98,7 @@ export async function createEngine(options: Options = {}): Promise<Engine> {
     reproduce: (request, text) => call("reproduce", { request, text }),
     migrate: async (request) => withBytes(await call<core.Migration>("migrate", { request })),
     diff: (before, request) => call("diff", { before, request }),
+    upgrade: async (before, request) => withBytes(await call<core.Upgrade>("upgrade", { before, request })),
     describe: (request, subject) => call("describe", { request, subject }),
     terms: (request, cursor) => call("terms", { request, cursor }),
     secrets: async (request, keep) => withBytes(await call<core.Secrets>("secrets", { request, keep })),

@@ -32,7 +32,8 @@ type release struct {
 	beatable []helm.Omission
 }
 
-func (s *scope) openRelease() deploy.Plan {
+// newRelease returns one with no chart and no values yet.
+func (s *scope) newRelease() (*release, *repo.Charts) {
 	inner := *s.session
 	inner.Request.HelmVersion = cmp.Or(inner.Request.HelmVersion, s.version.Helm())
 	inner.Request.Namespace = cmp.Or(s.spec("targetNamespace").String(), s.id().namespace)
@@ -49,6 +50,11 @@ func (s *scope) openRelease() deploy.Plan {
 		r.job.ReleaseName = ""
 		skipUnknown(&s.remarks)
 	}
+	return r, charts
+}
+
+func (s *scope) openRelease() deploy.Plan {
+	r, charts := s.newRelease()
 	r.load(charts)
 	r.addValues()
 	s.session.Files.Note(r.job.ValueFiles...)
@@ -62,10 +68,14 @@ func (s *scope) openRelease() deploy.Plan {
 		r.checkValuesAlone()
 		return plan
 	}
-	cluster := manifest.Cluster(s.session)
-	r.job.APIVersions = slices.Concat(kube.APIVersions(cluster.Version, cluster.CRDs), inner.Request.APIVersions)
+	r.job.APIVersions = r.apiVersions()
 	r.target, plan.Renderer = chart.ForJob(s.session, r.job), r
 	return plan
+}
+
+func (r *release) apiVersions() []string {
+	cluster := manifest.Cluster(r.session)
+	return slices.Concat(kube.APIVersions(cluster.Version, cluster.CRDs), r.session.Request.APIVersions)
 }
 
 // load finds the chart. If there is none, the scope or the loader says why.

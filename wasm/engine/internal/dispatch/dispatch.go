@@ -96,6 +96,8 @@ func run(engine *core.Engine, method string, given arguments) (any, error) {
 		return engine.Diff(given.Before, given.Request)
 	case "migrate":
 		return engine.Migrate(given.Request)
+	case "upgrade":
+		return engine.Upgrade(given.Before, given.Request)
 	case "describe":
 		return engine.Describe(given.Request, given.Subject)
 	case "terms":

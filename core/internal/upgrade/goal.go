@@ -1,0 +1,209 @@
+//go:build !nokustomize
+
+package upgrade
+
+import (
+	"slices"
+	"strings"
+)
+
+// goal is the effect of a setting: how a run with it differs from one without it, or with another value.
+type goal struct {
+	with, without  *output
+	added, removed []located
+	// created holds the parts that only the run with the setting has.
+	created map[*part]bool
+}
+
+// located is a fact with its part. It bears the setting if some of the setting's value is in it.
+type located struct {
+	part *part
+	fact
+	bears bool
+}
+
+// contrast returns the goal of a setting with some value.
+func contrast(with, without *output, value any) *goal {
+	g := &goal{with: with, without: without, created: map[*part]bool{}}
+	texts := textsOf(value)
+	forth, back := align(with, without), align(without, with)
+	for _, one := range with.parts() {
+		other := forth[one]
+		if g.created[one] = other == nil; other == one {
+			continue
+		}
+		for found := range one.facts {
+			if !other.has(found) {
+				g.added = append(g.added, located{one, found, slices.ContainsFunc(texts, found.holds)})
+			}
+		}
+	}
+	for _, one := range without.parts() {
+		switch other := back[one]; other {
+		case one:
+		case nil:
+			g.removed = append(g.removed, located{part: one, fact: exists})
+		default:
+			for found := range one.facts {
+				if !other.has(found) {
+					g.removed = append(g.removed, located{part: one, fact: found})
+				}
+			}
+		}
+	}
+	return g
+}
+
+// holds reports whether a text is in a fact's value, or the value is a piece of the text, as of a file or a flag.
+func (f fact) holds(text string) bool {
+	return f.value != "" && (strings.Contains(f.value, text) || strings.ContainsAny(text, "\n=:/") && strings.Contains(text, f.value))
+}
+
+func (g *goal) isEmpty() bool { return len(g.added)+len(g.removed) == 0 }
+
+func (g *goal) bears() bool {
+	return slices.ContainsFunc(g.added, func(one located) bool { return one.bears })
+}
+
+// shows reports whether a text is among what the setting adds.
+func (g *goal) shows(text string) bool {
+	return slices.ContainsFunc(g.added, func(one located) bool { return one.holds(text) || strings.Contains(one.field, text) })
+}
+
+// isMet reports whether an output has all of the effect.
+func (g *goal) isMet(by *output) bool {
+	added, removed := align(g.with, by), align(g.without, by)
+	return !slices.ContainsFunc(g.added, func(one located) bool { return !added[one.part].has(one.fact) }) &&
+		!slices.ContainsFunc(g.removed, func(one located) bool { return removed[one.part].has(one.fact) })
+}
+
+// verdict counts, in facts, what a change to the new version's values does about a goal.
+type verdict struct {
+	// gained is what it brings about. Of what is still lacking, lost is the setting's own value or a whole object, and
+	// unmet all else, which may be the versions' own difference.
+	gained, lost, unmet int
+	// harm is what it changes that was as in the old version, and drift its other changes.
+	harm, drift int
+	// isRenamed is set if an object that it switches on has another name than before.
+	isRenamed bool
+}
+
+func (v verdict) isExact() bool { return v.gained > 0 && v.lost+v.unmet+v.harm+v.drift == 0 }
+
+func (g *goal) judge(before, after *output) (v verdict) {
+	g.judgeAdded(&v, before, after)
+	was, is := align(g.without, before), align(g.without, after)
+	for _, one := range g.removed {
+		switch stays := is[one.part].has(one.fact); {
+		case stays && one.fact == exists:
+			v.lost++
+		case stays:
+			v.unmet++
+		case was[one.part].has(one.fact):
+			v.gained++
+		}
+	}
+	g.judgeArrivals(&v, before, after)
+	g.judgeDepartures(&v, before, after)
+	return v
+}
+
+func (g *goal) judgeAdded(v *verdict, before, after *output) {
+	was, is := align(g.with, before), align(g.with, after)
+	reached := map[fact]bool{}
+	for _, one := range g.added {
+		reached[one.fact] = reached[one.fact] || is[one.part].has(one.fact)
+	}
+	for _, one := range g.added {
+		switch there := is[one.part]; {
+		case there.has(one.fact):
+			if !was[one.part].has(one.fact) {
+				v.gained++
+			}
+			if there.facts[one.fact] != one.part.facts[one.fact] {
+				v.drift++
+			}
+		case there == nil:
+			// The new version may do without an object that the old one had either way.
+			if g.created[one.part] && one.fact == exists {
+				v.lost++
+			}
+		case one.bears && (there.hasField(one.field) || reached[one.fact]):
+			v.lost++
+		default:
+			v.unmet++
+			v.isRenamed = v.isRenamed || one.field == nameField
+		}
+	}
+}
+
+// judgeArrivals looks at the facts that a change adds and the old version lacked.
+func (g *goal) judgeArrivals(v *verdict, before, after *output) {
+	earlier, old := align(after, before), align(after, g.with)
+	creates := slices.ContainsFunc(g.added, func(one located) bool { return one.fact == exists })
+	for _, one := range after.parts() {
+		switch {
+		case earlier[one] == one:
+			continue
+		case earlier[one] == nil && old[one] == nil && !creates:
+			v.harm++
+			continue
+		}
+		count := 0
+		for found := range one.facts {
+			switch {
+			case earlier[one].has(found), old[one].has(found):
+			case old[one] != nil && earlier[one] != nil && slices.ContainsFunc(g.added, func(own located) bool { return own.bears && own.fact == found }):
+				v.harm++ // it spreads to an object that it did not reach before
+			default:
+				count++
+			}
+		}
+		if old[one] == nil || earlier[one] == nil {
+			count = min(count, 1)
+		}
+		v.drift += count
+	}
+}
+
+// judgeDepartures looks at the facts that a change takes away.
+func (g *goal) judgeDepartures(v *verdict, before, after *output) {
+	later, old, bare := align(before, after), align(before, g.with), align(before, g.without)
+	for _, one := range before.parts() {
+		if later[one] == one {
+			continue
+		}
+		if later[one] == nil && old[one] == nil {
+			if bare[one] == nil {
+				v.drift++
+			}
+			continue
+		}
+		for found := range one.facts {
+			switch {
+			case later[one].has(found):
+			case old[one].has(found):
+				v.harm++
+			case !later[one].hasField(found.field) && !bare[one].has(found) && !isWithinRemoved(found.field, old[one], bare[one]):
+				v.drift++
+			}
+		}
+	}
+}
+
+// judgeLosses counts the facts of the old version that a change takes away.
+func (g *goal) judgeLosses(before, after *output) int {
+	var v verdict
+	g.judgeDepartures(&v, before, after)
+	return v.harm
+}
+
+// isWithinRemoved reports whether a field lies in a map or a list that the setting took out whole.
+func isWithinRemoved(field string, with, without *part) bool {
+	for end, char := range field + "." {
+		if (char == '.' || char == '[') && without.hasField(field[:end]) && !with.hasField(field[:end]) {
+			return true
+		}
+	}
+	return false
+}

@@ -45,10 +45,10 @@ func (w writer) schema(n *node) (made object) {
 	for _, key := range slices.Sorted(maps.Keys(n.keys)) {
 		properties = append(properties, member{key, w.schema(n.keys[key])})
 	}
-	inner = inner.with("properties", properties).with("additionalProperties", w.schema(n.entries)).with("items", w.schema(n.items))
-	if n.closed && w.closes {
-		inner = append(inner, closing(n)...)
+	if w.closes {
+		inner = closing(n)
 	}
+	inner = inner.with("properties", properties).with("additionalProperties", w.schema(n.entries)).with("items", w.schema(n.items))
 	if n.description != "" {
 		made = object{{"description", n.description}}
 	}
@@ -65,7 +65,10 @@ func (w writer) schema(n *node) (made object) {
 }
 
 func closing(n *node) object {
-	if n.anchors {
+	switch {
+	case !n.closed:
+		return nil
+	case n.anchors:
 		return object{{"patternProperties", object{{anchorKeys, true}}}, {"additionalProperties", false}}
 	}
 	return object{{"additionalProperties", false}}
@@ -85,10 +88,7 @@ func (w writer) keys(n *node) (made object) {
 			properties = append(properties, member{key, true})
 		}
 	}
-	if made = made.with("properties", properties).with("additionalProperties", entries).with("items", w.keys(n.items)); n.closed {
-		made = append(made, closing(n)...)
-	}
-	return made
+	return closing(n).with("properties", properties).with("additionalProperties", entries).with("items", w.keys(n.items))
 }
 
 func (w writer) refer(name string, definition object) object {
@@ -98,30 +98,24 @@ func (w writer) refer(name string, definition object) object {
 
 func reference(name string) object { return object{{"$ref", "#/definitions/" + name}} }
 
+// definition tests for the exceptions first, so that an error names the type, and not each alternative.
 func definition(of kind) object {
-	switch of {
-	case scalar:
-		return object{{"type", []any{"string", "number", "boolean", "null"}}}
-	case integer:
-		return object{{"type", []any{"integer", "string", "null"}}, {"pattern", `^([-+]?[0-9][0-9a-fA-Fox_]*)?$`}}
-	case toggle:
-		return object{
-			{"$comment", `To a template, the string "false" is true.`},
-			{"type", []any{"boolean", "number", "string", "null"}}, {"not", object{{"enum", []any{"false", "False", "FALSE"}}}},
-		}
-	}
-	var types []any
-	for _, part := range [][2]string{{"map", "object"}, {"list", "array"}} {
-		if strings.Contains(strings.ToLower(string(of)), part[0]) {
-			types = append(types, part[1])
-		}
-	}
-	// The test comes first so that an error names the type, and not each alternative.
 	excused := object{{"enum", []any{false, "", []any{}, object{}}}}
-	if strings.HasSuffix(string(of), "OrText") {
+	name, takesText := strings.CutSuffix(string(of), "OrText")
+	if takesText {
 		excused = object{{"anyOf", []any{excused, object{{"type", "string"}, {"pattern", markupPattern}}}}}
 	}
-	return object{{"if", excused}, {"else", object{{"type", append(types, "null")}}}}
+	types := func(names ...any) member { return member{"type", append(names, "null")} }
+	rule := map[kind]object{
+		"map": {types("object")}, "list": {types("array")}, "mapOrList": {types("object", "array")},
+		scalar:  {types("string", "number", "boolean")},
+		integer: {types("integer", "string"), {"pattern", `^[-+]?[0-9][0-9a-fA-Fox_]*$`}},
+		toggle: {
+			types("boolean", "number", "string"), {"not", object{{"enum", []any{"false", "False", "FALSE"}}}},
+			{"$comment", `To a template, the string "false" is true.`},
+		},
+	}[kind(name)]
+	return object{{"if", excused}, {"else", rule}}
 }
 
 var valuesPath = source.Pattern(`\.Values\b[\w.]*`)

@@ -24,7 +24,7 @@ func (o object) with(key string, value object) object {
 	return append(o, member{key, value})
 }
 
-// String gives each value of the chart one line, which is a quarter of the lines that json.MarshalIndent would.
+// String gives each value of the chart one line, so that a change of the chart is a small diff.
 func (o object) String() string { return o.lines("") + "\n" }
 
 func (o object) lines(margin string) string {
@@ -32,12 +32,7 @@ func (o object) lines(margin string) string {
 	var lines []string
 	inner, packing := margin+"  ", false
 	for _, each := range o {
-		text := inline(each.key) + ": "
-		if value, isObject := each.value.(object); isObject && value.isLong(each.key) {
-			text += value.lines(inner)
-		} else {
-			text += inline(each.value)
-		}
+		text := each.format(inner)
 		// Bare names share their lines.
 		if last := len(lines) - 1; packing && each.value == any(true) && len(lines[last])+len(text) < width {
 			lines[last] += ", " + text
@@ -49,28 +44,30 @@ func (o object) lines(margin string) string {
 	return "{\n" + strings.Join(lines, ",\n") + "\n" + margin + "}"
 }
 
-func (o object) isLong(key string) bool {
-	const fewNames = 5
-	if key == "properties" || key == "definitions" {
-		return len(o) > fewNames || slices.ContainsFunc(o, func(each member) bool { return each.value != any(true) })
+func (m member) format(margin string) string {
+	value, isObject := m.value.(object)
+	if isObject && (m.key == "properties" || m.key == "definitions") && value.isLong() {
+		return format(m.key, "") + ": " + value.lines(margin)
 	}
-	return slices.ContainsFunc(o, func(each member) bool {
-		value, isObject := each.value.(object)
-		return isObject && value.isLong(each.key)
-	})
+	return format(m.key, "") + ": " + format(m.value, margin)
 }
 
-func inline(value any) string {
+func (o object) isLong() bool {
+	const fewNames = 5
+	return len(o) > fewNames || slices.ContainsFunc(o, func(each member) bool { return each.value != any(true) })
+}
+
+func format(value any, margin string) string {
 	var parts []string
 	switch value := value.(type) {
 	case object:
 		for _, each := range value {
-			parts = append(parts, inline(each.key)+": "+inline(each.value))
+			parts = append(parts, each.format(margin))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case []any:
 		for _, item := range value {
-			parts = append(parts, inline(item))
+			parts = append(parts, format(item, margin))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	}

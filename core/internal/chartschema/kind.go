@@ -13,7 +13,8 @@ import (
 	"leadline/core/internal/tmpl/static"
 )
 
-// kind is the values that a path takes. Each takes null too, which removes a default. Most are the name of a definition.
+// kind is the values that a path takes. Each takes null too, which removes a default. All but structure
+// are the name of a definition, and also take all that is empty, with which people switch a value off.
 type kind string
 
 const (
@@ -25,7 +26,9 @@ const (
 	toggle    kind = "switch"
 )
 
-// collection is a kind that takes maps, lists or both, and all that is empty. With text, it also takes them written as a string.
+func (k kind) isCollection() bool { return k != anything && k != scalar && k != integer && k != toggle }
+
+// collection is a kind that takes maps, lists or both. With text, it also takes them written as a string.
 type collection struct{ maps, lists, text bool }
 
 func (c collection) kind() kind {
@@ -92,26 +95,29 @@ func isScalar(field *schema.Type) bool {
 
 func (e evidence) collection(isTakenApart bool) kind {
 	isEncoded := e.Is(static.Encoded) || slices.ContainsFunc(e.landings, func(landing reach.Landing) bool { return landing.Encoded })
+	isWanted, isFilled := e.wanted != collection{}, e.filled != collection{}
 	taken := collection{maps: e.shown.maps || e.wanted.maps || len(e.Keys()) > 0, lists: e.shown.lists || e.wanted.lists}
 	switch {
-	case !isTakenApart && !isEncoded && e.wanted == collection{}, slices.ContainsFunc(e.fields, isScalar) && !e.filled.maps && !e.filled.lists:
+	case !isTakenApart && !isEncoded && !isWanted, slices.ContainsFunc(e.fields, isScalar) && !isFilled, len(e.Compared()) > 0:
 		return anything
-	case e.Is(static.Typed) || e.Is(static.Printed) && (!isTakenApart || !e.filled.maps && !e.filled.lists):
+	case e.Is(static.Typed) || e.Is(static.Printed) && (!isTakenApart || !isFilled || e.IsGivenTo(reach.Print, "toString", "printf", "tpl")):
 		if taken.text = true; !e.isSpliced() {
 			return anything
 		}
+	case !isTakenApart && len(e.fields) == 0 && e.shown.lists:
+		return anything // a program's settings often take one word for a list of one
 	case !isTakenApart:
 		// In a file of settings, or a field that we do not know, a string of YAML may do as well.
-		taken.text = e.wanted == collection{}
+		taken.text = !isWanted
 	}
 	// range takes either, and an empty default is often of the wrong sort.
-	if e.Is(static.Ranged) || e.TakesAnyKey() && taken.kind() == anything || !isTakenApart && e.wanted == (collection{}) && e.filled == (collection{}) {
+	if e.Is(static.Ranged) || e.TakesAnyKey() && taken.kind() == anything || !isTakenApart && !isWanted && !isFilled {
 		taken.maps, taken.lists = true, true
 	}
 	for _, sample := range e.scalars {
 		if text, _ := sample.(string); markup().MatchString(text) {
 			taken.text = true
-		} else if sample != "" && sample != false {
+		} else if sample != "" || isTakenApart && !isWanted {
 			return anything
 		}
 	}

@@ -6,9 +6,11 @@ import (
 	"maps"
 	"slices"
 
+	"leadline/core/internal/finding"
 	"leadline/core/internal/mask"
 	"leadline/core/internal/reach"
 	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl/static"
 )
 
 // node is what the schema says of one path.
@@ -73,7 +75,8 @@ func (b *builder) node(value *reach.Value, around setting) *node {
 	if isChart {
 		b.addHelmsKeys(made, value)
 	}
-	if value.TakesAnyKey() && !isChart {
+	// A computed key may be only some of those that are handed on.
+	if value.TakesAnyKey() && !isChart && (value.Is(static.Ranged) || !value.IsWhole()) {
 		b.addElements(made, value, around, unlisted)
 	}
 	return made
@@ -105,12 +108,25 @@ func (b *builder) addKeys(made *node, value *reach.Value, around setting) (unlis
 			unlisted = append(unlisted, own.samples...)
 			continue
 		}
+		child := b.node(inner, own)
+		if around.handedOn && !isNamed && child.description == "" && (child.kind == scalar || child.kind == integer) {
+			child.kind = anything // not worth a line
+		}
+		// What templates do with any key need not hold for one that they know by name, such as `enabled`.
+		if isNamed && value.TakesAnyKey() && child.kind.isCollection() && !slices.ContainsFunc(own.samples, isCollection) {
+			child = &node{description: child.description}
+		}
 		// In a map that is ranged over, a key needs its own entry even if that says nothing.
-		if child := b.node(inner, own); made.closed || value.TakesAnyKey() || !child.isBlank() {
+		if made.closed || value.TakesAnyKey() || !child.isBlank() {
 			made.keys[key] = child
 		}
 	}
 	return unlisted
+}
+
+func isCollection(sample any) bool {
+	shape := finding.ShapeOf(sample)
+	return shape == finding.Map || shape == finding.Sequence
 }
 
 // isWritten reports whether the top chart's own values.yaml has a value.

@@ -175,6 +175,7 @@ func (s *surroundings) mapFor(key string, line remark, words []remark) (_ source
 	}
 	around := s.mapAround(line.column)
 	isSibling := around != nil && isNamedIn(around)
+	isInLine := s.before != nil && line.column == columnOf(s.before) && (s.last == nil || s.lastColumn == line.column)
 	isAnnounced := len(words) > 0 && leadIn().MatchString(words[len(words)-1].text)
 	switch {
 	case isSibling && (s.before == nil || line.column != columnOf(s.before)+1 || len(words) > 0 || !isEmptyMap(s.before)):
@@ -183,7 +184,7 @@ func (s *surroundings) mapFor(key string, line remark, words []remark) (_ source
 		return s.before.Path(), true
 	case isSibling:
 		return around.With(key), false
-	case isEmptyMap(s.before) && s.touchesBefore && line.column == columnOf(s.before) && s.before.Kind == source.Map && (len(words) == 0 || !s.touchesAfter):
+	case isEmptyMap(s.before) && s.before.Kind == source.Map && s.touchesBefore && isInLine && (len(words) == 0 || !s.touchesAfter):
 		return s.before.Path(), true
 	case isEmptyMap(s.after) && s.touchesAfter && (isAnnounced || line.column > columnOf(s.after) || isNamedIn(s.after.Path()) || s.isLast(s.after)):
 		return s.after.Path(), true

@@ -180,7 +180,7 @@ var (
 	param = source.Pattern(`^@(?:param|skip|extra) +(\S+) *(?:\[[^\]]*\])? *(.*)`)
 	// leadIn matches words that only announce an example, and helmDocs the start of a description for helm-docs.
 	leadIn   = source.Pattern(`(?i)(^|[.,;] +|\()((for |an? )?examples?( \w+)?|e\.? ?g\.?|i\.e\.?|like so)[ :.]*$`)
-	helmDocs = source.Pattern(`^(?:[\w.]+ )?--(?: +|$)(?:\([\w/ ]+\) *)?`)
+	helmDocs = source.Pattern(`^(?:[\w.]+ )?--(?: +|$)(?:\([\w/, ]+\) *)?`)
 )
 
 // readBlock reads the comments between two nodes. following is the line after them.

@@ -67,6 +67,17 @@ func unionOf(shapes []*shape) (all *shape) {
 
 // lookUp returns what a key may find, whether it is known or computed.
 func lookUp(from, key *shape, written *tmpl.Expr) (found *shape) {
+	// Helpers take their arguments as a list, often with the chart's context among them.
+	if lists, known := from.lists(); known && written.Op == tmpl.Literal {
+		if index, isIndex := written.Value.(int); isIndex {
+			for _, items := range lists {
+				if index >= 0 && index < len(items) {
+					found = union(found, items[index])
+				}
+			}
+			return orUnknown(found)
+		}
+	}
 	names, known := key.constants()
 	if !known {
 		key.escape(Printed, false)

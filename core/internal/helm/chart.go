@@ -20,8 +20,16 @@ type Chart struct {
 	Templates, Files []File
 	// Subcharts are all the charts under charts/, listed or not.
 	Subcharts []*Chart
+	// Ignored is what .helmignore hides, also in subcharts, if the chart was loaded from a folder.
+	Ignored []Ignored
 	// Only, if it is set on a copy of a job's chart, names the outputs to make. The other templates can still be included.
 	Only []string
+}
+
+// Ignored is a file or a folder, by its name in the workspace, with the line that hides it. Helm's own rule has none.
+type Ignored struct {
+	Name string
+	Rule source.Span
 }
 
 // File is a file with its path from the top of its chart.

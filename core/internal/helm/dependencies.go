@@ -95,6 +95,12 @@ func MissingDependencies(chart *Chart, version *Version) *Failure {
 		"An error occurred while checking for chart dependencies. You may need to run `helm dependency build` to fetch missing dependencies",
 		"an error occurred while checking for chart dependencies. You may need to run 'helm dependency build' to fetch missing dependencies",
 	) + ": found in Chart.yaml, but missing in charts/ directory: " + strings.Join(missing, ", ")
+	for _, hidden := range chart.Ignored {
+		name := strings.TrimPrefix(hidden.Name, strings.TrimSuffix(chart.ChartFile.Name, "Chart.yaml"))
+		if version, isIt := strings.CutPrefix(name, "charts/"+missing[0]); name == "charts" || isIt && (version == "" || version[0] == '-') {
+			return fail(StageDependency, Invalid, hidden.Rule, upstream, "this pattern hides %s from Helm, and the chart depends on %s", code(name), shown[0])
+		}
+	}
 	return fail(StageDependency, Invalid, at, upstream,
 		"the chart depends on %s, which `charts/` does not hold; run `helm dependency build`", finding.Join(shown, "and")).
 		needing(finding.NeedsChart)

@@ -35,13 +35,18 @@ func Load(workspace *source.Workspace, name string, version *Version) (*Chart, *
 	if failure != nil {
 		return nil, failure
 	}
-	return load.chart(files, name, true)
+	chart, failure := load.chart(files, name, true)
+	if chart != nil {
+		chart.Ignored = load.ignored
+	}
+	return chart, failure
 }
 
 type loader struct {
 	version *Version
 	name    string
 	size    int
+	ignored []Ignored
 }
 
 func cannotRead(name string, err error) *Failure {
@@ -74,6 +79,7 @@ func (l *loader) folder(workspace *source.Workspace) ([]File, *Failure) {
 				failure = rule.hidesChart()
 				return fs.SkipAll
 			}
+			l.ignored = append(l.ignored, Ignored{name, rule.at})
 			return fs.SkipDir
 		}
 		if isDir {

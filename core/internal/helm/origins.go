@@ -102,6 +102,11 @@ func (r *Result) userSettings(path source.Path) []Setting {
 		} else if sets && isIndex(done.path[len(path)]) {
 			value = []any(nil)
 		}
+		// An index fills the list up to it with nulls.
+		if last := len(path) - 1; !sets && last >= 0 && last < len(done.path) && isIndex(path[last]) && isIndex(done.path[last]) && done.path.HasPrefix(path[:last]) {
+			item, exists := path.In(r.Values)
+			value, sets = nil, exists && item == nil && path[last].(int) < done.path[last].(int)
+		}
 		if sets {
 			settings = append(settings, Setting{File: done.at.File, At: done.at, Path: path, User: true, value: value})
 		}

@@ -97,7 +97,7 @@ func (q *inquiry) judge(s *symptom) *diagnosis {
 		return q.blameTemplate(s, l)
 	}
 	for _, blame := range []func(*symptom, *lead) *diagnosis{
-		q.blameCapabilities, q.blameLint, q.blameMisfit, q.blameCollision,
+		q.blameCapabilities, q.blameUnloaded, q.blameLint, q.blameContext, q.blameLevel, q.blameMisfit, q.blameCollision,
 		q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
 	} {
 		if v := blame(s, l); v != nil {
@@ -196,6 +196,25 @@ func (q *inquiry) escalate(slip settings.Slip, s *symptom, l *lead) *finding.Fin
 		}
 	}
 	return &found
+}
+
+// blameLevel looks for a key of the chart's in a map that is handed on whole, where the API server has no place for it.
+func (q *inquiry) blameLevel(s *symptom, l *lead) *diagnosis {
+	refusal := s.refusal
+	isUnknown := refusal != nil && refusal.Kind == object.UnknownField && refusal.Rename == "" && !refusal.MoveTo.HasPrefix(refusal.Node.Path().Parent())
+	for _, suspect := range l.suspects[:min(1, len(l.suspects))] {
+		if suspect.Node == nil || suspect.Node.Key == nil || s.severity != finding.Error {
+			continue
+		}
+		if isUnknown && suspect.Node.Name == refusal.Node.Name || len(suspect.Node.Children) > 0 && (refusal == nil || slices.Contains(refusal.Want, "string")) {
+			if slip := settings.TooDeep(q.Case, suspect.Setting); slip != nil {
+				if after := q.try(q.Edited(slip.Fixes()[0].Edits)); cures(after, s) && harm(after, s) == 0 {
+					return &diagnosis{Finding: q.escalate(*slip, s, l), cured: after}
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // blameMisfit looks for a setting that is not what the chart asks for.

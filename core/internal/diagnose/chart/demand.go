@@ -43,6 +43,20 @@ func (q *inquiry) traceDemand(l *lead, err *tmpl.Error) {
 	}
 }
 
+// unsaidDemand explains a `required` that cannot say its message, as the way to its value is missing.
+func unsaidDemand(err *tmpl.Error) string {
+	read := err.Site.Expr
+	call := template.CallOf(err.Site.Statement, read)
+	path, isData := err.Operands[0].Trace.Path()
+	if call == nil || call.Name != "required" || !isData {
+		return ""
+	}
+	for _, field := range read.Fields[max(0, slices.Index(read.Fields, err.Name)):] {
+		path = path.With(field)
+	}
+	return " The chart requires " + finding.Code(path.String()) + ": set it. Helm stops before `required` can say so."
+}
+
 func (q *inquiry) isContainer(setting *evidence.Setting) bool {
 	entries, _ := q.ValueOf(setting).(map[string]any)
 	return len(entries) > 0 && q.Default(setting) != nil && len(entries) > len(setting.Node.Entries())

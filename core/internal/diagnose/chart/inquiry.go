@@ -29,6 +29,7 @@ type inquiry struct {
 	allFixed *trial
 	// connected is the run that knows the cluster's API versions.
 	connected *trial
+	unloaded  *[]unloaded
 }
 
 type omission struct {
@@ -84,6 +85,7 @@ func (q *inquiry) findings() finding.List {
 	for _, v := range q.diagnoses {
 		list.Add(v.finish())
 	}
+	list.Add(q.unloadedDefaults()...)
 	for _, slip := range q.slips {
 		reported := slices.ContainsFunc(q.diagnoses, func(v *diagnosis) bool { return v.Severity != finding.Info && slip.Holds(v.Cause) })
 		// What fails may be the very read that a dead key is waiting for.

@@ -110,6 +110,7 @@ func (q *inquiry) describeSetting(s suspect, l *lead) (_ *finding.Finding, tells
 		if keys := q.Uses().At(setting.Merged...).Keys(); wanted[0] == finding.Map && len(keys) > 0 {
 			found.Message += " It reads " + object.Codes(keys, "and") + " from it."
 		}
+		found.Message += settings.FlagAdvice(setting, value, wanted[0])
 		if standard := q.Default(setting); standard != nil && setting == misfit {
 			found.Then(standard.At, "the chart's default is %s", asked)
 		}

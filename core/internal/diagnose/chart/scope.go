@@ -134,3 +134,38 @@ func (q *inquiry) missingArgument(site tmpl.Site, callee *tmpl.Frame, argument *
 	}
 	return []finding.Candidate{q.templates().At(site, finding.TemplateScope, dict.Span(), message, fix)}
 }
+
+// blameContext looks for an action that prints the chart's whole context, where it was to print the value that it tests.
+func (q *inquiry) blameContext(s *symptom, l *lead) *diagnosis {
+	at := s.at
+	if s.failure != nil {
+		at = s.failure.At
+	}
+	if at.IsZero() || at.File.Role != source.Rendered {
+		return nil
+	}
+	for _, piece := range q.Pieces(at) {
+		for _, call := range piece.Calls {
+			site := call.Site
+			if len(call.Args) != 1 || site.Expr == nil || site.Statement.Parent == nil || site.Statement.InElse || site.Frame.IsTpl() ||
+				!slices.Contains(tmpl.FieldsOf(call.Args[0].Data()), "Capabilities") {
+				continue
+			}
+			operand, block, meant := site.Expr.Operands()[0].Span(), site.Statement.Parent, "."
+			if tested := block.Value.Bare(); block.Kind == tmpl.If && tested.Op == tmpl.Select {
+				meant = tested.Span().Text()
+			}
+			fix := finding.Restores("Print "+finding.Code(meant), operand.Replace(meant)).GuessIf(block.Kind == tmpl.Range)
+			if !operand.Editable() || meant == operand.Text() {
+				continue
+			}
+			if after := q.try(q.Edited(fix.Edits)); cures(after, s) {
+				found := finding.New(finding.TemplateScope, operand, "Here %s is the chart's whole context, and all of that is printed. Write %s.",
+					finding.Code(operand.Text()), finding.Code(meant))
+				found.Trail = l.explained(l.trail)
+				return &diagnosis{Finding: found.Offer(fix), cured: after}
+			}
+		}
+	}
+	return nil
+}

@@ -3,11 +3,13 @@ package chart
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"leadline/core/internal/diagnose/template"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
+	"leadline/core/internal/tmpl/static"
 )
 
 // traceStop follows a template that stopped with an error.
@@ -37,6 +39,7 @@ func (q *inquiry) traceStop(s *symptom) *lead {
 	case len(err.Operands) > 0:
 		q.traceOperands(l, err)
 	}
+	noteLookup(l, err)
 	if own, slips := l.theories, templates.Misuse(err); len(slips) > 0 {
 		l.theories = func() []finding.Candidate {
 			if own == nil {
@@ -45,7 +48,7 @@ func (q *inquiry) traceStop(s *symptom) *lead {
 			return slices.Concat(slips, own())
 		}
 	}
-	l.trail = q.Steps(l.way, source.Span{}, stopsHere)
+	l.trail = append(l.trail, q.Steps(l.way, source.Span{}, stopsHere)...)
 	note, hidden := template.InComment(l.way[0].Statement.Span())
 	l.effect += note
 	l.fixes = func() []finding.Fix { return []finding.Fix{hidden, fix} }
@@ -97,12 +100,62 @@ func (q *inquiry) traceField(l *lead, err *tmpl.Error) {
 	holder := err.Operands[0]
 	if err.Kind == tmpl.NilAccess {
 		l.rule = finding.NilAccess
+		l.effect += unsaidDemand(err)
 	}
 	l.theories = func() []finding.Candidate {
-		return append(q.scopeTheories(err), q.templates().Misspelt(err.Site, holder.Trace, err.Name)...)
+		return slices.Concat(q.scopeTheories(err), q.templates().Misspelt(err.Site, holder.Trace, err.Name), q.fieldOfScalar(err, l.effect))
 	}
 	if !lostContext(err) {
 		q.suspectSources(l, holder.Trace, suspect{wants: []string{"object"}, verbatim: holder.Value != nil})
+	}
+}
+
+// fieldOfScalar blames a read of a field where the chart's default is a scalar, and the chart also prints it as one.
+func (q *inquiry) fieldOfScalar(err *tmpl.Error, effect string) []finding.Candidate {
+	holder, read := err.Operands[0], err.Site.Expr
+	setting := q.SettingOf(holder.Trace)
+	if setting == nil || err.Kind != tmpl.NoField || lostContext(err) || !finding.ShapeOf(holder.Value).IsScalar() || read.Fields[len(read.Fields)-1] != err.Name {
+		return nil
+	}
+	standard, uses := q.Default(setting), q.Uses().At(setting.Merged...)
+	if q.IsOwnDefault(setting) {
+		standard = setting
+	}
+	if standard == nil || !finding.ShapeOf(q.ValueOf(standard)).IsScalar() || !uses.Is(static.Printed) && !uses.IsWhole() || len(uses.Keys()) > 1 {
+		return nil
+	}
+	field := read.FieldSpan(len(read.Fields) - 1)
+	if len(read.Fields) > 1 || read.Base.Op != tmpl.Dot {
+		field.Start -= len(".")
+	}
+	// In an object, the field may stand for a part of the value, as a tag does of an image.
+	fix := finding.Restores("Read the value itself", field.Replace("")).GuessIf(!strings.HasSuffix(field.File.Name, "NOTES.txt"))
+	effect += " So is the chart's default, and the chart uses it as that elsewhere."
+	return []finding.Candidate{q.templates().At(err.Site, finding.TemplateError, read.Span(), effect, fix)}
+}
+
+// noteLookup says so where what a template stops on comes from `lookup`.
+func noteLookup(l *lead, err *tmpl.Error) {
+	var pending []*tmpl.Trace
+	for _, operand := range err.Operands {
+		if operand.Value == nil {
+			pending = append(pending, operand.Trace)
+		}
+	}
+	if guard := err.Site.Guard; err.Name == "fail" && guard != nil {
+		pending = append(pending, guard.Value)
+	}
+	const most = 50
+	for i := 0; i < min(len(pending), most); i++ {
+		switch value := pending[i]; {
+		case value == nil:
+		case value.Function == "lookup":
+			l.effect += " `lookup` finds nothing without a cluster, as under `helm template`, a client's dry run and Argo CD. Allow for an empty result."
+			l.trail = []finding.Step{{At: value.Site.Statement.Span(), Note: "`lookup` gives an empty map"}}
+			return
+		default:
+			pending = append(append(pending, value.Parent()), value.Args...)
+		}
 	}
 }
 

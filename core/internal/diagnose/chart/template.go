@@ -83,10 +83,12 @@ func (q *inquiry) templateSlips() (slips []settings.Slip) {
 		}
 	}
 	for _, scope := range q.Result.Scopes {
+		add(templatedCRDs(scope.Chart)...)
 		for _, one := range scope.Chart.Templates {
 			if !one.File.Editable() {
 				continue
 			}
+			add(q.misusedActions(one.File)...)
 			if text := source.Memo(one.File, bracesKey{}, func() *finding.Candidate { return templates.BrokenBraces(one.File) }); text != nil {
 				found := text.Finding()
 				found.Severity = finding.Warning

@@ -64,6 +64,8 @@ func (e *Explainer) Stop(err *tmpl.Error) (effect string, fix finding.Fix) {
 	case err.Name == "index" && len(err.Operands) == 2 && finding.ShapeOf(first.Value) == finding.Sequence && isWhole(last):
 		count := finding.Count(reflect.ValueOf(first.Value).Len(), "item")
 		effect = fmt.Sprintf("%s has %s, counted from 0, so there is no item %v.", NameOf(first), count, last.Value)
+	case err.Name == "index" && len(err.Operands) > 1 && first.Value == nil:
+		effect = "`index` cannot look into " + NameOf(first) + ", which is not set."
 	case err.Name == "slice" && finding.ShapeOf(first.Value) == finding.String:
 		effect = "Here `slice` is Sprig's, which takes only lists. For a part of a string use `substr` or `trunc`."
 	default:

@@ -98,8 +98,14 @@ func (c *Case) WithAPIVersions(versions []string) *helm.Result {
 }
 
 // Edited runs the job with edits to its values files or its templates, packed ones too. It returns nil if it cannot.
-func (c *Case) Edited(edits []source.Edit) *helm.Result {
-	job := c.Result.Job
+func (c *Case) Edited(edits []source.Edit) *helm.Result { return c.edited(c.Result.Job, edits) }
+
+// EditedWithout is Edited, as if those of some settings that are the job's own were not written.
+func (c *Case) EditedWithout(edits []source.Edit, settings []helm.Setting) *helm.Result {
+	return c.edited(c.Result.Job.Without(slices.DeleteFunc(settings, func(setting helm.Setting) bool { return !setting.User })...), edits)
+}
+
+func (c *Case) edited(job helm.Job, edits []source.Edit) *helm.Result {
 	own := append(filesOf(job.Chart), job.ValueFiles...)
 	edits = slices.Clone(edits)
 	for i := range edits {
@@ -131,6 +137,33 @@ func (c *Case) Edited(edits []source.Edit) *helm.Result {
 	return c.experiment(job)
 }
 
+// WithFile runs the job as if one of its charts also had a template or its values.yaml. It returns nil if it cannot.
+func (c *Case) WithFile(chart *helm.Chart, file helm.File) *helm.Result {
+	var with func(*helm.Chart) *helm.Chart
+	with = func(original *helm.Chart) *helm.Chart {
+		copied := *original
+		if original == chart && file.Path == "values.yaml" {
+			setDefaults(&copied, file.File)
+		} else if original == chart {
+			copied.Templates = append(slices.Clip(copied.Templates), file)
+		}
+		copied.Subcharts = nil
+		for _, subchart := range original.Subcharts {
+			copied.Subcharts = append(copied.Subcharts, with(subchart))
+		}
+		return &copied
+	}
+	job := c.Result.Job
+	job.Chart = with(job.Chart)
+	return c.experiment(job)
+}
+
+func setDefaults(chart *helm.Chart, file *source.File) {
+	defaults, _ := source.Decode(file.Text())
+	chart.ValuesFile = file
+	chart.Defaults, _ = defaults.(map[string]any)
+}
+
 // filesOf lists the templates and the values files of a chart and its subcharts.
 func filesOf(chart *helm.Chart) []*source.File {
 	files := []*source.File{chart.ValuesFile}
@@ -155,9 +188,8 @@ func (e editor) file(file *source.File) *source.File {
 
 func (e editor) chart(original *helm.Chart) *helm.Chart {
 	chart := *original
-	if chart.ValuesFile = e.file(original.ValuesFile); chart.ValuesFile != original.ValuesFile {
-		defaults, _ := source.Decode(chart.ValuesFile.Text())
-		chart.Defaults, _ = defaults.(map[string]any)
+	if edited := e[original.ValuesFile]; edited != nil {
+		setDefaults(&chart, edited)
 	}
 	chart.Templates, chart.Subcharts = slices.Clone(chart.Templates), slices.Clone(chart.Subcharts)
 	for i, template := range chart.Templates {

@@ -63,7 +63,9 @@ func Null(c *evidence.Case, setting *evidence.Setting) *finding.Finding {
 		code(setting.Name()),
 		how,
 	)
-	if standard := c.Default(setting); standard != nil {
+	if _, isItem := setting.Path[len(setting.Path)-1].(int); isItem && setting.Node == nil {
+		found.Message = "An index here starts a new list, and does not edit the chart's, so " + code(setting.Name()) + " is null. Give the whole list."
+	} else if standard := c.Default(setting); standard != nil {
 		found.Then(standard.At, "the default that is deleted")
 	} else {
 		found.Message = code(setting.Name()) + " " + how + ", and the chart needs a value there."

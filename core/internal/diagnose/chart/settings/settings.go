@@ -44,6 +44,7 @@ func Find(c *evidence.Case, rater func(broken *source.File) syntax.Rate) ([]Slip
 	}
 	f.text(rater)
 	f.misspeltChartFields()
+	f.idleDependencyFields()
 	f.misspeltConditions()
 	f.misspeltBuiltIns()
 	f.strays()
@@ -51,6 +52,7 @@ func Find(c *evidence.Case, rater func(broken *source.File) syntax.Rate) ([]Slip
 	for _, document := range f.documents {
 		eachEntry(document, f.entry)
 	}
+	f.overruled()
 	f.appVersion()
 	f.replacedLists()
 	// What the chart declares or reads, and then ignores, is less surely the person's mistake than any other.
@@ -179,8 +181,6 @@ func (f *finder) entry(document evidence.Document, node *source.Node) {
 	case node.Kind != source.Scalar:
 	case node.Style == source.Plain && strings.ContainsAny(node.Text, "“”‘’"):
 		f.curlyQuotes(document.Setting(node, node.Path()))
-	case document.Scope == nil && (node.Text == "false" || node.Text == "0") && node.Style == source.Plain:
-		f.overruledByDefault(document.Setting(node, node.Path()))
 	case node.IsEmpty():
 		f.commentedValue(document.Setting(node, node.Path()))
 		f.emptyKey(document.Setting(node, node.Path()))

@@ -249,12 +249,13 @@ func (f *finder) reportUnread(settings []*evidence.Setting) {
 			}
 		case someMatter && (len(overrides) == 1 || f.changesOutput(true, setting)):
 			continue
+		case f.dependencyHint(found, setting):
 		case declared != nil:
 			found.Then(declared.At, "the chart declares it, but no template uses it")
 			if f.equalsDefault(setting) {
 				found.Severity = finding.Info
 			}
-		default:
+		case !f.commaHint(found, setting):
 			f.hint(found, setting)
 		}
 		// One set of globals often serves many charts. Without all subcharts, no run can bear the finding out.

@@ -9,54 +9,10 @@ import (
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube/schema"
 	"leadline/core/internal/source"
-	"leadline/core/internal/tmpl"
-	"leadline/core/internal/tmpl/static"
 	"leadline/core/internal/yamledit"
 )
 
 // The slips of this file are values that the chart reads, and does not take as they are meant.
-
-// overruledByDefault finds a false or a zero that `default` takes for no value at all.
-func (f *finder) overruledByDefault(setting *evidence.Setting) {
-	nearDefault := func(read static.Read) bool {
-		return strings.Contains(read.Span().File.Line(read.Span().Line()).Text(), "default")
-	}
-	if !setting.User || !slices.ContainsFunc(f.Uses().At(setting.Merged...).Reads(), nearDefault) || f.equalsDefault(setting) {
-		return
-	}
-	for _, read := range f.Traced().Run.Reads() {
-		if origin := f.SettingOf(read); origin == nil || origin.Node != setting.Node {
-			continue
-		}
-		fallback := fallbackOf(read.Site)
-		if fallback == nil {
-			continue
-		}
-		found := finding.New(finding.IgnoredValue, setting.At, "`default` takes %s for no value, so %s comes out as %s.",
-			code(setting.Node.Text), code(setting.Name()), code(fallback.Span().Text()))
-		if action := f.Place(read.Site.Frame, read.Site.Statement.Span()); action.Editable() {
-			found.Message += " Put the default in `values.yaml` instead."
-			found.Then(setting.At, "sets %s", code(setting.Name())).Cause = action
-		} else {
-			found.Then(action, "the template replaces it here")
-		}
-		f.add(found, setting.At)
-		return
-	}
-}
-
-// fallbackOf returns the constant that `default` puts in place of what is read at a site, unless that is empty too.
-func fallbackOf(site tmpl.Site) (fallback *tmpl.Expr) {
-	site.Statement.Value.Walk(func(call *tmpl.Expr) {
-		if operands := call.Operands(); call.Name == "default" && len(operands) == 2 && operands[1].Bare() == site.Expr {
-			constant := operands[0].Bare()
-			if text, _ := constant.Value.(string); constant.Op == tmpl.Literal && tmpl.IsTrue(constant.Value) && text != "false" && text != "0" {
-				fallback = constant
-			}
-		}
-	})
-	return fallback
-}
 
 var actionAboutRelease = source.Pattern(
 	`\{\{-? *(?:\$?\.(?:Release|Chart)\.[A-Z]\w+|\$?\.Values((?:\.\w+)+)|include "([^"]+)")[^{}\n]*\}\}`,

@@ -35,7 +35,7 @@ func (e *Engine) Diff(before, after Request) (*Difference, error) {
 	}
 	shown.Changes = each(found.Shared(), func(shared review.Shared) SharedChange { return present.shared(shared, shown.Objects) })
 	shown.Unrendered = each(found.Unrendered, func(one review.Unrendered) Unrendered {
-		return Unrendered{present.route(one.Route), each(one.Files, present.session.Show), present.sentence(one.Why), string(one.Needs)}
+		return Unrendered{each(one.Files, present.session.Show), each(one.Routes, present.route), present.sentence(one.Why), string(one.Needs)}
 	})
 	return shown, nil
 }

@@ -33,12 +33,13 @@ type Cause struct {
 	Removed bool `json:"removed,omitempty"`
 }
 
-// Unrendered is a deployment whose inputs have changed, and whose objects are not all known.
+// Unrendered is some changed inputs, with the deployments that take them in and whose objects are not all known.
 type Unrendered struct {
-	Deployment string   `json:"deployment"`
-	Files      []string `json:"files"`
-	Why        string   `json:"why"`
-	Needs      string   `json:"needs,omitempty" jsonschema:"title=Need"`
+	Files       []string `json:"files"`
+	Deployments []string `json:"deployments"`
+	// Why is a clause, such as "rendering fails".
+	Why   string `json:"why"`
+	Needs string `json:"needs,omitempty" jsonschema:"title=Need"`
 }
 
 // ObjectChange is one object that differs.

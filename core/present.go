@@ -36,6 +36,9 @@ func (p *presenter) report(prover *prove.Prover) *Report {
 	}
 	report.Unchecked = p.unchecked(prover.Unchecked())
 	p.outline(report, reported.Outline)
+	if since := p.session.Since; since != nil && since.OnlyNew {
+		report.Base = &Comparison{Unchanged: prover.Result.Spared(), Old: reported.Old}
+	}
 	report.Branches = p.branches(prover.Explored)
 	return report
 }

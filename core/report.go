@@ -11,6 +11,8 @@ type Report struct {
 	// Known counts the findings that are left out as the baseline holds them, and Excluded those in excluded files.
 	Known    int `json:"known,omitempty"`
 	Excluded int `json:"excluded,omitempty"`
+	// Base is set where only what is new since a base is reported.
+	Base *Comparison `json:"base,omitempty"`
 	// Branches is set under Request.AllBranches.
 	Branches *Branches `json:"branches,omitempty"`
 }

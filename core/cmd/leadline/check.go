@@ -20,14 +20,16 @@ argument, it finds the targets in it.`,
   leadline check appset.yaml --clusters clusters.yaml
   cat deploy.yaml | leadline check -
   leadline check --exclude 'drafts/**' --fail-unchecked
+  leadline check --base origin/main
   leadline check --strict -o github`,
 	}
 	format := addOutput(command, "text", "json", "sarif", "github", "markdown")
+	base := addBase(command, "report only what is new since HEAD left this git `REF`, and what the cluster would refuse as an update")
 	in := addInputs(command)
 	in.addAllBranches(command)
 	judged := in.addJudgement(command)
 	baseline := command.Flags().String("write-baseline", "", "save the errors and warnings in this `FILE`, so that later runs can leave them out")
-	for _, other := range []string{"output", "baseline", "strict", "fail-unchecked"} {
+	for _, other := range []string{"output", "base", "baseline", "strict", "fail-unchecked"} {
 		command.MarkFlagsMutuallyExclusive("write-baseline", other)
 	}
 	command.RunE = func(_ *cobra.Command, targets []string) error {
@@ -35,7 +37,13 @@ argument, it finds the targets in it.`,
 			return writeBaseline(out, in, targets, *baseline)
 		}
 		// After a crash there is still a report on the other targets.
-		result, job, failure := ask(in, targets, (*core.Engine).Check)
+		result, job, failure := ask(in, targets, func(engine *core.Engine, request core.Request) (*core.Report, error) {
+			engine, err := base.on(engine, request)
+			if err != nil {
+				return nil, err
+			}
+			return engine.Check(request)
+		})
 		if result == nil {
 			return failure
 		}

@@ -99,6 +99,9 @@ func runSamples(t *testing.T, files *txtar.Archive, samples []sample) {
 	dir := filepath.Join(t.TempDir(), "work")
 	require.NoError(t, extract(files, dir))
 	require.NoError(t, extract(files, filepath.Join(dir, "..", "main")))
+	if slices.ContainsFunc(samples, func(s sample) bool { return strings.Contains(s.command, "--base ") }) {
+		require.NoError(t, branchOff(dir))
+	}
 	for _, s := range samples {
 		words := strings.Fields(strings.Split(s.command, "#")[0])
 		switch {
@@ -113,6 +116,14 @@ func runSamples(t *testing.T, files *txtar.Archive, samples []sample) {
 			runSample(t, dir, s)
 		}
 	}
+}
+
+// branchOff makes the files a checkout whose origin/main has all of them.
+func branchOff(dir string) error {
+	shell := exec.Command("sh", "-c", `git init -q -b main && git add -A &&
+		git -c user.name=test -c user.email=test@example.test commit -q -m base && git update-ref refs/remotes/origin/main HEAD`)
+	shell.Dir = dir
+	return shell.Run()
 }
 
 func runSample(t *testing.T, dir string, s sample) {

@@ -14,6 +14,8 @@ import (
 type Since struct {
 	// Spares reports whether the deployment at a route is the same in both states, and so needs no work. Sparing sets it.
 	Spares func(route string) bool
+	// OnlyNew is set if the findings that the earlier state has too are set aside.
+	OnlyNew bool
 	// Records has each step that is checked keep its Applied.
 	Records bool
 	// Earlier is the session of the earlier state, and Stored gives what a deployment has applied in it. They may be nil.
@@ -113,8 +115,8 @@ func (c Controllers) mayPrint(session *Session, one *Deployment, plan Plan) bool
 			return true
 		}
 	}
-	files, noted, _ := session.Files.Read()
-	return slices.ContainsFunc(append(files, noted...), c.isMentionedIn)
+	reading := session.Files.Reading()
+	return slices.ContainsFunc(slices.Concat(reading.Files, reading.Offered, reading.Noted), c.isMentionedIn)
 }
 
 type mentionKey struct{}

@@ -182,7 +182,18 @@ func (s *Charts) load(files *source.Workspace, name string) *helm.Chart {
 	if files != s.Files {
 		s.Files.Note(files.Loaded()...)
 	}
-	loaded, failure := helm.Load(files, name, s.Version)
+	var loaded *helm.Chart
+	var failure *helm.Failure
+	files.Offered(func() (offered []*source.File) {
+		if loaded, failure = helm.Load(files, name, s.Version); loaded != nil {
+			for _, file := range loaded.Files {
+				if !strings.HasPrefix(file.Path, "crds/") && !strings.HasPrefix(file.Path, "requirements.") {
+					offered = append(offered, file.File)
+				}
+			}
+		}
+		return offered
+	})
 	if failure != nil {
 		s.Add(s.Explain(failure))
 	}

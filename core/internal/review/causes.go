@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,10 +22,11 @@ type question struct {
 	suspects []*hunk
 }
 
-// search takes hunks back, and sees which changes go away.
+// search takes hunks back from the later state and sees which changes go, or puts them into the earlier and sees which come.
 type search struct {
 	*Pair
 	*Difference
+	from             *State
 	hunks            map[string][]*hunk
 	trials, rendered int
 	// isCut is set once a limit has been met.
@@ -59,7 +61,13 @@ func (p *Pair) findCauses(d *Difference) {
 			}
 		}
 	}
-	if s.halve(all, open); s.isCut {
+	// One line removes an object, where it may take several files to bring it back.
+	s.from = p.After
+	s.halve(all, slices.DeleteFunc(slices.Clone(open), func(q *question) bool { return d.Changes[q.parts[0].Change].Kind == objdiff.Removed }))
+	if s.from = p.Before; !p.isNew {
+		s.halve(all, open)
+	}
+	if s.isCut {
 		d.Skip("Which lines cause some of the changes", "the search for them has met its limit")
 	}
 }
@@ -120,7 +128,7 @@ func (s *search) halve(hunks []*hunk, questions []*question) {
 	}
 }
 
-// try gives the questions whose changes go away without some hunks, and those whose deployments then fail.
+// try gives the questions whose changes hang on some hunks, and those whose deployments then fail.
 func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown []*question) {
 	wanted := map[string]bool{}
 	for _, q := range questions {
@@ -128,8 +136,8 @@ func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown []*que
 			wanted[at] = true
 		}
 	}
-	session := s.undone(hunks)
-	session.Since = s.After.Session.Since.Sparing(func(route string) bool { return !wanted[route] })
+	session := s.with(s.from, hunks)
+	session.Since = session.Since.Sparing(func(route string) bool { return !wanted[route] })
 	trial := &State{Session: session}
 	trial.take(s.tools.Render(session))
 	s.rendered += len(wanted)
@@ -142,7 +150,7 @@ func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown []*que
 		switch then := objects[placeOf(change.Object())]; {
 		case s.isWorseIn(trial, q.route):
 			unknown = append(unknown, q)
-		case isUndone(change, q.parts[0], then):
+		case s.hasTurned(change, q.parts[0], then):
 			gone = append(gone, q)
 		}
 	}
@@ -153,23 +161,28 @@ func placeOf(object objdiff.Object) [4]string {
 	return [4]string{object.From, object.Text("kind"), object.Namespace(), object.Name()}
 }
 
-// isWorseIn reports whether a trial knows less of a deployment than the later state does.
+// isWorseIn reports whether a trial knows less of a deployment than the state that it was made from.
 func (s *search) isWorseIn(trial *State, route string) bool {
 	isUnknown := func(one *deploy.Deployment) bool { return one != nil && (one.Failed || one.Partial) }
 	for at := route; at != ""; at = s.above(at) {
-		if then := trial.routes[at]; then != nil && then.Failed || isUnknown(then) && !isUnknown(s.either(at)) {
+		if then := trial.routes[at]; then != nil && then.Failed || isUnknown(then) && !isUnknown(cmp.Or(s.from.routes[at], s.either(at))) {
 			return true
 		}
 	}
 	return false
 }
 
-// isUndone reports whether an object of a trial lacks a part of a change.
-func isUndone(change objdiff.Change, part Part, then objdiff.Object) bool {
-	if part.Field == Whole {
-		return (then.Data == nil) == (change.Kind == objdiff.Added)
+// hasTurned reports whether an object of a trial is no longer, in a part, as in the state that the trial was made from.
+func (s *search) hasTurned(change objdiff.Change, part Part, then objdiff.Object) bool {
+	start := change.After
+	if s.from == s.Before {
+		start = change.Before
 	}
-	label := change.Fields[part.Field].Label
+	if part.Field == Whole {
+		return (then.Data == nil) != (start.Data == nil)
+	}
 	// Where two lines go into one field, as a repository and a tag do, the first is named.
-	return then.Data != nil && slices.ContainsFunc(objdiff.Fields(then.Data, change.After.Data), func(field objdiff.Field) bool { return field.Label == label })
+	return then.Data != nil && slices.ContainsFunc(objdiff.Fields(start.Data, then.Data), func(field objdiff.Field) bool {
+		return field.Label == change.Fields[part.Field].Label
+	})
 }

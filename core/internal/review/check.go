@@ -17,7 +17,8 @@ func (p *Pair) Check(onlyNew bool) *prove.Prover {
 	if onlyNew {
 		p.narrow(p.governs)
 	}
-	p.Before.Session.Since.Records, p.After.Session.Since.Stored = true, p.stored
+	p.Before.Session.Since.Records = true
+	p.After.Session.Since.Stored, p.After.Session.Since.OnlyNew = p.stored, onlyNew
 	earlier := &deploy.Result{}
 	if !p.isNew {
 		earlier = p.tools.Check(p.Before.Session).Result

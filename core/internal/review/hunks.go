@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -65,7 +66,7 @@ func (p *Pair) hunksOf(name string) (hunks []*hunk) {
 		old, now := before.Span(edit.Start, edit.End), after.Span(edit.Start+growth, edit.Start+growth+len(edit.New))
 		growth += len(edit.New) - len(old.Text())
 		// Lines that are changed side by side are as many causes.
-		for strings.Count(old.Text(), "\n") > 1 && strings.Count(old.Text(), "\n") == strings.Count(now.Text(), "\n") {
+		for isPaired := slices.Equal(keysOf(old), keysOf(now)); isPaired && strings.Count(old.Text(), "\n") > 1; {
 			was, is := firstLine(old), firstLine(now)
 			hunks, old.Start, now.Start = append(hunks, &hunk{name: name, before: was, after: is}), was.End, is.End
 		}
@@ -74,23 +75,36 @@ func (p *Pair) hunksOf(name string) (hunks []*hunk) {
 	return hunks
 }
 
+// keysOf gives each line up to its colon.
+func keysOf(lines source.Span) (keys []string) {
+	for line := range strings.SplitSeq(lines.Text(), "\n") {
+		key, _, _ := strings.Cut(line, ":")
+		keys = append(keys, key)
+	}
+	return keys
+}
+
 func firstLine(lines source.Span) source.Span {
 	return lines.File.Span(lines.Start, lines.Start+strings.IndexByte(lines.Text(), '\n')+1)
 }
 
-// undone returns the later state's session with some hunks taken back.
-func (p *Pair) undone(hunks []*hunk) *deploy.Session {
-	session := *p.After.Session
+// with returns a state's session in which some hunks are as in the other state.
+func (p *Pair) with(state *State, hunks []*hunk) *deploy.Session {
+	session := *state.Session
 	session.Files, session.Progress = session.Files.Fork(), nil
 	edits := map[*source.File][]source.Edit{}
 	for _, one := range hunks {
+		own, other := one.after, one.before
+		if state == p.Before {
+			own, other = other, own
+		}
 		switch {
 		case !one.isWhole:
-			edits[one.after.File] = append(edits[one.after.File], source.Edit{At: one.after, Text: one.before.Text()})
-		case one.before.IsZero():
-			session.Files.Remove(p.After.local(one.name))
+			edits[own.File] = append(edits[own.File], source.Edit{At: own, Text: other.Text()})
+		case other.IsZero():
+			session.Files.Remove(state.local(one.name))
 		default:
-			session.Files.Write(p.After.local(one.name), one.before.File.Raw())
+			session.Files.Write(state.local(one.name), other.File.Raw())
 		}
 	}
 	for file, own := range edits {

@@ -22,9 +22,9 @@ func (s *State) inputsOf(one *deploy.Deployment) (in inputs) {
 	if one == nil || one.Read == nil {
 		return in
 	}
-	read, given, folders := one.Read.Read()
+	reading := one.Read.Reading()
 	names := slices.Clone(one.Inputs)
-	for _, file := range read {
+	for _, file := range slices.Concat(reading.Files, askedFor(one, reading)) {
 		names = append(names, file.Name)
 	}
 	if one.Resource == nil {
@@ -40,10 +40,10 @@ func (s *State) inputsOf(one *deploy.Deployment) (in inputs) {
 			in.files = append(in.files, s.nameOf(name))
 		}
 	}
-	for _, folder := range folders {
+	for _, folder := range reading.Suspected {
 		in.suspected = append(in.suspected, s.below(folder)...)
 	}
-	in.files, in.given = union(in.files), given
+	in.files, in.given = union(in.files), reading.Noted
 	return in
 }
 

@@ -10,10 +10,11 @@ import (
 	"leadline/core/internal/finding"
 )
 
-// Unrendered is a deployment whose inputs have changed, and whose objects are not all known.
+// Unrendered is some deployments with the same changed inputs, whose objects are not all known for one reason.
 type Unrendered struct {
-	Route, Why string
-	Needs      finding.Need
+	Routes []string
+	Why    string
+	Needs  finding.Need
 	// Files are the changed inputs, by their names in the later state's workspace.
 	Files []string
 }
@@ -26,10 +27,10 @@ func (p *Pair) unrendered() (all []Unrendered) {
 		for _, name := range slices.Concat(s.files, s.suspected) {
 			read[name] = true
 		}
-		entry := Unrendered{Route: one.Route}
+		entry := Unrendered{Routes: []string{one.Route}}
 		entry.Why, entry.Needs = p.obstacle(route)
 		if entry.Why != "" && hidden == nil && (one.Generates || one.Resource == nil && one.Target.MayDeploy) {
-			hidden = &Unrendered{Route: one.Route, Why: "what it deploys is not known, and may read these files: " + entry.Why, Needs: entry.Needs}
+			hidden = &Unrendered{Routes: entry.Routes, Why: entry.Why + ", and what that gives may read these files", Needs: entry.Needs}
 		}
 		switch unseen := slices.DeleteFunc(slices.Clone(s.suspected), func(name string) bool { return has(s.files, name) }); {
 		case one.Aside:
@@ -41,7 +42,11 @@ func (p *Pair) unrendered() (all []Unrendered) {
 		default:
 			continue
 		}
-		all = append(all, entry)
+		if at := slices.IndexFunc(all, func(other Unrendered) bool { return other.Why == entry.Why && slices.Equal(other.Files, entry.Files) }); at >= 0 {
+			all[at].Routes = append(all[at].Routes, one.Route)
+		} else {
+			all = append(all, entry)
+		}
 	}
 	if hidden != nil {
 		if hidden.Files = slices.DeleteFunc(p.changed(p.Before.searched(), p.After.searched()), func(name string) bool { return read[name] }); len(hidden.Files) > 0 {
@@ -64,13 +69,13 @@ func (p *Pair) obstacle(route string) (why string, needs finding.Need) {
 		switch {
 		case one == nil:
 		case one.Failed && one == after:
-			return "it fails to render", ""
+			return "rendering fails", ""
 		case one.Failed:
-			return "it failed to render before the change", ""
+			return "rendering failed before the change", ""
 		case one.Partial:
 			needs = deploy.Branch{Deployment: one}.Needs()
 			at := max(0, slices.IndexFunc(one.Unchecked, func(entry finding.Unchecked) bool { return entry.Needs == needs }))
-			what := cmp.Or(append(slices.Clip(one.Unchecked), finding.Unchecked{})[at].What, "A part of it")
+			what := cmp.Or(append(slices.Clip(one.Unchecked), finding.Unchecked{})[at].What, "A part")
 			return strings.ToLower(what[:1]) + what[1:] + " could not be rendered", needs
 		}
 	}

@@ -38,11 +38,43 @@ func (w *Workspace) MayRead(folders ...string) {
 	}
 }
 
-// Read returns the files that were read through a Watched workspace, in no order, and what Note and MayRead were told.
-func (w *Workspace) Read() (files, noted []*File, suspected []string) {
+// Offered runs a load, which returns the files that it has read only so that a template could ask for them.
+func (w *Workspace) Offered(load func() []*File) {
+	w.mutex.Lock()
+	before := maps.Clone(w.watched)
+	w.mutex.Unlock()
+	offered := load()
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return slices.Collect(maps.Keys(w.watched)), slices.Clone(w.noted), slices.Clone(w.suspected)
+	for _, file := range offered {
+		if w.watched[file] {
+			w.watched[file] = before[file]
+		}
+	}
+}
+
+// Reading is what some work took from a Watched workspace.
+type Reading struct {
+	// Files were read, and Offered only offered. They are in no order.
+	Files, Offered []*File
+	// Noted and Suspected are what Note and MayRead were told.
+	Noted     []*File
+	Suspected []string
+}
+
+// Reading returns it as it is so far.
+func (w *Workspace) Reading() Reading {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	reading := Reading{Noted: slices.Clone(w.noted), Suspected: slices.Clone(w.suspected)}
+	for file, isRead := range w.watched {
+		if isRead {
+			reading.Files = append(reading.Files, file)
+		} else {
+			reading.Offered = append(reading.Offered, file)
+		}
+	}
+	return reading
 }
 
 // Matches reports whether each file that was read through a Watched workspace is the same in this one. If this one is

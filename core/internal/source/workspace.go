@@ -28,7 +28,7 @@ type Workspace struct {
 	failed  map[string]error
 	// stale holds what was read before the last Revert.
 	stale map[string]*File
-	// watched holds the files that a Watched workspace has given out.
+	// watched holds the files that a Watched workspace has given out. Those that are false were only Offered.
 	watched map[*File]bool
 	// noted and suspected hold what Note and MayRead were told.
 	noted     []*File

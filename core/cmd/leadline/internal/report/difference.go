@@ -38,11 +38,11 @@ func (p *Printer) Difference(difference *core.Difference) {
 		}
 	}
 	for _, one := range difference.Unrendered {
-		p.line(p.paint(yellow.bold(), "? "+Harmless(one.Deployment)))
-		p.sentence("    ", 4, "    ", withAdvice("Its inputs have changed, but "+one.Why+".", one.Needs))
 		for _, name := range one.Files {
-			p.line("    ", p.paint(cyan, fileName(name)))
+			p.line(p.paint(yellow.bold(), "? "+fileName(name)))
 		}
+		p.line("  ", p.paint(faint, "in "+some(one.Deployments, 4, Harmless)))
+		p.sentence("    ", 4, "    ", "The effect is not known: "+one.Why+".")
 		p.line()
 	}
 	p.Findings(difference.Findings)
@@ -66,8 +66,12 @@ func Tally(difference *core.Difference) string {
 	default:
 		sentences = append(sentences, "No differences.")
 	}
-	if number := len(difference.Unrendered); number > 0 {
-		sentences = append(sentences, count(number, "deployment has", "deployments have")+" changed inputs whose effect is not known.")
+	unknown := 0
+	for _, one := range difference.Unrendered {
+		unknown += len(one.Deployments)
+	}
+	if unknown > 0 {
+		sentences = append(sentences, count(unknown, "deployment has", "deployments have")+" changed inputs whose effect is not known.")
 	}
 	if difference.Unchanged > 0 {
 		sentences = append(sentences, count(difference.Unchanged, "deployment has", "deployments have")+" the same inputs as before.")

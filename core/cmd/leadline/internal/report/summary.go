@@ -38,7 +38,13 @@ func (p *Printer) summary(report *core.Report) {
 func (p *Printer) verdict(report *core.Report) string {
 	parts := p.tally(report.Findings)
 	if !slices.ContainsFunc(report.Findings, func(f core.Finding) bool { return f.Severity != "info" }) {
-		parts = slices.Insert(parts, 0, p.paint(green.bold(), "No problems found"))
+		parts = slices.Insert(parts, 0, p.paint(green.bold(), map[bool]string{false: "No problems found", true: "No new problems found"}[report.Base != nil]))
+	}
+	if base := report.Base; base != nil && base.Old > 0 {
+		parts = append(parts, count(base.Old, "older finding", "older findings")+" left out")
+	}
+	if base := report.Base; base != nil && base.Unchanged > 0 {
+		parts = append(parts, count(base.Unchanged, "deployment", "deployments")+" unchanged")
 	}
 	if number := len(report.Unchecked); number > 0 {
 		parts = append(parts, count(number, "thing", "things")+" not checked")

@@ -20,6 +20,7 @@ type question struct {
 	parts    []Part
 	route    string
 	suspects []*hunk
+	answer   *hunk
 }
 
 // search takes hunks back from the later state and sees which changes go, or puts them into the earlier and sees which come.
@@ -36,39 +37,71 @@ type search struct {
 func (p *Pair) findCauses(d *Difference) {
 	s := &search{Pair: p, Difference: d, hunks: map[string][]*hunk{}}
 	d.causes = map[Part]Cause{}
-	var open []*question
-	var all []*hunk
-	asked, suspects, met := map[string]*question{}, map[string][]*hunk{}, map[*hunk]bool{}
-	for _, part := range d.parts() {
-		route := d.Changes[part.Change].Object().From
+	questions := s.questions()
+	if s.answer(questions); s.isCut {
+		d.Skip("Which lines cause some of the changes", "the search for them has met its limit")
+	}
+	// A hunk behind several changes may have a line for each.
+	behind := map[*hunk][]*question{}
+	for _, q := range questions {
+		behind[q.answer] = append(behind[q.answer], q)
+	}
+	var finer []*question
+	for _, q := range questions {
+		if sharing := behind[q.answer]; q.answer != nil && len(sharing) > 1 && sharing[0] == q {
+			if pieces := q.answer.pieces(); len(pieces) > 1 {
+				for _, one := range sharing {
+					finer = append(finer, &question{parts: one.parts, route: one.route, suspects: pieces})
+				}
+			}
+		}
+	}
+	s.answer(finer)
+	for _, q := range slices.Concat(questions, finer) {
+		for _, part := range q.parts {
+			if q.answer != nil {
+				d.causes[part] = q.answer.cause()
+			}
+		}
+	}
+}
+
+func (s *search) questions() (all []*question) {
+	asked, suspects := map[string]*question{}, map[string][]*hunk{}
+	for _, part := range s.parts() {
+		route := s.Changes[part.Change].Object().From
 		if _, known := suspects[route]; !known {
 			suspects[route] = s.suspectsAt(route)
 		}
-		own := suspects[route]
-		if len(own) == 1 {
-			d.causes[part] = own[0].cause()
-			continue
-		}
-		key := fmt.Sprintf("%s %v", d.signature(part), own)
+		key := fmt.Sprint(s.signature(part), suspects[route])
 		if asked[key] == nil {
-			asked[key] = &question{route: route, suspects: own}
-			open = append(open, asked[key])
+			asked[key] = &question{route: route, suspects: suspects[route]}
+			all = append(all, asked[key])
 		}
 		asked[key].parts = append(asked[key].parts, part)
-		for _, one := range own {
+	}
+	return all
+}
+
+func (s *search) answer(questions []*question) {
+	var all []*hunk
+	met := map[*hunk]bool{}
+	for _, q := range questions {
+		if len(q.suspects) == 1 {
+			q.answer = q.suspects[0]
+			continue
+		}
+		for _, one := range q.suspects {
 			if !met[one] {
 				met[one], all = true, append(all, one)
 			}
 		}
 	}
 	// One line removes an object, where it may take several files to bring it back.
-	s.from = p.After
-	s.halve(all, slices.DeleteFunc(slices.Clone(open), func(q *question) bool { return d.Changes[q.parts[0].Change].Kind == objdiff.Removed }))
-	if s.from = p.Before; !p.isNew {
-		s.halve(all, open)
-	}
-	if s.isCut {
-		d.Skip("Which lines cause some of the changes", "the search for them has met its limit")
+	s.from = s.After
+	s.halve(all, slices.DeleteFunc(slices.Clone(questions), func(q *question) bool { return s.Changes[q.parts[0].Change].Kind == objdiff.Removed }))
+	if s.from = s.Before; !s.isNew {
+		s.halve(all, questions)
 	}
 }
 
@@ -105,8 +138,7 @@ func (s *search) suspectsAt(route string) (suspects []*hunk) {
 func (s *search) halve(hunks []*hunk, questions []*question) {
 	for _, half := range [][]*hunk{hunks[:len(hunks)/2], hunks[len(hunks)/2:]} {
 		open := slices.DeleteFunc(slices.Clone(questions), func(q *question) bool {
-			_, isAnswered := s.causes[q.parts[0]]
-			return isAnswered || !slices.ContainsFunc(q.suspects, func(one *hunk) bool { return slices.Contains(half, one) })
+			return q.answer != nil || !slices.ContainsFunc(q.suspects, func(one *hunk) bool { return slices.Contains(half, one) })
 		})
 		if len(open) == 0 {
 			continue
@@ -121,9 +153,7 @@ func (s *search) halve(hunks []*hunk, questions []*question) {
 			continue
 		}
 		for _, q := range gone {
-			for _, part := range q.parts {
-				s.causes[part] = half[0].cause()
-			}
+			q.answer = half[0]
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -32,13 +33,24 @@ func (h *hunk) cause() Cause {
 	if h.isWhole {
 		return Cause{at.File.Line(1), isRemoved}
 	}
-	// A comment above a new block is not what causes anything.
-	for number := at.Line(); number <= at.File.Lines() && at.File.Line(number).Start < at.End; number++ {
-		if line := at.File.Line(number).Trimmed(); line.Text() != "" && !strings.HasPrefix(line.Text(), "#") {
-			return Cause{line, isRemoved}
-		}
+	if lines := slices.DeleteFunc(linesOf(at), isRemark); len(lines) > 0 {
+		at = lines[0].Through(lines[len(lines)-1])
 	}
-	return Cause{at.File.Line(at.Line()).Trimmed(), isRemoved}
+	return Cause{at.Trimmed(), isRemoved}
+}
+
+// linesOf gives whole lines, each with its end.
+func linesOf(at source.Span) (lines []source.Span) {
+	start := at.Start
+	for line := range strings.Lines(at.Text()) {
+		lines, start = append(lines, at.File.Span(start, start+len(line))), start+len(line)
+	}
+	return lines
+}
+
+func isRemark(line source.Span) bool {
+	text := strings.TrimSpace(line.Text())
+	return text == "" || text[0] == '#'
 }
 
 func (p *Pair) hunksOf(name string) (hunks []*hunk) {
@@ -53,39 +65,64 @@ func (p *Pair) hunksOf(name string) (hunks []*hunk) {
 		}
 		return []*hunk{whole}
 	}
-	var joined []udiff.Edit
-	for _, edit := range udiff.Lines(before.Text(), after.Text()) {
-		if last := len(joined) - 1; last >= 0 && joined[last].End == edit.Start {
-			joined[last].End, joined[last].New = edit.End, joined[last].New+edit.New
-		} else {
-			joined = append(joined, edit)
-		}
-	}
 	growth := 0
-	for _, edit := range joined {
-		old, now := before.Span(edit.Start, edit.End), after.Span(edit.Start+growth, edit.Start+growth+len(edit.New))
-		growth += len(edit.New) - len(old.Text())
-		// Lines that are changed side by side are as many causes.
-		for isPaired := slices.Equal(keysOf(old), keysOf(now)); isPaired && strings.Count(old.Text(), "\n") > 1; {
-			was, is := firstLine(old), firstLine(now)
-			hunks, old.Start, now.Start = append(hunks, &hunk{name: name, before: was, after: is}), was.End, is.End
+	for _, edit := range udiff.Lines(before.Text(), after.Text()) {
+		one := &hunk{name: name, before: before.Span(edit.Start, edit.End), after: after.Span(edit.Start+growth, edit.Start+growth+len(edit.New))}
+		growth += len(edit.New) - (edit.End - edit.Start)
+		if last := len(hunks) - 1; last >= 0 && hunks[last].before.End == edit.Start {
+			hunks[last].before.End, hunks[last].after.End = one.before.End, one.after.End
+		} else {
+			hunks = append(hunks, one)
 		}
-		hunks = append(hunks, &hunk{name: name, before: old, after: now})
 	}
 	return hunks
 }
 
-// keysOf gives each line up to its colon.
-func keysOf(lines source.Span) (keys []string) {
-	for line := range strings.SplitSeq(lines.Text(), "\n") {
-		key, _, _ := strings.Cut(line, ":")
-		keys = append(keys, key)
+// pieces parts a hunk into the settings that stand side by side in it. One that keeps its key is one piece.
+func (h *hunk) pieces() (pieces []*hunk) {
+	if h.isWhole {
+		return nil
 	}
-	return keys
+	olds, news := settingsIn(h.before), settingsIn(h.after)
+	before, after := h.before.File.Span(h.before.Start, h.before.Start), h.after.File.Span(h.after.Start, h.after.Start)
+	for len(olds)+len(news) > 0 {
+		before.Start, after.Start = before.End, after.End
+		kept := -1
+		if len(olds) > 0 {
+			kept = slices.IndexFunc(news, func(other source.Span) bool { return keyOf(other) == keyOf(olds[0]) })
+		}
+		if len(olds) > 0 && kept <= 0 {
+			before.End, olds = olds[0].End, olds[1:]
+			if kept == 0 {
+				after.End, news = news[0].End, news[1:]
+			}
+		} else {
+			after.End, news = news[0].End, news[1:]
+		}
+		pieces = append(pieces, &hunk{name: h.name, before: before, after: after})
+	}
+	return pieces
 }
 
-func firstLine(lines source.Span) source.Span {
-	return lines.File.Span(lines.Start, lines.Start+strings.IndexByte(lines.Text(), '\n')+1)
+// settingsIn starts a new one at each line that is indented no further than the first of the one before.
+func settingsIn(at source.Span) (settings []source.Span) {
+	depth := math.MaxInt
+	for _, line := range linesOf(at) {
+		switch own := line.Trimmed().Indent(); {
+		case !isRemark(line) && own <= depth:
+			settings, depth = append(settings, line), own
+		case len(settings) == 0:
+			settings = append(settings, line)
+		default:
+			settings[len(settings)-1].End = line.End
+		}
+	}
+	return settings
+}
+
+func keyOf(setting source.Span) string {
+	key, _, _ := strings.Cut(setting.Text(), ":")
+	return key
 }
 
 // with returns a state's session in which some hunks are as in the other state.

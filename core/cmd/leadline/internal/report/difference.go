@@ -118,10 +118,22 @@ func whereIs(object core.ObjectChange) string {
 	return strings.Join(where, ", ")
 }
 
+// linesOf gives what follows a cause's file, as in ":3-5 (removed)".
+func linesOf(cause core.Cause) string {
+	lines := fmt.Sprintf(":%d", cause.Line)
+	if cause.EndLine > cause.Line {
+		lines += fmt.Sprintf("-%d", cause.EndLine)
+	}
+	if cause.Removed {
+		lines += " (removed)"
+	}
+	return lines
+}
+
 func (p *Printer) causes(causes []core.Cause) {
 	var places []string
 	for _, cause := range causes {
-		places = append(places, fmt.Sprintf("%s:%d%s", fileName(cause.File), cause.Line, map[bool]string{true: " (removed)"}[cause.Removed]))
+		places = append(places, fileName(cause.File)+linesOf(cause))
 	}
 	if len(places) > 0 {
 		p.line("      ", p.paint(faint, "from "+some(places, 4, Harmless)))

@@ -33,6 +33,8 @@ type suite struct {
 
 var suites = []suite{
 	{"objects", 97, (*comparison).tryObjects},
+	{"custom", 98, (*comparison).tryCustom},
+	{"transitions", 98, (*comparison).tryTransitions},
 }
 
 func main() {

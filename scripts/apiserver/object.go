@@ -1,6 +1,7 @@
 package main
 
 import (
+	"embed"
 	"fmt"
 	"io/fs"
 	"os"
@@ -29,11 +30,18 @@ func (o object) defines(other object) bool {
 
 // readObjects reads the objects in some files, or our own if there are none.
 func readObjects(names []string) ([]object, error) {
-	read := os.ReadFile
 	if len(names) == 0 {
-		names, _ = fs.Glob(ownObjects, "objects/*.yaml")
-		read = ownObjects.ReadFile
+		return readEmbedded(ownObjects)
 	}
+	return readEach(names, os.ReadFile)
+}
+
+func readEmbedded(files embed.FS) ([]object, error) {
+	names, _ := fs.Glob(files, "*/*.yaml") // the pattern is valid
+	return readEach(names, files.ReadFile)
+}
+
+func readEach(names []string, read func(name string) ([]byte, error)) ([]object, error) {
 	separator := regexp.MustCompile(`(?m)^---.*$`)
 	var objects []object
 	for _, name := range names {

@@ -145,6 +145,8 @@ func (m mapping) Equal(other ref.Val) ref.Val {
 			counterpart, _ = theirs.Find(types.String(child.step.(string)))
 		} else if entry := same.get(child.step.(string)); entry != nil {
 			counterpart = m.reader.NativeToValue(entry)
+		} else if m.as.Form == schema.Object && m.as.Field(child.step.(string)) == nil {
+			continue // the server compares an unknown field only if both have it
 		}
 		if counterpart == nil || types.Equal(m.reader.NativeToValue(child), counterpart) != types.True {
 			return types.False

@@ -29,7 +29,9 @@ func HasFormat(text, format string) bool {
 	case "email":
 		return strings.Contains(text, "@")
 	case "hostname":
-		return text != "" && !strings.ContainsAny(text, " _/:*@,") && !strings.Contains("."+text+".", "..") && text[0] != '-'
+		dot := strings.LastIndexByte(text, '.')
+		return !strings.ContainsAny(text, " _/:*@,") && !strings.Contains("."+text+".", "..") && text[0] != '-' &&
+			(dot < 0 || !strings.ContainsAny(text[dot:], "-0123456789"))
 	case "uri":
 		_, err = url.ParseRequestURI(text)
 	case "ipv4":

@@ -3,6 +3,7 @@ package library
 import (
 	"net/url"
 	"regexp"
+	"strings"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
@@ -60,7 +61,7 @@ func urls() []cel.EnvOption {
 func versions() []cel.EnvOption {
 	version := newClass("Semver", semver.Version.Compare)
 	parse := func(args ...ref.Val) (semver.Version, error) {
-		if len(args) > 1 && args[1] == types.True {
+		if len(args) > 1 && args[1] == types.True && !strings.Contains(text(args[0]), " ") {
 			return semver.ParseTolerant(text(args[0]))
 		}
 		return semver.Parse(text(args[0]))

@@ -149,7 +149,7 @@ const (
 
 func (e evidence) scalar(handedOn bool) kind {
 	isText := handedOn || e.Is(static.Encoded)
-	if e.Is(static.Typed) || isText && (len(e.fields) == 0 || !every(e.fields, isScalar)) {
+	if e.Is(static.Typed) || isText && (len(e.fields) == 0 || len(e.scalars) == 0 || !every(e.fields, isScalar)) {
 		return anything
 	}
 	for _, read := range e.Readings() {

@@ -40,6 +40,12 @@ type level struct {
 	onNewLine          bool
 }
 
+// take notes what follows the key or the dash on its line.
+func (l *level) take(value string) {
+	l.isText = blockHeader().MatchString(value)
+	l.isScalar = value != "" && !l.isText && !strings.ContainsAny(value[:1], hole+"#&")
+}
+
 // layOut says where the data that some steps print stands in their text.
 func layOut(t *tracer, steps []*static.Step) (placed []flow) {
 	p := &page{tracer: t, placed: &placed}
@@ -132,7 +138,8 @@ func (p *page) endLine() {
 		width, _ := indentation(holes[0].Statement.Value)
 		line, column = strings.Repeat(" ", width)+line, column+width
 	}
-	for rest == "-" || strings.HasPrefix(rest, "- ") {
+	isItem := false
+	for ; rest == "-" || strings.HasPrefix(rest, "- "); isItem = true {
 		if p.open = p.within(column, true); len(p.open) > 0 {
 			p.open[len(p.open)-1].isFilled = true
 		}
@@ -146,6 +153,8 @@ func (p *page) endLine() {
 		p.placeScalars(holes[:inKey], match[1], true)
 		holes, rest = holes[inKey:], rest[len(match[0]):]
 		p.enter(strings.Trim(match[1], `"'`), rest, column, holes)
+	} else if isItem {
+		p.open[len(p.open)-1].take(rest)
 	}
 	rest, _, _ = strings.Cut(rest, " #")
 	p.placeScalars(holes[:strings.Count(rest, hole)], strings.TrimSpace(rest), false)
@@ -189,8 +198,8 @@ func (p *page) within(column int, mayBeItem bool) []level {
 }
 
 func (p *page) enter(key, value string, column int, holes []*static.Step) {
-	made := level{step: keyStep(key), column: column, takesItems: value == "", isText: blockHeader().MatchString(value), onNewLine: p.onNewLine}
-	made.isScalar = value != "" && !made.isText && !strings.ContainsAny(value[:1], hole+"#&")
+	made := level{step: keyStep(key), column: column, takesItems: value == "", onNewLine: p.onNewLine}
+	made.take(value)
 	value = strings.Trim(value, `"'`)
 	last := len(p.open) - 1
 	switch {

@@ -45,6 +45,7 @@ spec:
   - name: main
     args:
     - --port={{ .Values.port }}
+      {{- toYaml .Values.overIndented | nindent 6 }}
     env:
     - name: LEVEL
       value: {{ .Values.level | default "info" }}
@@ -72,6 +73,7 @@ spec:
 		"labels[*]":            {"is Pod metadata.labels[*] (string)"},
 		"tolerations":          {"is Pod spec.tolerations (list of Toleration)"},
 		"underIndented":        {"is Pod spec.nodeSelector (map of string)"},
+		"overIndented":         {"is Pod spec.containers[*].args (list of string) main"},
 		"port":                 {"in Pod spec.containers[*].args[*] (string) --port=", "in Widget spec.config (<nil>) server.port"},
 		"level":                {"is Pod spec.containers[*].env[*].value (string) LEVEL"},
 		"resources":            {"is Pod spec.containers[*].resources (ResourceRequirements) main"},

@@ -22,6 +22,9 @@ type Use struct {
 	// top is set for a chart's whole values, and blanket below a computed key of those.
 	top, blanket bool
 	depth        int
+	// parent holds this use under name, or as its any.
+	parent *Use
+	name   string
 }
 
 // How is a set of ways in which data is used.
@@ -77,7 +80,7 @@ func (u *Use) key(name string) *Use {
 		if u.keys == nil {
 			u.keys = map[string]*Use{}
 		}
-		u.keys[name] = &Use{blanket: u.blanket, depth: u.depth + 1}
+		u.keys[name] = &Use{blanket: u.blanket, depth: u.depth + 1, parent: u, name: name}
 	}
 	return u.keys[name]
 }
@@ -88,7 +91,7 @@ func (u *Use) anyKey() *Use {
 		return u
 	}
 	if u.any == nil {
-		u.any = &Use{blanket: u.blanket || u.top, depth: u.depth + 1}
+		u.any = &Use{blanket: u.blanket || u.top, depth: u.depth + 1, parent: u}
 	}
 	return u.any
 }
@@ -123,12 +126,33 @@ func (c Cursor) with(uses []*Use) Cursor {
 		if use == nil || slices.Contains(c.uses, use) {
 			continue
 		}
-		c.uses, uses = append(c.uses, use), append(uses, use.mirrors...)
-		if vague := use.top || use.blanket; use.how&Whole != 0 {
-			c.whole, c.blanket = c.whole || !vague, c.blanket || vague
+		c.uses = append(c.uses, use)
+		c.enter(use)
+		for _, mirror := range use.mirrors {
+			uses = append(uses, c.arrive(mirror)...)
 		}
 	}
 	return c
+}
+
+func (c *Cursor) enter(use *Use) {
+	if vague := use.top || use.blanket; use.how&Whole != 0 {
+		c.whole, c.blanket = c.whole || !vague, c.blanket || vague
+	}
+}
+
+// arrive returns the uses that apply where data was copied to: a map there may be ranged over, or handed on whole.
+func (c *Cursor) arrive(target *Use) (uses []*Use) {
+	if target.parent == nil {
+		return []*Use{target}
+	}
+	for _, holder := range c.arrive(target.parent) {
+		if holder != nil {
+			c.enter(holder)
+			uses = append(uses, holder.any, holder.keys[target.name])
+		}
+	}
+	return uses
 }
 
 // At moves down a path.

@@ -16,16 +16,21 @@ const (
 	DeletePolicyKey = "argocd.argoproj.io/hook-delete-policy"
 	WaveKey         = "argocd.argoproj.io/sync-wave"
 	SyncOptionsKey  = "argocd.argoproj.io/sync-options"
+	CompareKey      = "argocd.argoproj.io/compare-options"
+	RefreshPathsKey = "argocd.argoproj.io/manifest-generate-paths"
 )
 
 // AnnotationKeys lists them.
-var AnnotationKeys = []string{HookKey, DeletePolicyKey, WaveKey, SyncOptionsKey}
+var AnnotationKeys = []string{HookKey, DeletePolicyKey, WaveKey, SyncOptionsKey, CompareKey, RefreshPathsKey}
 
 var (
 	hooks          = []string{"PreSync", "Sync", "PostSync", "SyncFail", "PreDelete", "PostDelete", "Skip"}
 	deletePolicies = []string{"BeforeHookCreation", "HookSucceeded", "HookFailed"}
-	onOrOff        = []string{"true", "false"}
-	syncOptions    = map[string][]string{
+	compareOptions = []string{"IgnoreExtraneous", "ServerSideDiff=true", "ServerSideDiff=false", "IncludeMutationWebhook=true", "IncludeMutationWebhook=false"}
+	// wholeOptions are read only from an Application's syncOptions.
+	wholeOptions = []string{"ApplyOutOfSyncOnly", "CreateNamespace", "FailOnSharedResource", "PrunePropagationPolicy", "RespectIgnoreDifferences"}
+	onOrOff      = []string{"true", "false"}
+	syncOptions  = map[string][]string{
 		"ApplyOutOfSyncOnly": onOrOff, "ClientSideApplyMigration": onOrOff, "CreateNamespace": onOrOff, "FailOnSharedResource": onOrOff,
 		"Force": onOrOff, "PruneLast": onOrOff, "Replace": onOrOff, "RespectIgnoreDifferences": onOrOff, "ServerSideApply": onOrOff,
 		"SkipDryRunOnMissingResource": onOrOff, "Validate": onOrOff, "Delete": {"true", "false", "confirm"},
@@ -60,7 +65,29 @@ func (r Release) ReadOption(option string) *Misreading {
 	if later := r.Lacks(Feature("syncOptions: " + name)); later != "" {
 		return &Misreading{Message: "This Argo CD ignores " + finding.Code(name) + " among an Application's sync options." + later}
 	}
+	if option == "Force=true" {
+		return &Misreading{Message: "Argo CD ignores `Force=true` here. It reads it only from an object's annotation `" + SyncOptionsKey + "`."}
+	}
 	return readOption(option)
+}
+
+// readOwnOption checks an item of an object's annotation.
+func readOwnOption(option string) *Misreading {
+	if name, value, _ := strings.Cut(option, "="); slices.Contains(wholeOptions, name) && value != "false" {
+		return &Misreading{Message: "Argo CD ignores " + finding.Code(option) + " in an annotation. It reads it only from an Application's `syncPolicy.syncOptions`."}
+	}
+	return readOption(option)
+}
+
+func readCompareOption(option string, ofApplication bool) *Misreading {
+	name, _, _ := strings.Cut(option, "=")
+	switch {
+	case syncOptions[name] != nil:
+		return &Misreading{Message: finding.Code(option) + " is a sync option, which Argo CD ignores among the compare options."}
+	case !ofApplication && slices.Contains(compareOptions[1:], option):
+		return &Misreading{Message: "Argo CD ignores " + finding.Code(option) + " here. It reads it only from the annotation of an Application."}
+	}
+	return readWord(option, compareOptions, "compare option", "ignores it")
 }
 
 // readOption leaves alone a name that is like none that it knows, since a later release may have that.
@@ -68,6 +95,9 @@ func readOption(option string) *Misreading {
 	name, value, _ := strings.Cut(strings.Replace(option, ":", "=", 1), "=")
 	name, value = strings.TrimSpace(name), strings.Trim(value, ` "'`)
 	written := name + "=" + value
+	if slices.Contains(compareOptions, option) {
+		return &Misreading{Message: "Argo CD ignores " + finding.Code(option) + " among the sync options. It belongs in the annotation `" + CompareKey + "`."}
+	}
 	if syncOptions[name] == nil {
 		name = finding.Nearest(name, SyncOptions())
 	}
@@ -88,7 +118,10 @@ func readOption(option string) *Misreading {
 }
 
 // ReadAnnotation checks the value of one of AnnotationKeys. Meant is the whole value, with its first mistake mended.
-func (r Release) ReadAnnotation(key, value string) *Misreading {
+func (r Release) ReadAnnotation(key, value string, ofApplication bool) *Misreading {
+	if key == RefreshPathsKey {
+		return nil
+	}
 	if key == WaveKey {
 		return readWave(value)
 	}
@@ -97,7 +130,9 @@ func (r Release) ReadAnnotation(key, value string) *Misreading {
 		var found *Misreading
 		switch key {
 		case SyncOptionsKey:
-			found = readOption(item)
+			found = readOwnOption(item)
+		case CompareKey:
+			found = readCompareOption(item, ofApplication)
 		case DeletePolicyKey:
 			found = readWord(item, deletePolicies, "delete policy", "ignores it")
 		default:

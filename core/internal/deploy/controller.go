@@ -23,8 +23,8 @@ type Controller interface {
 	// Validate refuses a request whose settings for the controller cannot be used, such as an unknown version.
 	Validate(request Request) error
 	// Review finds the mistakes that show only among all the resources of a request, such as two of one name.
-	// Those of different groups never meet. The documents are all that the request deploys.
-	Review(groups [][]Resource, documents []string) []*finding.Finding
+	// Deployments of different groups never meet.
+	Review(session *Session, groups [][]*Deployment) []*finding.Finding
 }
 
 // Arranger is a Controller that must know all that it deploys before the walk starts, because its resources refer to

@@ -197,7 +197,8 @@ func WantsValues(found *finding.Finding, own string) bool {
 		return !isTemplate || strings.Contains(cause.File.Line(cause.Line()).Text(), "{{")
 	case finding.ValuesMissing, finding.ValuesRefused, finding.ValuesSchema, finding.ValuesType, finding.ValuesNull, finding.NilAccess,
 		finding.TemplateError, finding.UnquotedOutput, finding.RawOutput, finding.BrokenOutput, finding.KubeRequired, finding.KubeConflict,
-		finding.KubeReference, finding.UnmatchedPort, finding.UnmatchedSelector, finding.DuplicateObject:
+		finding.KubeReference, finding.UnmatchedPort, finding.UnmatchedSelector, finding.UnmatchedReference, finding.InstallOrder,
+		finding.DuplicateObject:
 		return true
 	}
 	return false

@@ -65,7 +65,7 @@ func (w *Walk) Run(session *Session, targets []Target) *Result {
 			used.add(top, printers)
 		}
 	}
-	w.review(result)
+	w.review(session, result)
 	return result
 }
 
@@ -96,26 +96,22 @@ func nested(tops []*Deployment) map[string]bool {
 }
 
 // review looks at the resources together. Those of two environments of a chart never meet.
-func (w *Walk) review(result *Result) {
-	groups := [][]Resource{nil}
-	var documents []string
+func (w *Walk) review(session *Session, result *Result) {
+	groups := [][]*Deployment{nil}
 	for _, top := range result.Targets {
 		at := 0
 		if top.Target.Variant != "" {
 			at, groups = len(groups), append(groups, nil)
 		}
 		for one := range top.Each() {
-			documents = append(documents, one.Documents...)
-			if result.Crash = cmp.Or(result.Crash, one.crash); one.Resource != nil && (!one.Aside || one.Spared) {
-				groups[at] = append(groups[at], one.Resource)
-			}
+			result.Crash, groups[at] = cmp.Or(result.Crash, one.crash), append(groups[at], one)
 		}
 	}
 	if w.Validate == nil {
 		return
 	}
 	for _, controller := range w.Controllers {
-		result.Add(controller.Review(groups, documents)...)
+		result.Add(controller.Review(session, groups)...)
 	}
 	result.Findings = oneForEachKey(withoutSharedSettings(result))
 	excuseHabits(result.Findings)

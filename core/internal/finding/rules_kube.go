@@ -14,6 +14,6 @@ var (
 	KubeDisabledAPI   = rule("kube-disabled-api", Warning, "An alpha or beta API is served only by a cluster that switches it on.")
 	KubeDeprecatedAPI = rule("kube-deprecated-api", Info, "An API version still works, but is due for removal.")
 	DuplicateObject   = rule("duplicate-object", Warning, "Two documents describe the same object.")
-	UnmatchedSelector = rule("unmatched-selector", Warning, "A Service does not select the pods of the workload that it is named after.")
+	UnmatchedSelector = rule("unmatched-selector", Warning, "A Service does not select the pods of the workload that it is meant for.")
 	UnmatchedPort     = rule("unmatched-port", Warning, "A Service or an Ingress names a port that its target does not have.")
 )

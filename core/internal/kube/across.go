@@ -2,8 +2,8 @@ package kube
 
 import (
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube/object"
@@ -22,19 +22,12 @@ type identity struct {
 	namespace, name string
 }
 
-type podLabel struct{ namespace, key, value string }
-
-// across finds the mistakes that show only between objects.
+// across finds the mistakes that show only between objects, and those that the API server lets pass.
 func (r *inspection) across(objects []placed) (symptoms []*Symptom) {
-	known, pods := map[identity]placed{}, map[podLabel][]placed{}
+	all, known := newRelease(r, objects), map[identity]placed{}
 	for _, o := range objects {
-		for key, value := range o.labels {
-			if label := (podLabel{o.home, key, value}); o.groupKind != serviceKind {
-				pods[label] = append(pods[label], o)
-			}
-		}
 		// Hooks come and go, so two of them may share a name.
-		if o.name == "" || o.hook {
+		if o.name == "" || o.isHook() {
 			continue
 		}
 		id := identity{o.groupKind, o.home, o.name}
@@ -42,26 +35,34 @@ func (r *inspection) across(objects []placed) (symptoms []*Symptom) {
 			id.namespace = ""
 		}
 		if first, repeated := known[id]; repeated {
-			name := source.Path{"metadata", "name"}
-			symptom := r.symptom(o, object.DuplicateObject, name,
-				"%s is described twice, so one replaces the other or fails to install. Keep one, or give them different names.", o.title)
-			symptom.Related = []*source.Node{r.node(first, name)}
-			symptoms = append(symptoms, symptom)
+			symptoms = append(symptoms, r.between(o, first, object.DuplicateObject, namePath,
+				"%s is described twice, so one replaces the other or fails to install. Keep one, or give them different names.", o.title))
 		}
 		known[id] = o
 	}
 	for _, o := range objects {
-		if o.groupKind == serviceKind && !o.faulty && len(selectedBy(o, pods)) == 0 {
-			symptoms = append(symptoms, r.missedNamesake(o, known)...)
+		if o.faulty {
+			continue
+		}
+		for _, one := range o.slips {
+			symptoms = append(symptoms, r.placeSlip(o, one))
+		}
+		symptoms = append(symptoms, all.unmatchedUses(o)...)
+		symptoms = append(symptoms, all.outOfOrder(o)...)
+		var selected []placed
+		if o.groupKind == serviceKind {
+			if selected = selectedBy(o, all.pods); len(selected) == 0 {
+				symptoms = append(symptoms, all.missedPods(o)...)
+			}
 		}
 		for _, wanted := range o.needs {
-			var targets []placed
-			if o.groupKind == serviceKind {
-				targets = selectedBy(o, pods)
-			} else if service := known[identity{serviceKind, o.home, wanted.service}]; service.summary != nil && len(service.offers) > 0 {
+			targets := selected
+			if service := known[identity{serviceKind, o.home, wanted.service}]; service.summary != nil && len(service.offers) > 0 {
 				targets = []placed{service}
+			} else if service.summary == nil && wanted.service != "" {
+				symptoms = append(symptoms, all.misnamedService(o, wanted)...)
 			}
-			if !o.faulty && len(targets) > 0 && !slices.ContainsFunc(targets, wanted.mayBeMetBy) {
+			if len(targets) > 0 && !slices.ContainsFunc(targets, wanted.mayBeMetBy) {
 				symptoms = append(symptoms, r.unmatched(o, wanted, targets[0]))
 			}
 		}
@@ -69,26 +70,31 @@ func (r *inspection) across(objects []placed) (symptoms []*Symptom) {
 	return symptoms
 }
 
-// missedNamesake finds the one label by which a Service misses the workload of its name. Any other Service that selects
-// nothing here may be for pods that something else makes.
-func (r *inspection) missedNamesake(service placed, known map[identity]placed) []*Symptom {
-	for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet"} {
-		workload := known[identity{groupKind{"apps", kind}, service.home, service.name}]
-		if workload.summary == nil || workload.faulty {
+var namePath = source.Path{"metadata", "name"}
+
+func (r *inspection) placeSlip(o placed, one slip) *Symptom {
+	symptom := one.Symptom
+	symptom.Document, symptom.Object, symptom.Severity = o.document, o.kind+"/"+o.name, symptom.Rule.Severity
+	symptom.Path, symptom.Node = o.prefix.With(one.Path...), r.node(o, one.Path)
+	if one.MoveTo != nil {
+		symptom.MoveTo = o.prefix.With(one.MoveTo...)
+	}
+	for _, path := range one.related {
+		symptom.Related = append(symptom.Related, r.node(o, path))
+	}
+	return &symptom
+}
+
+// misnamedService finds an Ingress's backend that is not here, beside a Service of a like name that nothing leads to.
+func (r *release) misnamedService(o placed, wanted need) []*Symptom {
+	for _, twin := range r.search() {
+		if twin.groupKind != serviceKind || twin.home != o.home || r.used[reference{twin.kind, twin.name}] || r.hasOperands || !wanted.mayBeMetBy(twin) {
 			continue
 		}
-		missed := slices.DeleteFunc(slices.Collect(maps.Keys(service.labels)), func(key string) bool { return workload.labels[key] == service.labels[key] })
-		// A label that the pods lack altogether may be one that they get at run time, as a leader does.
-		if len(missed) != 1 || workload.labels[missed[0]] == "" {
-			continue
+		// A chart's names are often the release's and its own, joined.
+		if finding.IsTypo(wanted.service, twin.name) || strings.HasPrefix(twin.name, wanted.service+"-") || strings.HasSuffix(twin.name, "-"+wanted.service) {
+			return r.misnamed(o, reference{twin.kind, wanted.service}, wanted.path.Parent().Parent().With("name"), twin)
 		}
-		key := missed[0]
-		symptom := r.symptom(service, object.UnmatchedSelector, source.Path{"spec", "selector", key},
-			"%s selects pods whose %s is %s, but those of %s have %s, so no traffic reaches them.",
-			service.title, finding.Code(key), finding.Code(service.labels[key]), workload.title, finding.Code(workload.labels[key]))
-		symptom.Related = []*source.Node{r.node(workload, source.Path{"spec", "template", "metadata", "labels", key})}
-		symptom.Replace = workload.labels[key]
-		return []*Symptom{symptom}
 	}
 	return nil
 }
@@ -129,9 +135,8 @@ func (p port) label(byName bool) string {
 
 func (r *inspection) unmatched(o placed, wanted need, target placed) *Symptom {
 	byName := wanted.name != ""
-	symptom := r.symptom(o, object.UnmatchedPort, wanted.path, "%s sends traffic to port %s, which %s does not have, so none arrives.",
+	symptom := r.between(o, target, object.UnmatchedPort, wanted.path, "%s sends traffic to port %s, which %s does not have, so none arrives.",
 		o.title, finding.Code(wanted.label(byName)), target.title)
-	symptom.Related = []*source.Node{r.node(target, source.Path{"metadata", "name"})}
 	var offered []string
 	for _, candidate := range target.offers {
 		if label := candidate.label(byName); label != "" {
@@ -155,10 +160,12 @@ func (r *inspection) unmatched(o placed, wanted need, target placed) *Symptom {
 	return symptom
 }
 
-func (r *inspection) symptom(o placed, kind object.Kind, path source.Path, format string, args ...any) *Symptom {
+// between returns a symptom in one object that another has a part in.
+func (r *inspection) between(o, other placed, kind object.Kind, path source.Path, format string, args ...any) *Symptom {
 	return &Symptom{
 		Document: o.document, Object: o.kind + "/" + o.name, Kind: kind, Rule: kind.Rule(), Severity: kind.Rule().Severity,
-		Path: o.prefix.With(path...), Node: r.node(o, path), Message: fmt.Sprintf(format, args...),
+		Path: o.prefix.With(path...), Node: r.node(o, path), Related: []*source.Node{r.node(other, namePath)},
+		Message: fmt.Sprintf(format, args...),
 	}
 }
 

@@ -29,6 +29,7 @@ type Document struct {
 	At source.Span
 	// Namespace is where its objects go if they name none.
 	Namespace string
+	Installer Installer
 }
 
 // Options describes the cluster.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/argo"
+	"leadline/core/internal/diagnose/manifest"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
 	"leadline/core/internal/kube/object"
@@ -20,7 +21,7 @@ func (s syncing) annotations() (symptoms []*kube.Symptom) {
 		}
 		for _, item := range s.items(index) {
 			for _, annotation := range (source.Field{Value: item.Data}).Get("metadata", "annotations").Entries() {
-				symptom := s.misread(annotation.Path.Key(), annotation.String())
+				symptom := misread(s.plan.App.Release, item, annotation)
 				if symptom == nil {
 					continue
 				}
@@ -35,9 +36,29 @@ func (s syncing) annotations() (symptoms []*kube.Symptom) {
 	return symptoms
 }
 
-func (s syncing) misread(key, value string) *kube.Symptom {
+// ownAnnotations does the same for the Application, as far as it reads them itself.
+func (r *run) ownAnnotations() (findings []*finding.Finding) {
+	app := r.plan.App
+	for _, annotation := range app.Get("metadata", "annotations").Entries() {
+		key, node := annotation.Path.Key(), annotation.Node()
+		if key == argo.WaveKey && app.Generated && node != nil {
+			findings = append(findings, finding.New(finding.ArgoAnnotation, node.Key.Span,
+				"An ApplicationSet makes its Applications all at once, and no sync applies them, so a wave has no effect on them. "+
+					"To order them, use `strategy.rollingSync`."))
+		}
+		symptom := misread(app.Release, kube.Item{Data: app.Data}, annotation)
+		if symptom != nil && node != nil && key != argo.WaveKey {
+			symptom.Rule, symptom.Severity, symptom.Node, symptom.Path = finding.ArgoAnnotation, finding.Warning, node, node.Path()
+			findings = append(findings, manifest.Blame(symptom))
+		}
+	}
+	return findings
+}
+
+func misread(release argo.Release, of kube.Item, annotation source.Field) *kube.Symptom {
+	key := annotation.Path.Key()
 	if slices.Contains(argo.AnnotationKeys, key) {
-		misread := s.plan.App.Release.ReadAnnotation(key, value)
+		misread := release.ReadAnnotation(key, annotation.String(), strings.HasPrefix(of.Text("kind"), argo.KindApplication))
 		if misread == nil {
 			return nil
 		}
@@ -48,6 +69,12 @@ func (s syncing) misread(key, value string) *kube.Symptom {
 		return symptom
 	}
 	meant := finding.Nearest(key, argo.AnnotationKeys)
+	// The domain is often cut short. Argo's other projects have theirs.
+	if domain, name, _ := strings.Cut(key, "/"); slices.Contains([]string{"argoproj.io", "argocd.io", "argocd", "argocd.argoproj"}, domain) {
+		if whole := "argocd.argoproj.io/" + name; slices.Contains(argo.AnnotationKeys, whole) {
+			meant = whole
+		}
+	}
 	if meant == "" {
 		return nil
 	}

@@ -20,7 +20,7 @@ type Controller struct{}
 func (Controller) Kinds() []string { return []string{argo.KindApplication, argo.KindApplicationSet} }
 
 // Governors implements deploy.Governed.
-func (Controller) Governors() []string { return []string{"AppProject"} }
+func (Controller) Governors() []string { return []string{argo.KindProject} }
 
 // Essentials implements deploy.Controller.
 func (Controller) Essentials() []string { return []string{"project", "destination", "repoURL"} }
@@ -56,19 +56,20 @@ func releaseOf(session *deploy.Session) argo.Release {
 	return argo.ReleaseOf(session.Request.ArgoCDVersion)
 }
 
-// Review finds Applications of one name, and those in a project that does not exist.
-func (Controller) Review(groups [][]deploy.Resource, documents []string) (findings []*finding.Finding) {
-	var all []*argo.Object
-	for _, resources := range groups {
-		first := len(all)
-		for _, resource := range resources {
-			if one, isApplication := resource.(app); isApplication {
-				all = append(all, one.Object)
+// Review finds Applications of one name, and those whose project is missing or forbids them.
+func (Controller) Review(session *deploy.Session, groups [][]*deploy.Deployment) []*finding.Finding {
+	var list finding.List
+	for _, deployments := range groups {
+		var all []*argo.Object
+		for _, one := range deployments {
+			if own, isApplication := one.Resource.(app); isApplication && (!one.Aside || one.Spared) {
+				all = append(all, own.Object)
 			}
 		}
-		findings = append(findings, appset.Clashes(all[first:])...)
+		list.Add(appset.Clashes(all)...)
 	}
-	return append(findings, unknownProjects(all, documents)...)
+	list.Add(reviewProjects(session, groups)...)
+	return list.Findings
 }
 
 func resourceOf(object *argo.Object) deploy.Resource {

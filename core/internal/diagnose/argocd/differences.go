@@ -1,12 +1,15 @@
 package argocd
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
+	"leadline/core/internal/argo/application"
 	"leadline/core/internal/deploy"
+	"leadline/core/internal/diagnose/manifest"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/kube/schema"
 	"leadline/core/internal/source"
 	"leadline/core/internal/yamledit"
 )
@@ -16,9 +19,22 @@ import (
 func (r *run) idleDifferences(objects []deploy.Object) []*finding.Finding {
 	var findings []*finding.Finding
 	for _, entry := range r.plan.App.Get("spec", "ignoreDifferences").Items() {
-		findings = append(findings, missedKind(entry, objects))
+		matched := slices.DeleteFunc(slices.Clone(objects), func(one deploy.Object) bool {
+			return !fits(entry.Get("group"), one.Group()) || !fits(entry.Get("kind"), one.Text("kind"))
+		})
+		fields := schema.Anything()
+		if len(matched) == 0 {
+			findings = append(findings, missedKind(entry, objects))
+		} else if findings = append(findings, r.missedName(entry, matched)); entry.Get("kind").String() == matched[0].Text("kind") {
+			if builtIn := schema.Lookup(matched[0].Text("apiVersion"), matched[0].Text("kind")); builtIn != nil {
+				fields = cmp.Or(builtIn.Type(manifest.Cluster(r.parts[0].session).Version), fields)
+			}
+		}
 		for _, pointer := range entry.Get("jsonPointers").Items() {
-			findings = append(findings, badPointer(pointer))
+			findings = append(findings, badPointer(pointer, fields))
+		}
+		for _, expression := range entry.Get("jqPathExpressions").Items() {
+			findings = append(findings, badExpression(expression))
 		}
 	}
 	return findings
@@ -26,13 +42,6 @@ func (r *run) idleDifferences(objects []deploy.Object) []*finding.Finding {
 
 func missedKind(entry source.Field, objects []deploy.Object) *finding.Finding {
 	group, kind := entry.Get("group"), entry.Get("kind")
-	fits := func(pattern source.Field, text string) bool {
-		matches, _ := path.Match(pattern.String(), text)
-		return matches
-	}
-	if slices.ContainsFunc(objects, func(one deploy.Object) bool { return fits(group, one.Group()) && fits(kind, one.Text("kind")) }) {
-		return nil
-	}
 	for _, one := range objects {
 		switch has := one.Text("kind"); {
 		case has == kind.String() && (!group.Exists() || !strings.Contains(group.String(), ".") || group.String() == one.Text("apiVersion")):
@@ -51,23 +60,31 @@ func missedKind(entry source.Field, objects []deploy.Object) *finding.Finding {
 	return nil
 }
 
-func badPointer(pointer source.Field) *finding.Finding {
-	written := pointer.String()
-	meant := written
-	if !strings.HasPrefix(written, "/") {
-		if meant = "/" + written; !strings.Contains(written, "/") {
-			meant = "/" + strings.ReplaceAll(strings.TrimPrefix(written, "."), ".", "/")
+func fits(pattern source.Field, text string) bool { return application.Matches(pattern.String(), text) }
+
+// missedName finds a name that is a pattern, or nearly that of one of the objects of the entry's kind.
+func (r *run) missedName(entry source.Field, objects []deploy.Object) *finding.Finding {
+	name, meant := entry.Get("name"), ""
+	for _, key := range []string{"name", "namespace"} {
+		if field := entry.Get(key); strings.Contains(field.String(), "*") {
+			return finding.New(finding.IgnoredSetting, field.At(),
+				"This entry matches no object: only `group` and `kind` take patterns. Leave out %s to match any.", code(key)).
+				Offer(finding.Restores("Remove "+code(key), yamledit.RemoveField(field)).GuessIf(field.String() != "*"))
 		}
 	}
-	for _, flat := range []string{"/metadata/annotations/", "/metadata/labels/"} {
-		if before, key, found := strings.Cut(meant, flat); found {
-			meant = before + flat + strings.ReplaceAll(key, "/", "~1")
+	for _, one := range objects {
+		own := one.Text("metadata", "name")
+		if name.String() == "" || own == name.String() {
+			return nil
+		}
+		// A chart puts the release's name before it.
+		if finding.IsTypo(name.String(), own) || own == r.plan.App.Name()+"-"+name.String() {
+			meant = own
 		}
 	}
-	if meant == written || written == "" {
+	if meant == "" {
 		return nil
 	}
-	found := finding.New(finding.IgnoredSetting, pointer.At(),
-		"This points at nothing. A JSON pointer has a slash before each step, and `~1` for a slash within a key: %s.", code(meant))
-	return found.Offer(finding.Restores("Change it to "+code(meant), yamledit.SetString(pointer, meant)))
+	return finding.New(finding.IgnoredSetting, name.At(), "This entry matches no object.%s", finding.Suggest(meant)).
+		Offer(finding.Respelling(name.String(), meant, "Change it to "+code(meant), yamledit.SetString(name, meant)))
 }

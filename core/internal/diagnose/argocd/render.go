@@ -93,6 +93,8 @@ func (r *run) diagnose(observe deploy.Observe) deploy.Outcome {
 	all.Add(r.excluded(objects)...)
 	all.Add(r.instanceLabel(objects)...)
 	all.Add(r.idleDifferences(objects)...)
+	all.Add(r.ownAnnotations()...)
+	all.Add(r.missedRefresh())
 	all.Add(r.repeatedAcrossSources()...)
 	return all
 }

@@ -22,6 +22,10 @@ type syncing struct {
 // bySync turns what a strict API server says into what a sync of the Application meets.
 func (r *run) bySync(observe deploy.Observe) deploy.Observe {
 	return func(session *deploy.Session, documents []kube.Document, own kube.Options) ([]*kube.Symptom, []finding.Unchecked) {
+		documents = slices.Clone(documents)
+		for i := range documents {
+			documents[i].Installer = kube.ArgoCD
+		}
 		s := syncing{r.plan, session, documents, func(these []kube.Document) ([]*kube.Symptom, []finding.Unchecked) {
 			return observe(session, these, own)
 		}}

@@ -50,13 +50,13 @@ func (q *inquiry) traceRefusal(s *symptom, refusal *kube.Symptom, note string) *
 	for _, related := range refusal.Related {
 		others := q.piecesOf(related, refusal.Kind == object.DuplicateKey)
 		own := slices.Clone(l.suspects)
-		if handed := q.handedOn(related, refusal.Kind == object.DuplicateKey); handed != nil {
+		if handed := q.handedOn(related, refusal.Kind == object.DuplicateKey); handed != nil && refusal.Kind != object.UnexpandedVariable {
 			handed.verbatim = false
 			handed.describe = func() *finding.Finding { return q.describeMerge(handed.Setting, node, l) }
 			l.suspects = append(l.suspects, *handed)
 		}
 		q.suspectPieces(l, others, suspect{})
-		if refusal.Kind == object.UnmatchedSelector && l.place.Editable() {
+		if refusal.Kind.HasTarget() && refusal.Kind != object.UnmatchedPort && l.place.Editable() {
 			q.clearShared(l, own, others)
 		}
 		for _, piece := range others {
@@ -220,6 +220,9 @@ func (q *inquiry) describeHandedOn(refusal *kube.Symptom, handed suspect, l *lea
 		if up := len(rendered) - shared; up <= len(written) {
 			same.MoveTo = written[:len(written)-up].With(refusal.MoveTo[shared:]...)
 		}
+	}
+	if refusal.Kind == object.UnexpandedVariable && len(refusal.Related) > 0 {
+		laterVariable(&same, refusal.Related[0].Text)
 	}
 	found := manifest.Blame(&same)
 	if refusal.Kind == object.WrongType {

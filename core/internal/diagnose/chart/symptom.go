@@ -112,16 +112,23 @@ func (q *inquiry) observeCluster(result *helm.Result, documents []*helm.Document
 	}
 	objects := make([]kube.Document, len(documents))
 	for i, document := range documents {
-		objects[i] = kube.Document{At: document.Span, Namespace: result.Job.Namespace}
+		objects[i] = kube.Document{At: document.Span, Namespace: result.Job.Namespace, Installer: kube.Helm}
 	}
 	var refusals []*kube.Symptom
 	refusals, seen.unchecked = q.cluster(q.Session, objects, options)
+	for _, output := range result.Outputs {
+		for _, document := range output.Documents {
+			if dropped := droppedHook(document, result); dropped != nil {
+				dropped.Document, documents, refusals = len(documents), append(documents, document), append(refusals, dropped)
+			}
+		}
+	}
 	// Objects that run together give each other's fields as symptoms too, so that cause is sought first.
 	runsOn := func(refusal *kube.Symptom) bool { return refusal.Kind == object.DuplicateKey && len(refusal.Path) == 1 }
 	others := slices.DeleteFunc(slices.Clone(refusals), runsOn)
 	for _, refusal := range append(slices.DeleteFunc(refusals, func(refusal *kube.Symptom) bool { return !runsOn(refusal) }), others...) {
 		document := documents[refusal.Document]
-		if (refusal.Kind == object.UnmatchedPort || refusal.Kind == object.UnmatchedSelector) && result.Failed() {
+		if refusal.Kind.HasTarget() && result.Failed() {
 			continue // the target may be in the output that is missing
 		}
 		// A hook comes and goes, so it may share a name with an object that stays.

@@ -54,7 +54,7 @@ func (Controller) Validate(request deploy.Request) error {
 }
 
 // Review implements deploy.Controller. Each resource knows its cluster, and so finds such mistakes itself.
-func (Controller) Review([][]deploy.Resource, []string) []*finding.Finding { return nil }
+func (Controller) Review(*deploy.Session, [][]*deploy.Deployment) []*finding.Finding { return nil }
 
 // resource is a Kustomization or a HelmRelease. It is not changed once it is made.
 type resource struct {

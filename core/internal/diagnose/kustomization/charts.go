@@ -93,9 +93,13 @@ func (t *Target) chartFindings(observe deploy.Observe, refused []*kustomize.Step
 	for _, one := range t.charts {
 		stands := one.rendering.HasErrors() || slices.Contains(refused, one.step)
 		checked := one.target.Diagnose(func(session *deploy.Session, documents []kube.Document, own kube.Options) ([]*kube.Symptom, []finding.Unchecked) {
+			for i := range documents {
+				documents[i].Installer = kube.AnyInstaller // Helm only prints them
+			}
 			symptoms, unchecked := observe(session, documents, own)
 			return slices.DeleteFunc(symptoms, func(symptom *kube.Symptom) bool {
-				return !stands && (symptom.Severity == finding.Error || symptom.Kind == object.DuplicateKey || symptom.Kind == object.UnknownField)
+				return !stands && (symptom.Severity == finding.Error || symptom.Kind.HasTarget() || symptom.Kind == object.UnexpandedVariable ||
+					symptom.Rule == finding.HookAnnotation || symptom.Kind == object.DuplicateKey || symptom.Kind == object.UnknownField)
 			}), unchecked
 		}).List
 		for _, found := range checked.Findings {

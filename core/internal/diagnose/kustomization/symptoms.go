@@ -38,11 +38,14 @@ func (t *Target) symptoms(observe deploy.Observe) (list finding.List, charts []*
 			charts = append(charts, origin.Step)
 			continue
 		}
-		if found := t.slipBehind(symptom, traced, origin); found != nil {
-			list.Add(found)
-		} else {
-			list.Add(blame(symptom, traced, origin))
+		found := t.slipBehind(symptom, traced, origin)
+		if found == nil {
+			found = blame(symptom, traced, origin)
 		}
+		if symptom.Kind.HasTarget() && symptom.Related[0].Span.File == t.build.Output {
+			found.Then(place(t.trace(t.objectAt(symptom.Related[0].Span.Start))), "%s", manifest.RelatedNote(symptom))
+		}
+		list.Add(found)
 	}
 	for _, node := range slices.SortedFunc(maps.Keys(leftOver), func(a, b *source.Node) int { return a.Span.Start - b.Span.Start }) {
 		list.Add(leftOver[node])
@@ -105,7 +108,7 @@ func blame(symptom *kube.Symptom, traced *kustomize.Object, origin kustomize.Ori
 	var elsewhere []*source.Node
 	for _, related := range symptom.Related {
 		switch other := traced.Origin(kustomize.RouteTo(traced.Node, related.Path())).Node; {
-		case symptom.Kind == object.UnmatchedPort || symptom.Kind == object.UnmatchedSelector || symptom.Kind == object.DuplicateObject || other == nil || other == origin.Node:
+		case symptom.Kind.HasTarget() || symptom.Kind == object.DuplicateObject || other == nil || other == origin.Node:
 		case other.Parent == origin.Node.Parent:
 			moved.Related = append(moved.Related, other)
 		default:

@@ -44,13 +44,16 @@ func Place(symptom *kube.Symptom) source.Span {
 
 // RelatedNote says what a symptom's related nodes are, for a trail.
 func RelatedNote(symptom *kube.Symptom) string {
+	if symptom.Kind.HasTarget() {
+		return "the target"
+	}
 	switch symptom.Kind {
-	case object.UnknownField:
+	case object.UnknownField, object.InvalidKey:
 		return "the same goes for this one"
 	case object.DuplicateKey, object.DuplicateObject:
 		return "the first"
-	case object.UnmatchedPort, object.UnmatchedSelector:
-		return "the target"
+	case object.UnexpandedVariable:
+		return "defined here"
 	case object.Missing:
 		return "the setting that requires it"
 	}
@@ -86,7 +89,17 @@ func candidates(symptom *kube.Symptom) []finding.Fix {
 	case object.UnknownField:
 		return forUnknownField(symptom)
 	case object.InvalidKey:
+		if symptom.MoveTo != nil {
+			return []finding.Fix{move(symptom)}
+		}
 		return []finding.Fix{rename(symptom)}
+	case object.UnmatchedSelector:
+		return append(forValue(symptom), rename(symptom))
+	case object.UnexpandedVariable:
+		if len(symptom.Related) > 0 {
+			return []finding.Fix{finding.Restores("Define it first", yamledit.MoveAbove(symptom.Related[0].Parent, symptom.Node.Parent))}
+		}
+		return forValue(symptom)
 	case object.DuplicateKey:
 		return forRepeatedKey(symptom)
 	case object.WrongType:

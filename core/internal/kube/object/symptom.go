@@ -35,6 +35,10 @@ const (
 	DuplicateObject
 	UnmatchedPort
 	UnmatchedSelector
+	UnmatchedReference
+	OutOfOrder
+	// UnexpandedVariable has the name of the later variable as Related, if there is one.
+	UnexpandedVariable
 	// Immutable is a change that the server refuses to make to the stored object, though it would create the new one.
 	Immutable
 )
@@ -47,9 +51,13 @@ func (k Kind) Rule() *finding.Rule {
 		Dangling: finding.KubeReference, DuplicateKey: finding.DuplicateKey, UnknownAPI: finding.KubeUnknownAPI,
 		RemovedAPI: finding.KubeRemovedAPI, DisabledAPI: finding.KubeDisabledAPI, DeprecatedAPI: finding.KubeDeprecatedAPI,
 		DuplicateObject: finding.DuplicateObject, UnmatchedPort: finding.UnmatchedPort, UnmatchedSelector: finding.UnmatchedSelector,
-		Immutable: finding.KubeImmutable,
+		Immutable:          finding.KubeImmutable,
+		UnmatchedReference: finding.UnmatchedReference, OutOfOrder: finding.InstallOrder, UnexpandedVariable: finding.UnexpandedVariable,
 	}[k]
 }
+
+// HasTarget reports whether a symptom is about another object, to which Related leads.
+func (k Kind) HasTarget() bool { return k >= UnmatchedPort && k <= OutOfOrder }
 
 // Symptom is one thing that is wrong with an object, at the place where it shows.
 type Symptom struct {

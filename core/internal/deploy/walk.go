@@ -115,6 +115,7 @@ func (w *Walk) review(session *Session, result *Result) {
 	}
 	result.Findings = oneForEachKey(withoutSharedSettings(result))
 	excuseHabits(result.Findings)
+	foldCopies(result.Findings)
 }
 
 func (w *Walk) start(session *Session, target Target) *Deployment {

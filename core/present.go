@@ -119,7 +119,10 @@ func (p *presenter) rangeOf(span source.Span) Range {
 	if span = span.Outermost(); span.IsZero() {
 		return Range{Line: 1, Column: 1, EndLine: 1, EndColumn: 1}
 	}
-	shown := Range{File: p.session.Show(span.File.Name)}
+	shown := Range{File: span.File.Name}
+	if span.File.Role != source.Rendered {
+		shown.File = p.session.Show(shown.File)
+	}
 	shown.Line, shown.Column = span.File.Position(span.Start)
 	shown.EndLine, shown.EndColumn = span.File.Position(span.End)
 	return shown

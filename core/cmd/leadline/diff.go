@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"leadline/core"
+	"leadline/core/cmd/leadline/internal/report"
 )
 
 func diffCommand(out *console) *cobra.Command {
@@ -24,7 +25,7 @@ Each change shows once, with the line that causes it.`,
   leadline diff ../main/chart ./chart -f prod.yaml
   leadline diff ../main . --clusters clusters.yaml`,
 	}
-	format := addOutput(command, "text", "json")
+	format := addOutput(command, "text", "json", "markdown")
 	chart := command.Flags().String("chart", "", "take OLD and NEW for values files of this `CHART`")
 	failOnChange := command.Flags().Bool("exit-code", false, "exit with status 1 if anything differs")
 	base := addBase(command, "compare with the commit at which HEAD left this git `REF`")
@@ -37,7 +38,7 @@ Each change shows once, with the line that causes it.`,
 		if *chart != "" {
 			names = append(names, *chart)
 		}
-		difference, _, err := ask(in, names, func(engine *core.Engine, both core.Request) (*core.Difference, error) {
+		difference, job, err := ask(in, names, func(engine *core.Engine, both core.Request) (*core.Difference, error) {
 			if !base.isGiven() {
 				return engine.Diff(side(both, 0), side(both, 1))
 			}
@@ -50,11 +51,14 @@ Each change shows once, with the line that causes it.`,
 		if err != nil {
 			return err
 		}
-		if format.value == "json" {
+		switch format.value {
+		case "json":
 			if err := out.json(difference); err != nil {
 				return err
 			}
-		} else {
+		case "markdown":
+			report.MarkdownDifference(out.stdout, difference, job.forgeName())
+		default:
 			out.result().Difference(difference)
 		}
 		if *failOnChange && len(difference.Objects)+len(difference.Unrendered) > 0 {

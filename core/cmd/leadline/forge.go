@@ -11,14 +11,19 @@ import (
 // A file outside the repository keeps its name.
 func (j *job) forgeName() report.Checkout {
 	top, _ := filepath.EvalSymlinks(absolute(j.request.Repos[""])) // without it, no file lies inside
-	return func(name string) string {
-		if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-			return ""
+	here, _ := filepath.EvalSymlinks(absolute("."))
+	return func(name string) (string, bool) {
+		info, err := os.Stat(name)
+		resolved := name
+		if !filepath.IsAbs(name) {
+			resolved = filepath.Join(here, name)
 		}
-		resolved, _ := filepath.EvalSymlinks(absolute(name)) // it was just found
+		if err == nil {
+			resolved, _ = filepath.EvalSymlinks(resolved) // it was just found
+		}
 		if within, err := filepath.Rel(top, resolved); err == nil && filepath.IsLocal(within) {
-			return filepath.ToSlash(within)
+			name = filepath.ToSlash(within)
 		}
-		return name
+		return name, err == nil && info.Mode().IsRegular()
 	}
 }

@@ -130,6 +130,8 @@ func runSample(t *testing.T, dir string, s sample) {
 	shell := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-c", s.command)
 	shell.Dir = dir
 	shell.Env = append(os.Environ(), "HOME="+dir, "LEADLINE_CACHE="+filepath.Join(dir, ".cache"))
+	// These are what the workflows for CI have set.
+	shell.Env = append(shell.Env, "BASE=origin/main", "RUNNER_TEMP="+filepath.Dir(dir), "OUT="+filepath.Dir(dir))
 	said, _ := shell.CombinedOutput()
 	assert.Contains(t, []int{exitOK, exitBadInput}, shell.ProcessState.ExitCode(), "%s\n%s", s.command, said)
 	assert.NotContains(t, string(said), "[bad-input]", s.command)

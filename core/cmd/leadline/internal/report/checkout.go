@@ -8,9 +8,18 @@ import (
 	"leadline/core"
 )
 
-// Checkout gives a file's path from the top of the repository, which is how a forge names it. It gives "" for a name
-// that is no file on the disk: a flag, a pipe, or something fetched.
-type Checkout func(name string) string
+// Checkout gives a file's path from the top of the repository, which is how a forge names it, and whether that file is
+// on the disk. A flag, a pipe, and what is fetched or removed are not.
+type Checkout func(name string) (path string, exists bool)
+
+// path is for a name that is known to be, or to have been, a file of the repository.
+func (c Checkout) path(name string) string {
+	if strings.Contains(name, "!/") {
+		return c.named(core.Location{Range: core.Range{File: name}}).File
+	}
+	name, _ = c(name)
+	return name
+}
 
 // file returns the file that a forge can open for a location, and whether the lines count in that file.
 // A member of an archive gives the archive.
@@ -19,8 +28,10 @@ func (c Checkout) file(at core.Location) (name string, exact bool) {
 		return "", false
 	}
 	outer, _, packed := strings.Cut(at.File, "!/")
-	name = c(outer)
-	return name, name != "" && !packed
+	if name, exists := c(outer); exists {
+		return name, !packed
+	}
+	return "", false
 }
 
 // named renames a location for a reader who does not know the current directory.
@@ -43,7 +54,7 @@ func (c Checkout) anchor(found core.Finding, deployments []core.Deployment) (nam
 		}
 		for _, input := range deployment.Files {
 			for _, within := range []string{"", "Chart.yaml", "kustomization.yaml", "kustomization.yml"} {
-				if name := c(path.Join(input, within)); name != "" {
+				if name, exists := c(path.Join(input, within)); exists {
 					return name, false
 				}
 			}

@@ -35,7 +35,8 @@ func writeComment(out io.Writer, head string, sections ...section) {
 		}
 		text += part.within(room - frameRoom)
 	}
-	fmt.Fprint(out, strings.TrimRight(text, "\n")+"\n")
+	// The empty line at its end lets another comment follow.
+	fmt.Fprint(out, text)
 }
 
 func (s section) within(room int) (text string) {

@@ -63,11 +63,14 @@ func remarks(found core.Finding) (text string) {
 	if len(found.Deployments) > 1 || len(found.Owners) > 0 {
 		text += "\nAffects: " + affected(found)
 	}
+	if found.Trigger != "" {
+		text += "\nWith these values:\n" + strings.TrimSpace(found.Trigger)
+	}
 	if found.Upstream != "" {
 		text += "\nThe real tool says: " + strings.TrimSpace(found.Upstream)
 	}
 	if found.Fix != nil {
-		text += "\nFix, with `leadline fix`: " + withEffect(*found.Fix)
+		text += "\nFix, with " + fixCommand([]core.Finding{found}) + ": " + withEffect(*found.Fix)
 	}
 	for _, suggestion := range found.Suggestions {
 		text += "\nSuggestion: " + withEffect(suggestion)

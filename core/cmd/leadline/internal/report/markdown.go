@@ -28,6 +28,9 @@ func Markdown(out io.Writer, report *core.Report, checkout Checkout) {
 		}
 		extent += "; " + lacking(gap, "below")
 	}
+	if report.Branches != nil {
+		extent += fmt.Sprintf(". %d of %s reached", report.Branches.Reached, count(report.Branches.Total, "branch", "branches"))
+	}
 	head := "### leadline check: " + strings.TrimSuffix(plain.verdict(report), ".") + "\n\n" + extent + "." + plain.fixable(report.Findings) + "\n\n"
 	writeComment(out, head, checkout.findings("", report.Findings, report.Coverage.Total > 1), uncheckedSection(report.Unchecked))
 }
@@ -43,6 +46,9 @@ func (c Checkout) findings(title string, findings []core.Finding, manyDeployment
 		item := map[string]string{"error": "**Error**", "warning": "**Warning**", "info": "Info"}[found.Severity]
 		if found.Cause.File != "" {
 			item += " at " + c.line(found.Cause)
+		}
+		if found.Trigger != "" {
+			item += ", under other values"
 		}
 		item += ": " + prose(message(found))
 		if manyDeployments && len(found.Deployments) > 0 && !slices.Equal(found.Deployments, []string{found.Cause.File}) {
@@ -67,6 +73,9 @@ func (c Checkout) line(at core.Location) string {
 
 func (c Checkout) details(found core.Finding) string {
 	title, blocks := found.Rule, []string{excerptBlock(found.Cause)}
+	if found.Trigger != "" {
+		blocks = append(blocks, "With these values:\n\n"+quotation(found.Trigger))
+	}
 	if found.Fix != nil {
 		title += ", with a fix"
 		blocks = append(blocks, c.offer("Fix", *found.Fix, found.Cause.File))
@@ -80,11 +89,7 @@ func (c Checkout) details(found core.Finding) string {
 		blocks = append(blocks, fmt.Sprintf("**%d.** %s: %s\n\n%s", i+1, c.line(step.Location), prose(step.Note), excerptBlock(step.Location)))
 	}
 	if found.Upstream != "" {
-		var lines []string
-		for line := range strings.SplitSeq(strings.TrimSpace(found.Upstream), "\n") {
-			lines = append(lines, "│ "+oneLine(strings.TrimSuffix(line, "\r")))
-		}
-		blocks = append(blocks, "The real tool says:\n\n"+fenced("text", lines))
+		blocks = append(blocks, "The real tool says:\n\n"+quotation(found.Upstream))
 	}
 	text := ""
 	for _, block := range blocks {
@@ -97,6 +102,14 @@ func (c Checkout) details(found core.Finding) string {
 		text = "There is no line to show."
 	}
 	return folded(title, text)
+}
+
+func quotation(text string) string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		lines = append(lines, "│ "+oneLine(strings.TrimRight(line, "\r\n")))
+	}
+	return fenced("text", lines)
 }
 
 func excerptBlock(at core.Location) string {
@@ -115,7 +128,7 @@ func (c Checkout) offer(label string, fix core.Fix, file string) string {
 	for _, line := range fix.Lines {
 		if line.File != file {
 			file = line.File
-			lines = append(lines, "@@ "+oneLine(c.named(core.Location{Range: core.Range{File: file}}).File))
+			lines = append(lines, "@@ "+oneLine(c.path(file)))
 		}
 		lines = append(lines, new(Printer).changedLine(line.Added, line.Text))
 	}

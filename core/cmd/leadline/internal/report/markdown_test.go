@@ -15,7 +15,7 @@ import (
 	"leadline/core/cmd/leadline/internal/report"
 )
 
-func asGiven(name string) string { return name }
+func asGiven(name string) (string, bool) { return name, true }
 
 func comment(full *core.Report) string {
 	var out strings.Builder

@@ -7,8 +7,12 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// longestProse is how many characters of a message or a name a comment shows.
-const longestProse = 1000
+const (
+	// longestProse is how many characters of a message or a name a comment shows.
+	longestProse = 1000
+	// longestBlock is how many lines of a block it shows.
+	longestBlock = 20
+)
 
 var (
 	backticks = regexp.MustCompile("`+")
@@ -59,8 +63,8 @@ func fenced(language string, lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	if len(lines) > longestFix {
-		lines = append(lines[:longestFix:longestFix], "  …")
+	if more := len(lines) - longestBlock; more > 1 {
+		lines = append(lines[:longestBlock:longestBlock], "  … and "+count(more, "more line", "more lines"))
 	}
 	text := strings.Join(lines, "\n")
 	marks := marksAround(text, 3)

@@ -159,7 +159,7 @@ func (c Checkout) sarifChanges(fix *core.Fix) []object {
 	var files []string
 	replacements := map[string][]object{}
 	for _, edit := range fix.Edits {
-		if edit.Encoding != "" || c(edit.File) == "" {
+		if _, exists := c(edit.File); !exists || edit.Encoding != "" {
 			return nil
 		}
 		if replacements[edit.File] == nil {
@@ -170,7 +170,7 @@ func (c Checkout) sarifChanges(fix *core.Fix) []object {
 	}
 	var changes []object
 	for _, file := range files {
-		changes = append(changes, object{"artifactLocation": sarifArtifact(c(file)), "replacements": replacements[file]})
+		changes = append(changes, object{"artifactLocation": sarifArtifact(c.path(file)), "replacements": replacements[file]})
 	}
 	return changes
 }

@@ -38,7 +38,7 @@ type resource struct {
 }
 
 // These admission plugins refuse an object for what the cluster lacks, not for what the object says.
-const statefulPlugins = "NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass"
+const statefulPlugins = "NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass,PersistentVolumeClaimResize"
 
 func start(ctx context.Context, programs string) (_ *cluster, err error) {
 	c := &cluster{ctx: ctx, token: rand.Text(), resources: map[string]resource{}}
@@ -153,13 +153,17 @@ func (c *cluster) connect() bool {
 }
 
 func (c *cluster) call(method, path string, body []byte) (status int, answer []byte, err error) {
+	return c.send(method, path, "application/yaml", body)
+}
+
+func (c *cluster) send(method, path, contentType string, body []byte) (status int, answer []byte, err error) {
 	request, err := http.NewRequestWithContext(c.ctx, method, c.address+path, bytes.NewReader(body))
 	if err != nil {
 		return 0, nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	if body != nil {
-		request.Header.Set("Content-Type", "application/yaml")
+		request.Header.Set("Content-Type", contentType)
 	}
 	response, err := c.client.Do(request)
 	if err != nil {

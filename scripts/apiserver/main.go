@@ -33,6 +33,7 @@ type suite struct {
 
 var suites = []suite{
 	{"objects", 97, (*comparison).tryObjects},
+	{"updates", 98, (*comparison).tryUpdates},
 	{"custom", 98, (*comparison).tryCustom},
 	{"transitions", 98, (*comparison).tryTransitions},
 }

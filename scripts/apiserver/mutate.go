@@ -98,8 +98,9 @@ func show(value any) string {
 	return string(text)
 }
 
-func (m *mutator) next() (object, string) {
-	base := pick(m, pick(m, m.kinds))
+func (m *mutator) next() (object, string) { return m.mutate(pick(m, pick(m, m.kinds))) }
+
+func (m *mutator) mutate(base object) (object, string) {
 	for {
 		mutant := clone(base)
 		at := pick(m, places(mutant))

@@ -60,7 +60,7 @@ func TestRulesPage(t *testing.T) {
 // example shows the lines around the cause of a scenario's finding, and what is said of them.
 func example(t *testing.T, s *scenario) string {
 	const reach = 5
-	engine := s.engine(t)
+	engine := s.checker(t)
 	report, err := engine.Check(s.request)
 	require.NoError(t, err)
 	if s.example == "migration" {

@@ -9,9 +9,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,6 +31,9 @@ import (
 // Its files are the workspace. Those named "x.tgz!/..." are packed into x.tgz, and "x (UTF-16)" is saved so. The
 // "expect" lines are written by the author. The files under "want/" are snapshots, which UPDATE=1 rewrites: the report,
 // each file that fix changes and, if the scenario has such a section, "want/render" and "want/values".
+//
+// Where a file has «old|new», the check is one of a change: the old text is in its base, and the new in the workspace.
+// A file that has no text on one side is not there.
 type scenario struct {
 	path        string
 	archive     *txtar.Archive
@@ -70,8 +75,37 @@ func scenarios(t testing.TB) []*scenario {
 	return all
 }
 
-func (s *scenario) inputs() []txtar.File {
+func (s *scenario) written() []txtar.File {
 	return slices.DeleteFunc(slices.Clone(s.archive.Files), func(f txtar.File) bool { return strings.HasPrefix(f.Name, wantPrefix) })
+}
+
+var changeMark = regexp.MustCompile(`(?s)«(.*?)\|(.*?)»`)
+
+// side takes the old text of each change with "$1", and the new with "$2".
+func (s *scenario) side(which string) (files []txtar.File) {
+	for _, file := range s.written() {
+		if data := changeMark.ReplaceAll(file.Data, []byte(which)); len(bytes.TrimSpace(data)) > 0 || !changeMark.Match(file.Data) {
+			files = append(files, txtar.File{Name: file.Name, Data: data})
+		}
+	}
+	return files
+}
+
+func (s *scenario) inputs() []txtar.File { return s.side("$2") }
+
+// checker is the engine that gives the expected findings.
+func (s *scenario) checker(t testing.TB) *core.Engine {
+	if !slices.ContainsFunc(s.written(), func(file txtar.File) bool { return changeMark.Match(file.Data) }) {
+		return s.engine(t)
+	}
+	disk := func(which string) fstest.MapFS {
+		files := fstest.MapFS{}
+		for _, file := range packArchives(t, s.side(which)) {
+			files[file.Name] = &fstest.MapFile{Data: file.Data}
+		}
+		return files
+	}
+	return core.Since(core.New(core.Options{FS: disk("$2")}), core.Base{FS: disk("$1")})
 }
 
 func (s *scenario) wants(name string) bool {
@@ -133,7 +167,7 @@ func TestScenarios(t *testing.T) {
 }
 
 func (s *scenario) run(t *testing.T) {
-	engine := s.engine(t)
+	engine := s.checker(t)
 	report, err := engine.Check(s.request)
 	require.NoError(t, err)
 	assert.Equal(t, s.expected, causes(report), describe(report))
@@ -157,7 +191,7 @@ func (s *scenario) run(t *testing.T) {
 	}
 	snapshots = append(snapshots, s.repair(t, engine)...)
 
-	actual := txtar.Format(&txtar.Archive{Comment: s.archive.Comment, Files: append(s.inputs(), snapshots...)})
+	actual := txtar.Format(&txtar.Archive{Comment: s.archive.Comment, Files: append(s.written(), snapshots...)})
 	if updating {
 		require.NoError(t, os.WriteFile(s.path, actual, 0o644))
 		return

@@ -179,9 +179,9 @@ func (c *comparison) compareUpdate(before, after object, change string) error {
 	}
 	old, _ := yaml.Marshal(before) // both were decoded from JSON
 	now, _ := yaml.Marshal(after)
-	c.engine.Write("object.yaml", now)
+	engine := core.New(core.Options{FS: fstest.MapFS{"object.yaml": {Data: now}}})
 	base := core.Base{FS: fstest.MapFS{"object.yaml": {Data: old}}, KeepOld: true}
-	report, err := core.Since(c.engine, base).Check(c.request("object.yaml"))
+	report, err := core.Since(engine, base).Check(core.Request{Targets: []string{"object.yaml"}, KubeVersion: c.cluster.version})
 	if err != nil {
 		return err
 	}

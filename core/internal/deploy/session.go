@@ -35,6 +35,10 @@ type Session struct {
 	Since *Since
 	// Stored gives what the cluster holds already of the deployment that is being checked. It may be nil.
 	Stored kube.Store
+	// Applier says how that deployment changes it. It may be nil.
+	Applier kube.Applier
+	// Rerun is set for a rendering that shows what no file decides.
+	Rerun *Rerun
 }
 
 // Setup is what a repository's settings and baseline give, besides what they add to the request.

@@ -6,6 +6,7 @@ import (
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
+	"leadline/core/internal/kube/object"
 	"leadline/core/internal/objdiff"
 	"leadline/core/internal/source"
 )
@@ -18,9 +19,11 @@ type Since struct {
 	OnlyNew bool
 	// Records has each step that is checked keep its Applied.
 	Records bool
-	// Earlier is the session of the earlier state, and Stored gives what a deployment has applied in it. They may be nil.
+	// Earlier is the session of the earlier state, and Was gives what a deployment was in it, or nil. They may be nil.
 	Earlier *Session
-	Stored  func(*Deployment) kube.Store
+	Was     func(*Deployment) *Deployment
+	// Blame moves the refused updates among a deployment's findings to the lines that have changed. It may be nil.
+	Blame func(route string, findings []*finding.Finding) []*finding.Finding
 
 	spared *memo[*Step]
 }
@@ -49,13 +52,17 @@ func (s *Since) take(w *Walk, session *Session, one *Deployment, plan Plan, isAs
 		return w.step(session, plan, isAside, isAskedAbout)
 	}
 	var stored kube.Store
-	if s.Stored != nil {
-		stored = s.Stored(one)
+	var applies kube.Applier
+	if s.Was != nil {
+		if earlier := s.Was(one); earlier != nil {
+			stored = kube.StoreOf(earlier.Applied, s.Earlier.Files.Decode)
+			applies = applier(session, one, earlier.Resource, stored)
+		}
 	}
 	verdicts := admissions{}
 	observe := func(run *Session, documents []kube.Document, own kube.Options) ([]*kube.Symptom, []finding.Unchecked) {
 		updating := *run
-		updating.Stored = stored
+		updating.Stored, updating.Applier = stored, applies
 		symptoms, unchecked := w.Validate(&updating, documents, own)
 		if s.Records {
 			verdicts.add(run, documents, symptoms)
@@ -65,6 +72,9 @@ func (s *Since) take(w *Walk, session *Session, one *Deployment, plan Plan, isAs
 	step := (&Walk{Controllers: w.Controllers, Validate: observe}).step(session, plan, isAside, isAskedAbout)
 	if s.Records && !step.Failed {
 		step.Applied = verdicts.applied(session, step.Documents)
+	}
+	if s.Blame != nil {
+		step.Findings = s.Blame(one.Route, step.Findings)
 	}
 	return step
 }
@@ -78,8 +88,8 @@ type admission struct {
 }
 
 func firstObject(session *Session, document string) string {
-	for _, object := range session.Decode([]string{document}, objdiff.Owner{}) {
-		return object.Text("kind") + "/" + object.Name()
+	for _, one := range session.Decode([]string{document}, objdiff.Owner{}) {
+		return one.Title()
 	}
 	return ""
 }
@@ -89,7 +99,8 @@ func (a admissions) add(session *Session, documents []kube.Document, symptoms []
 		name := firstObject(session, document.At.Text())
 		if _, met := a[name]; !met {
 			a[name] = admission{document.Namespace, slices.ContainsFunc(symptoms, func(symptom *kube.Symptom) bool {
-				return symptom.Document == i && symptom.Severity == finding.Error
+				// Most tools drop an unknown field.
+				return symptom.Document == i && symptom.Severity == finding.Error && symptom.Kind != object.UnknownField
 			})}
 		}
 	}

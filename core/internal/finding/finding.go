@@ -38,6 +38,8 @@ type Finding struct {
 	Candidates func() []Fix
 	// Needs is set where the finding may only mean that an input was not given.
 	Needs Need
+	// Change is set where the server refuses only an update.
+	Change *Change
 	// Trigger is set where it shows only under other values than the request's.
 	Trigger *Trigger
 }

@@ -21,11 +21,11 @@ type chartStruct = struct {
 }
 
 // contexts gives each scope what its templates see as the dot. Values is the job's own copy of the merged values.
-func (r *Result) contexts(values map[string]any) map[*Scope]map[string]any {
+func (r *Result) contexts(values map[string]any, revision int) map[*Scope]map[string]any {
 	job := &r.Job
 	release := map[string]any{
 		"Name": cmp.Or(job.ReleaseName, "release-name"), "Namespace": cmp.Or(job.Namespace, "default"),
-		"IsInstall": !job.IsUpgrade, "IsUpgrade": job.IsUpgrade, "Revision": 1, "Service": "Helm",
+		"IsInstall": !job.IsUpgrade, "IsUpgrade": job.IsUpgrade, "Revision": revision, "Service": "Helm",
 	}
 	capabilities := job.capabilities()
 	contexts := make(map[*Scope]map[string]any, len(r.Scopes))

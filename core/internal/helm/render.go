@@ -18,6 +18,8 @@ import (
 type Renderer struct {
 	// Replay gives random functions and the clock the same results in every job.
 	Replay tmpl.Replay
+	// Lookup, if it is set, answers the function of that name, and makes each job the first upgrade of its release.
+	Lookup func(apiVersion, kind, namespace, name string) map[string]any
 
 	libraries sync.Map // Version to *tmpl.Library
 	formats   formats
@@ -48,6 +50,10 @@ func (e *Renderer) Render(job Job, mode Mode) *Result {
 }
 
 func (e *Renderer) render(job Job, mode Mode, keys tmpl.KeyMode) *Result {
+	revision := 1
+	if e.Lookup != nil {
+		job.IsUpgrade, revision = true, 2
+	}
 	r := Merge(job)
 	if len(r.Scopes) == 0 {
 		return r
@@ -66,7 +72,7 @@ func (e *Renderer) render(job Job, mode Mode, keys tmpl.KeyMode) *Result {
 	r.Run = tmpl.NewRun(r.Set, tmpl.Options{
 		MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys,
 	})
-	r.execute(templates)
+	r.execute(templates, revision)
 	e.readDocuments(r)
 	r.checkShowOnly()
 	return r
@@ -76,13 +82,13 @@ func (e *Renderer) render(job Job, mode Mode, keys tmpl.KeyMode) *Result {
 func (e *Renderer) Library(version *Version) *tmpl.Library {
 	library, found := e.libraries.Load(*version)
 	if !found {
-		library, _ = e.libraries.LoadOrStore(*version, newLibrary(new(*version), &e.formats))
+		library, _ = e.libraries.LoadOrStore(*version, e.newLibrary(new(*version)))
 	}
 	return library.(*tmpl.Library)
 }
 
-func newLibrary(version *Version, formats *formats) *tmpl.Library {
-	funcs := tmpl.Sprig()
+func (e *Renderer) newLibrary(version *Version) *tmpl.Library {
+	funcs, formats := tmpl.Sprig(), &e.formats
 	maps.Copy(funcs, formats.funcs(version))
 	if version.has(hasDurationHelpers) {
 		maps.Copy(funcs, durationFuncs())
@@ -94,7 +100,12 @@ func newLibrary(version *Version, formats *formats) *tmpl.Library {
 		}
 		return value, nil
 	}
-	funcs["lookup"] = func(_, _, _, _ string) (map[string]any, error) { return map[string]any{}, nil }
+	funcs["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
+		if e.Lookup != nil {
+			return e.Lookup(apiVersion, kind, namespace, name), nil
+		}
+		return map[string]any{}, nil
+	}
 	return tmpl.NewLibrary(tmpl.Dialect{
 		Funcs: funcs, Nested: true, TypeNames: typeNames(version),
 		Method: func(receiver any, name string) any { return method(receiver, name, version, formats) },
@@ -130,8 +141,8 @@ func asHelmReadsIt(file *source.File) *source.File {
 	})
 }
 
-func (r *Result) execute(templates []*Output) {
-	contexts := r.contexts(r.changeable)
+func (r *Result) execute(templates []*Output, revision int) {
+	contexts := r.contexts(r.changeable, revision)
 	for scope, context := range contexts {
 		r.Run.Mark(context["Values"], scope.Prefix)
 	}

@@ -69,22 +69,14 @@ func lower(symptom *Symptom, why string) {
 	symptom.Severity, symptom.Upstream, symptom.Message = finding.Warning, "", symptom.Message+" "+why
 }
 
-// doubtStored allows for an earlier manifest that the server would have refused, so that to mend one is no error.
+// doubtStored allows for an earlier manifest with an unknown field, which some tools drop and others refuse.
 func (e *examination) doubtStored(o *object.Object) {
 	text, _ := json.Marshal(o.Stored) // it was decoded from YAML
 	_, earlier := e.examine(Document{At: source.NewFile("", string(text), source.Rendered).Whole()}, false)
-	// An API version that has been removed was served once.
-	earlier = slices.DeleteFunc(earlier, func(symptom *Symptom) bool {
-		return symptom.Severity != finding.Error || symptom.Kind == object.RemovedAPI
-	})
-	if slices.ContainsFunc(earlier, func(symptom *Symptom) bool { return symptom.Kind != object.UnknownField }) {
-		o.Symptoms = slices.DeleteFunc(o.Symptoms, IsOfUpdate)
-		e.skip("the update of "+o.Title(), "The API server refuses its earlier manifest, so what the cluster has is not known.")
-		return
-	}
+	unknown := slices.IndexFunc(earlier, func(symptom *Symptom) bool { return symptom.Kind == object.UnknownField })
 	for _, symptom := range o.Symptoms {
-		if IsOfUpdate(symptom) && len(earlier) > 0 {
-			lower(symptom, "This holds if the earlier manifest was applied in spite of its unknown field "+finding.Code(earlier[0].Path.Key())+".")
+		if IsOfUpdate(symptom) && unknown >= 0 {
+			lower(symptom, "This holds if the earlier manifest was applied in spite of its unknown field "+finding.Code(earlier[unknown].Path.Key())+".")
 		}
 	}
 }

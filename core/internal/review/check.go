@@ -6,7 +6,6 @@ import (
 
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/finding"
-	"leadline/core/internal/kube"
 	"leadline/core/internal/prove"
 	"leadline/core/internal/source"
 )
@@ -18,14 +17,24 @@ func (p *Pair) Check(onlyNew bool) *prove.Prover {
 		p.narrow(p.governs)
 	}
 	p.Before.Session.Since.Records = true
-	p.After.Session.Since.Stored, p.After.Session.Since.OnlyNew = p.stored, onlyNew
+	p.After.Session.Since.Was, p.After.Session.Since.OnlyNew = p.earlier, onlyNew
 	earlier := &deploy.Result{}
 	if !p.isNew {
 		earlier = p.tools.Check(p.Before.Session).Result
 	}
 	p.Before.take(earlier)
 	prover := p.tools.Check(p.After.Session)
-	if p.After.take(prover.Result); onlyNew {
+	p.After.take(prover.Result)
+	// The cause is part of a finding's identity, so it is put right within a check, and not after one.
+	if hunks, unknown := p.causesOfRefusals(); hunks != nil {
+		p.After.Session.Since.Blame = func(route string, findings []*finding.Finding) []*finding.Finding {
+			return blame(hunks, route, findings)
+		}
+		prover = p.tools.Check(p.After.Session)
+		prover.Result.Merge(unknown)
+		p.After.take(prover.Result)
+	}
+	if onlyNew {
 		p.setOldAside(prover.Session)
 	}
 	return prover
@@ -38,8 +47,8 @@ func (p *Pair) governs(name string) bool {
 	})
 }
 
-// stored gives what a deployment had applied: the one at its route, or else the only one of its name that has gone.
-func (p *Pair) stored(one *deploy.Deployment) kube.Store {
+// earlier gives the deployment whose objects one updates: the one at its route, or else the only one of its name that has gone.
+func (p *Pair) earlier(one *deploy.Deployment) *deploy.Deployment {
 	earlier := p.Before.routes[one.Route]
 	if earlier == nil && one.Resource != nil && p.After.routes != nil {
 		var gone []*deploy.Deployment
@@ -55,7 +64,7 @@ func (p *Pair) stored(one *deploy.Deployment) kube.Store {
 	if earlier == nil || len(earlier.Applied) == 0 || !earlier.Target.IsDeployed() {
 		return nil
 	}
-	return kube.StoreOf(earlier.Applied, p.Before.Session.Files.Decode)
+	return earlier
 }
 
 // setOldAside has a session know the findings that the earlier state has too, as it does those of a baseline.

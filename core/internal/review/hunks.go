@@ -15,6 +15,8 @@ import (
 type Cause struct {
 	At        source.Span
 	IsRemoved bool
+
+	hunk *hunk
 }
 
 // hunk is a stretch of lines that differ, or a whole file that is added, removed or no text.
@@ -31,12 +33,12 @@ func (h *hunk) cause() Cause {
 		at = h.before
 	}
 	if h.isWhole {
-		return Cause{at.File.Line(1), isRemoved}
+		return Cause{at.File.Line(1), isRemoved, h}
 	}
 	if lines := slices.DeleteFunc(linesOf(at), isRemark); len(lines) > 0 {
 		at = lines[0].Through(lines[len(lines)-1])
 	}
-	return Cause{at.Trimmed(), isRemoved}
+	return Cause{at.Trimmed(), isRemoved, h}
 }
 
 // linesOf gives whole lines, each with its end.

@@ -93,6 +93,9 @@ func (q *inquiry) judge(s *symptom) *diagnosis {
 		return nil
 	}
 	l.suspects = l.suspects[:min(len(l.suspects), mostSuspects)]
+	if s.refusal != nil && s.refusal.Change != nil {
+		return q.blameUpdate(s, l)
+	}
 	if s.severity == finding.Info {
 		return q.blameTemplate(s, l)
 	}

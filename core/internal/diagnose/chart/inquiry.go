@@ -120,7 +120,8 @@ func (q *inquiry) record(s *symptom, v *diagnosis) {
 		v.Needs = s.refusal.Needs
 	}
 	for _, known := range q.diagnoses {
-		if known.Cause.Outermost() == v.Cause.Outermost() && (known.Severity == finding.Error || v.Severity != finding.Error) {
+		// One line of a template prints fields that different changes reach.
+		if known.Change == nil && v.Change == nil && known.Cause.Outermost() == v.Cause.Outermost() && (known.Severity == finding.Error || v.Severity != finding.Error) {
 			known.consequences = append(known.consequences, s)
 			return
 		}

@@ -77,11 +77,11 @@ func (r *release) postRender(outcome deploy.Outcome, observe deploy.Observe) dep
 	if len(renderers) == 0 && !r.session.Walking {
 		renderers = append(renderers, nil)
 	}
-	for _, edits := range renderers {
+	for i, edits := range renderers {
 		if len(objects) == 0 || outcome.HasErrors() && observe != nil && len(edits) == 0 {
 			break
 		}
-		passed := r.pass(objects, hooks, edits, observe)
+		passed := r.pass(objects, hooks, edits, observe, i == len(renderers)-1 && len(r.renderers()) > 0)
 		if outcome.Merge(passed.List); passed.Failed {
 			outcome.Failed = true
 			return outcome
@@ -122,8 +122,9 @@ func explainedBy(before, after []deploy.Object) []deploy.Object {
 	return after
 }
 
-// pass runs one post-renderer. It is blamed only for the symptoms that it adds.
-func (r *release) pass(objects, hooks []deploy.Object, edits []kustomize.Edit, observe deploy.Observe) deploy.Outcome {
+// pass runs one post-renderer. It is blamed only for the symptoms that it adds, but the last gives what the cluster gets, and
+// so has all that is refused as an update.
+func (r *release) pass(objects, hooks []deploy.Object, edits []kustomize.Edit, observe deploy.Observe, isLast bool) deploy.Outcome {
 	target := r.kustomized(r.session, textsOf(objects), edits)
 	if observe == nil {
 		return target.Render().Outcome
@@ -135,7 +136,9 @@ func (r *release) pass(objects, hooks []deploy.Object, edits []kustomize.Edit, o
 	outcome := target.Diagnose(func(session *deploy.Session, documents []kube.Document, own kube.Options) ([]*kube.Symptom, []finding.Unchecked) {
 		earlier, _ := observe(session, before, own)
 		symptoms, _ := observe(session, documents, own)
-		return slices.DeleteFunc(symptoms, func(symptom *kube.Symptom) bool { return isOfUnknown(symptom) || isAmong(symptom, earlier) }), nil
+		return slices.DeleteFunc(symptoms, func(symptom *kube.Symptom) bool {
+			return isOfUnknown(symptom) || kube.IsOfUpdate(symptom) && !isLast || !kube.IsOfUpdate(symptom) && isAmong(symptom, earlier)
+		}), nil
 	})
 	isMiss := func(found *finding.Finding) bool { return found.Rule == finding.KustomizeNoMatch }
 	// What a chart prints depends on its values, so a miss says nothing while some are not known.
@@ -183,6 +186,9 @@ func (r *release) beforePostRender(observe deploy.Observe) deploy.Observe {
 				symptom.Severity = finding.Error
 				symptom.Message += " Flux takes every release through Kustomize, which refuses that."
 			}
+		}
+		if len(r.renderers()) > 0 {
+			symptoms = slices.DeleteFunc(symptoms, kube.IsOfUpdate)
 		}
 		if len(symptoms) == 0 || !r.spec("postRenderers").Exists() {
 			return symptoms, unchecked

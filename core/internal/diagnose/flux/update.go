@@ -5,6 +5,7 @@ package flux
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,13 +18,16 @@ import (
 
 var _ deploy.Updater = (*resource)(nil)
 
+func (r *resource) Upgrades() bool { return r.id().kind == "HelmRelease" }
+
 func (r *resource) Applier(_ *deploy.Session, earlier deploy.Resource) kube.Applier {
 	return func(item, stored kube.Item) (apply kube.Apply) {
-		if r.id().kind == "HelmRelease" {
+		if r.Upgrades() {
 			apply = r.byHelm(item, stored, earlier.Root())
 		} else {
 			apply = r.byKustomization(item, stored)
 		}
+		apply.NoUpdate = apply.NoUpdate || !reflect.DeepEqual(r.spec("kubeConfig").Value, earlier.Root().Get("spec", "kubeConfig").Value)
 		// What stood for a variable that only the cluster has may be what is written now.
 		apply.Varies = func(path source.Path) bool {
 			was, _ := path.In(stored.Data)

@@ -56,7 +56,7 @@ func Cluster(session *deploy.Session) kube.Options {
 // to that cluster: CRDs that come with it, such as a chart's, and a Version, if it is not zero, that it was made for.
 func Inspect(session *deploy.Session, documents []kube.Document, own kube.Options) ([]*kube.Symptom, []finding.Unchecked) {
 	cluster := Cluster(session)
-	cluster.CRDs, cluster.Stored = slices.Concat(own.CRDs, cluster.CRDs), session.Stored
+	cluster.CRDs, cluster.Stored, cluster.Applier = slices.Concat(own.CRDs, cluster.CRDs), session.Stored, session.Applier
 	if own.Version != 0 && own.Version != cluster.Version {
 		cluster.Version, cluster.Assumed = own.Version, false
 	}

@@ -39,7 +39,11 @@ type sharedRenderer struct {
 func Open(session *deploy.Session, job helm.Job) *Case {
 	shared := source.Kept[sharedRenderer](session.Files)
 	shared.ready.Do(func() { shared.Replay.Host = session.Host })
-	return &Case{Session: session, renderer: &shared.Renderer, Result: shared.Render(job, helm.Mode{})}
+	renderer := &shared.Renderer
+	if session.Rerun != nil {
+		renderer = rerunner(session)
+	}
+	return &Case{Session: session, renderer: renderer, Result: renderer.Render(job, helm.Mode{})}
 }
 
 // Traced returns the same run with its origins. Random results are replayed, so its text is the same too.

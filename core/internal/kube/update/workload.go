@@ -108,6 +108,10 @@ func pod(u *update) {
 		free = append(free, "nodeSelector", "affinity.nodeAffinity")
 		u.openAffinity("spec")
 		u.refuse(why, slices.DeleteFunc(u.changes("spec.nodeSelector"), func(c change) bool { return c.before == nil })...)
+		const required = "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"
+		if terms, _ := u.both(required); terms != nil {
+			u.refuse(why, slices.DeleteFunc(u.changes(required+".nodeSelectorTerms"), isRequirementAdded)...)
+		}
 	}
 	// Admission and the scheduler fill these in.
 	fill(before, "serviceAccountName", "default")
@@ -139,4 +143,9 @@ func pod(u *update) {
 		}
 	}
 	u.fixAnnotations(forbidden, "container.apparmor.security.beta.kubernetes.io/", "kubernetes.io/config.mirror")
+}
+
+func isRequirementAdded(c change) bool {
+	list := c.path.Parent().Key()
+	return c.before == nil && (list == "matchExpressions" || list == "matchFields")
 }

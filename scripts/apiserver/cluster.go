@@ -128,7 +128,7 @@ func (c *cluster) stop() {
 }
 
 func (c *cluster) await(what string, done func() bool) error {
-	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(200 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) || c.ctx.Err() != nil {
 			return errors.New("gave up waiting for " + what)
 		}

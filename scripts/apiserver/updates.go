@@ -39,9 +39,10 @@ func (c *comparison) tryUpdates(random *rand.Rand, count int) error {
 		}
 		objects = slices.Concat(objects, more)
 	}
-	// The name of an APIService is not free, and it would outlive its turn in the server's list of APIs.
+	// These two would outlive their turn in the server's caches, and bear on other objects.
 	objects = slices.DeleteFunc(slices.Clone(objects), func(one object) bool {
-		return one.text("kind") == "APIService" || slices.ContainsFunc(objects, func(other object) bool { return other.defines(one) })
+		return one.text("kind") == "APIService" || one.text("kind") == "LimitRange" ||
+			slices.ContainsFunc(objects, func(other object) bool { return other.defines(one) })
 	})
 	bases, err := c.prepare(objects)
 	if err != nil {
@@ -79,8 +80,10 @@ func renamed(base object, serial int) object {
 	own := clone(base)
 	metadata := own["metadata"].(map[string]any)
 	metadata["name"] = fmt.Sprint("stored-", serial)
+	spec, _ := own["spec"].(map[string]any)
+	// With this, a verdict depends on whether the Job has ended, and none runs here.
+	delete(spec, "ttlSecondsAfterFinished")
 	if own.text("kind") == "CustomResourceDefinition" {
-		spec := own["spec"].(map[string]any)
 		delete(spec, "conversion")
 		spec["group"] = fmt.Sprint("stored-", serial, ".example.com")
 		metadata["name"] = own.text("spec", "names", "plural") + "." + own.text("spec", "group")

@@ -11,6 +11,7 @@ import (
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube/object"
+	"leadline/core/internal/kube"
 	"leadline/core/internal/kustomize"
 	"leadline/core/internal/source"
 )
@@ -114,7 +115,7 @@ func (t *Target) Diagnose(observe deploy.Observe) deploy.Outcome {
 		// An object that lacks a patch, or that a plugin would still change, says nothing of the real one.
 		if !result.Failed && !slices.ContainsFunc(t.build.Top.All(), leavesObjectsUnfinished) {
 			var symptoms finding.List
-			symptoms, refused = t.symptoms(observe)
+			symptoms, refused = t.symptoms(withoutUpdates(observe, func(symptom *kube.Symptom) { result.Add(t.blameUpdate(symptom)) }))
 			result.Merge(symptoms)
 			result.Add(t.staleNames()...)
 		}
@@ -123,7 +124,7 @@ func (t *Target) Diagnose(observe deploy.Observe) deploy.Outcome {
 		}
 		result.Add(slices.Concat(t.idleDeletions(), t.replacedEntries(), t.doubledTags())...)
 	}
-	result.Merge(t.chartFindings(observe, refused))
+	result.Merge(t.chartFindings(withoutUpdates(observe, nil), refused))
 	result.Add(t.repeatedKeys()...)
 	return result
 }

@@ -26,6 +26,7 @@ var gatedUntil = sync.OnceValue(func() map[[2]string]schema.Version {
 		{"core/v1.Container", "restartPolicy"}:                              29,
 		{"core/v1.Container", "restartPolicyRules"}:                         35,
 		{"core/v1.EnvVarSource", "fileKeyRef"}:                              35,
+		{"core/v1.Lifecycle", "stopSignal"}:                                 stillGated,
 		{"core/v1.LifecycleHandler", "sleep"}:                               30,
 		{"core/v1.PersistentVolumeClaimSpec", "volumeAttributesClassName"}:  34,
 		{"core/v1.PersistentVolumeSpec", "volumeAttributesClassName"}:       34,
@@ -56,6 +57,10 @@ var gatedUntil = sync.OnceValue(func() map[[2]string]schema.Version {
 	}
 })
 
-func isIgnored(v *value, field string) bool {
-	return v.Object().Version < gatedUntil()[[2]string{v.Type.Name, field}]
+// stillGated stands for a version that is not out yet.
+const stillGated = 99
+
+// IsDropped reports whether a server of some version drops a field of a type.
+func IsDropped(version schema.Version, of *schema.Type, field string) bool {
+	return version < gatedUntil()[[2]string{of.Name, field}]
 }

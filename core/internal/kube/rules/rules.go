@@ -71,7 +71,7 @@ func visitFields(v *value) {
 			continue
 		}
 		switch child := v.Get(field.Name); {
-		case isIgnored(v, field.Name):
+		case IsDropped(v.Object().Version, v.Type, field.Name):
 			child.Doubt()
 		case field.Name == "status" || slices.Contains(unvisited[v.Type.Name], field.Name):
 		default:

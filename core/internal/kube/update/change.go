@@ -18,7 +18,7 @@ type change struct {
 }
 
 func compare(path source.Path, before, after any) (changes []change) {
-	if isFilled(before) && !isWritten(after) {
+	if isFilled(before) && !isWritten(after) || isAbsent(before) && isAbsent(after) {
 		return nil
 	}
 	from, to := plain(before), plain(after)

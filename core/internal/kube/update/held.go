@@ -4,12 +4,16 @@ import (
 	"encoding/base64"
 
 	"leadline/core/internal/kube/object"
+	"leadline/core/internal/kube/rules"
 	"leadline/core/internal/kube/schema"
 	"leadline/core/internal/source"
 )
 
 // filled is a value that the server gives a field. An apply that does not write the field leaves it alone.
 type filled struct{ value any }
+
+// blank is a null in a map, which one way to apply takes for a zero, and another for no entry.
+type blank struct{ zero any }
 
 // amount is a quantity, which equals the same in other units.
 type amount struct {
@@ -18,8 +22,11 @@ type amount struct {
 }
 
 func plain(value any) any {
-	if given, isFilled := value.(filled); isFilled {
-		return given.value
+	switch value := value.(type) {
+	case filled:
+		return value.value
+	case blank:
+		return value.zero
 	}
 	return value
 }
@@ -27,6 +34,11 @@ func plain(value any) any {
 func isFilled(value any) bool {
 	_, is := value.(filled)
 	return is
+}
+
+func isAbsent(value any) bool {
+	_, isBlank := value.(blank)
+	return isBlank || value == nil
 }
 
 func isWritten(value any) bool { return value != nil && !isFilled(value) }
@@ -54,7 +66,10 @@ func (u *update) hold(data any, as *schema.Type) map[string]any {
 		value, form := written[field.Name], field.Type().Form
 		isZero := value == "" || value == 0.0 || value == false
 		// A definition's schemas are large, and may change freely.
-		if field.Name == "openAPIV3Schema" || value == nil && (field.Pointer || form != schema.Object && form != schema.Map && form != schema.List) {
+		if field.Name == "openAPIV3Schema" || rules.IsDropped(u.version, as, field.Name) {
+			continue
+		}
+		if value == nil && (field.Pointer || form != schema.Object && form != schema.Map && form != schema.List) {
 			continue
 		}
 		if !isZero || field.Pointer || form == schema.Quantity {
@@ -72,9 +87,8 @@ func (u *update) holdValue(data any, as *schema.Type) any {
 	case schema.Map:
 		held := map[string]any{}
 		for key, value := range entries(data) {
-			// To an apply, a null takes the key away.
-			if value != nil {
-				held[key] = u.holdValue(value, as.Element())
+			if held[key] = u.holdValue(value, as.Element()); value == nil {
+				held[key] = blank{held[key]}
 			}
 		}
 		return held

@@ -23,7 +23,15 @@ func applier(session *Session, one *Deployment, earlier Resource, stored kube.St
 	runs := sync.OnceValues(func() ([]Object, []Object) { return one.objectsIn(session, nil), one.objectsIn(session, rerun) })
 	return func(item, stored kube.Item) kube.Apply {
 		apply := own(item, stored)
-		varies := apply.Varies
+		keeps, varies := apply.Keeps, apply.Varies
+		apply.Keeps = func(path source.Path) bool {
+			if keeps != nil && keeps(path) {
+				return true
+			}
+			// An object that the next run names otherwise, or leaves out, is never updated.
+			first, second := runs()
+			return second != nil && valuesAt(first, item, nil) != nil && valuesAt(second, item, nil) == nil
+		}
 		apply.Varies = func(path source.Path) bool {
 			first, second := runs()
 			return varies != nil && varies(path) || second != nil && !reflect.DeepEqual(valuesAt(first, item, path), valuesAt(second, item, path))

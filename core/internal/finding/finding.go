@@ -38,7 +38,7 @@ type Finding struct {
 	Candidates func() []Fix
 	// Needs is set where the finding may only mean that an input was not given.
 	Needs Need
-	// Change is set where the server refuses only an update.
+	// Change is set where the server refuses only an update, and the line that has changed may be another than the Cause.
 	Change *Change
 	// Trigger is set where it shows only under other values than the request's.
 	Trigger *Trigger

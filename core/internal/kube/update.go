@@ -47,7 +47,7 @@ func (e *examination) checkUpdate(o *object.Object, prefix source.Path) {
 			lower(symptom, apply.Doubt)
 		}
 	}
-	if slices.ContainsFunc(o.Symptoms, IsOfUpdate) {
+	if isGoverned && slices.ContainsFunc(o.Symptoms, IsOfUpdate) {
 		e.doubtStored(o)
 	}
 }
@@ -59,7 +59,7 @@ func (e *examination) passes(o *object.Object, apply Apply, path source.Path) bo
 	case apply.NoUpdate, apply.Forces && !holdsData, apply.Keeps != nil && apply.Keeps(path):
 		return true
 	case apply.Varies != nil && apply.Varies(path):
-		e.skip("the update of "+o.Title(), "A field that cannot change, or the name, comes from chance, the clock or the cluster.")
+		e.skip("the update of "+o.Title(), "A field that cannot change gets its value from chance, the clock or the cluster.")
 		return true
 	}
 	return false

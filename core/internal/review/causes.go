@@ -73,7 +73,8 @@ func (s *search) questions() (all []*question) {
 		if _, known := suspects[route]; !known {
 			suspects[route] = s.suspectsAt(route)
 		}
-		key := fmt.Sprint(s.signature(part), suspects[route])
+		// Two objects may undergo the same change, each from a line of its own.
+		key := fmt.Sprint(s.Changes[part.Change].Object().Title(), s.signature(part), suspects[route])
 		if asked[key] == nil {
 			asked[key] = &question{route: route, suspects: suspects[route]}
 			all = append(all, asked[key])

@@ -96,7 +96,7 @@ func moveTo(behind *hunk, found *finding.Finding) {
 	traced, changed := found.Cause, behind.after
 	isChanged := func(at source.Span) bool {
 		at = at.Outermost()
-		return !at.IsZero() && at.File.Name == changed.File.Name && at.Start < changed.End && changed.Start < at.End
+		return !at.IsZero() && at.File.Name == changed.File.Name && changed.Start <= at.Start && at.Start < changed.End
 	}
 	if changed.IsZero() || isChanged(traced) {
 		return
@@ -104,7 +104,8 @@ func moveTo(behind *hunk, found *finding.Finding) {
 	var lost []finding.Step
 	switch step := slices.IndexFunc(found.Trail, func(step finding.Step) bool { return isChanged(step.At) }); {
 	case step >= 0:
-		found.Cause, found.Trail = found.Trail[step].At, slices.Delete(found.Trail, step, step+1)
+		found.Cause = found.Trail[step].At
+		found.Trail = slices.Delete(found.Trail, step, step+1)
 	case !behind.cause().IsRemoved:
 		found.Cause = behind.cause().At
 	default:
@@ -113,13 +114,19 @@ func moveTo(behind *hunk, found *finding.Finding) {
 			found.Cause = traced
 			return
 		}
-		found.Message += " The change comes of what is removed here."
+		removed := "a line"
+		if key := keyOfLine().FindStringSubmatch(behind.cause().At.Text()); key != nil {
+			removed = finding.Code(key[1])
+		}
+		found.Message += " It comes of removing " + removed + " near this line."
 	}
 	if !slices.ContainsFunc(found.Trail, func(step finding.Step) bool { return step.At == traced }) {
 		lost = []finding.Step{{At: traced, Note: "where the field comes from"}}
 	}
 	found.Trail = append(lost, found.Trail...)
 }
+
+var keyOfLine = source.Pattern(`^(?:- )?([\w./-]+):(?:\s|$)`)
 
 // lineAbove gives the line that held what a hunk removes: the nearest one that is indented less, or else a neighbour.
 func lineAbove(removal *hunk) source.Span {

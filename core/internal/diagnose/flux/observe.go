@@ -100,7 +100,7 @@ func (a *applying) isOfVariable(symptom *kube.Symptom) bool {
 	}
 	used := one.Field(symptom.Path...)
 	found := manifest.Blame(symptom)
-	found.Cause, found.Trail, found.Candidates = used.At(), nil, nil
+	found.Cause, found.Trail, found.Candidates, found.Change = used.At(), nil, nil, symptom.Change
 	variable := a.variableAt(one, symptom.Path)
 	switch {
 	case symptom.Kind == kobject.WrongType && slices.Contains(symptom.Want, "string"):

@@ -30,7 +30,7 @@ func (t *Target) blameUpdate(symptom *kube.Symptom) *finding.Finding {
 	node, _ := traced.Node.Nearest(symptom.Path)
 	origin := traced.Origin(kustomize.RouteTo(traced.Node, node.Path()))
 	found := blame(symptom, traced, origin)
-	if origin.Step != nil && origin.Step.Field == kustomize.Charts {
+	if found.Change = symptom.Change; origin.Step != nil && origin.Step.Field == kustomize.Charts {
 		explained := t.explain(node.Span)
 		found.Cause, found.Trail = origin.Step.Node.Headline(), slices.Concat(explained.Values, explained.Templates)
 	}

@@ -26,7 +26,12 @@ func rerunner(session *deploy.Session) *helm.Renderer {
 	renderer.Replay.Host.Now = func() time.Time { return now.Add(later) }
 	if cluster := session.Rerun.Cluster; cluster != nil {
 		renderer.Lookup = func(apiVersion, kind, namespace, name string) map[string]any {
-			return asServed(cluster(kube.Identity{Group: schema.Group(apiVersion), Kind: kind, Namespace: namespace, Name: name}))
+			id := kube.Identity{Group: schema.Group(apiVersion), Kind: kind, Namespace: namespace, Name: name}
+			// That is what a template is told where nobody has named one.
+			if namespace == "default" && cluster(id) == nil {
+				id.Namespace = ""
+			}
+			return asServed(cluster(id))
 		}
 	}
 	return renderer

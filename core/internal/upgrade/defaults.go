@@ -55,5 +55,6 @@ func (p *Plan) Defaults() (changed []Default, unchecked []finding.Unchecked) {
 // isSameSetting reports whether both versions read a path alike. A default that comes with a new key has not changed.
 func (s *study) isSameSetting(path source.Path) bool {
 	was, is := s.old.shapeAt(path), s.new.shapeAt(path)
-	return s.old.reach.At(path...).IsRead() && s.new.reach.At(path...).IsRead() && (was == is || was == finding.Null || is == finding.Null)
+	return s.old.reach.At(path...).IsRead() && s.new.reach.At(path...).IsRead() && (s.new.knows(path) || !s.old.names(path)) &&
+		(was == is || was == finding.Null || is == finding.Null)
 }

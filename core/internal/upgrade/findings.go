@@ -143,7 +143,7 @@ func (p *Plan) reportLosses(path source.Path) {
 	var left []*loss
 	leaves := leavesOf(path, valueAt(p.blank.merged(), path))
 	for _, leaf := range leaves {
-		if one := s.lossAt(leaf.path); one != nil && !one.isCarried && one.why > doubtful {
+		if one := s.lossAt(leaf.path); one != nil && !one.isCarried && (one.why > doubtful || one.why == doubtful && s.effectOf(one).forsaken(s.is) != nil) {
 			left = append(left, one)
 		}
 	}
@@ -169,8 +169,12 @@ func (p *Plan) reportLoss(path source.Path, left []*loss) {
 	switch shape := s.misshapenAt(path); {
 	case one.why == dead:
 		rule, message = finding.UnreadKey, fmt.Sprintf("Neither version reads %s.", own)
+	case one.why == doubtful:
+		message = fmt.Sprintf("In the new version, %s no longer decides %s.", own, s.effectOf(one).forsaken(s.is))
+	case one.why == spoilt:
+		message = fmt.Sprintf("In the new version, %s gives objects that are not valid. Check it with these values to see why.", own)
 	case shape != nil:
-		message = fmt.Sprintf("The new version takes %s as %s, not as %s.", code(shape.String()), finding.ShapeOf(valueAt(s.new.reach.Defaults, shape)),
+		message = fmt.Sprintf("The new version takes %s as %s, not as %s.", code(shape.String()), s.new.shapeWanted(shape),
 			finding.ShapeOf(valueAt(p.blank.merged(), shape)))
 	case one.why == refused:
 		message = fmt.Sprintf("The new version refuses %s.", own)
@@ -185,7 +189,9 @@ func (p *Plan) reportLoss(path source.Path, left []*loss) {
 	}
 	var suggestions []*prove.Offer
 	if one.why != dead {
-		message += " " + p.formerEffect(left)
+		if one.why != doubtful && one.why != spoilt {
+			message += " " + p.formerEffect(left)
+		}
 		removal := &rewrite{from: []source.Path{path}, value: valueAt(p.blank.merged(), path), before: s.is, after: s.is}
 		for _, guess := range []*rewrite{one.guess, removal} {
 			if guess == nil || guess == removal && !one.isAside() {
@@ -223,21 +229,21 @@ func (p *Plan) formerEffect(left []*loss) string {
 	var effects []string
 	for _, change := range run.changesTo(s.was) {
 		title := code(change.Object().Title())
-		fields := slices.DeleteFunc(slices.Clone(change.Fields), func(field objdiff.Field) bool {
-			_, is := field.Values(nil, change.After.Data)
-			return checksum().MatchString(textOf(is))
-		})
-		switch {
-		case change.Kind == objdiff.Added:
+		switch change.Kind {
+		case objdiff.Added:
 			effects = append(effects, "added "+title)
-		case change.Kind == objdiff.Removed:
+		case objdiff.Removed:
 			effects = append(effects, "left out "+title)
-		case len(fields) > 0:
-			effects = append(effects, "decided "+code(fields[0].Label)+" of "+title)
+		default:
+			effects = append(effects, "decided "+code(change.Fields[0].Label)+" of "+title)
 		}
 	}
 	if len(effects) == 0 {
 		return "With these values it changed no object."
+	}
+	const most = 3
+	if len(effects) > most {
+		effects = append(effects[:most-1], "changed "+finding.Count(len(effects)-most+1, "more object"))
 	}
 	return "It " + finding.Join(effects, "and") + ", and no rewrite was found that does the same."
 }

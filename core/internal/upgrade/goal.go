@@ -13,6 +13,8 @@ type goal struct {
 	added, removed []located
 	// created holds the parts that only the run with the setting has.
 	created map[*part]bool
+	// texts are those of the setting's value, and others those of the person's other settings, where they matter.
+	texts, others []string
 }
 
 // located is a fact with its part. It bears the setting if some of the setting's value is in it.
@@ -24,8 +26,8 @@ type located struct {
 
 // contrast returns the goal of a setting with some value.
 func contrast(with, without *output, value any) *goal {
-	g := &goal{with: with, without: without, created: map[*part]bool{}}
-	texts := textsOf(value)
+	g := &goal{with: with, without: without, created: map[*part]bool{}, texts: textsOf(value)}
+	_, isSwitch := value.(bool)
 	forth, back := align(with, without), align(without, with)
 	for _, one := range with.parts() {
 		other := forth[one]
@@ -34,7 +36,8 @@ func contrast(with, without *output, value any) *goal {
 		}
 		for found := range one.facts {
 			if !other.has(found) {
-				g.added = append(g.added, located{one, found, slices.ContainsFunc(texts, found.holds)})
+				bears := slices.ContainsFunc(g.texts, found.holds) || isSwitch && other != nil && found.value == textOf(value)
+				g.added = append(g.added, located{one, found, bears})
 			}
 		}
 	}
@@ -82,6 +85,8 @@ type verdict struct {
 	// gained is what it brings about. Of what is still lacking, lost is the setting's own value or a whole object, and
 	// unmet all else, which may be the versions' own difference.
 	gained, lost, unmet int
+	// borne counts the gained facts that bear the setting.
+	borne int
 	// harm is what it changes that was as in the old version, and drift its other changes.
 	harm, drift int
 	// isRenamed is set if an object that it switches on has another name than before.
@@ -118,7 +123,7 @@ func (g *goal) judgeAdded(v *verdict, before, after *output) {
 		switch there := is[one.part]; {
 		case there.has(one.fact):
 			if !was[one.part].has(one.fact) {
-				v.gained++
+				v.gained, v.borne = v.gained+1, v.borne+btoi(one.bears)
 			}
 			if there.facts[one.fact] != one.part.facts[one.fact] {
 				v.drift++
@@ -132,7 +137,6 @@ func (g *goal) judgeAdded(v *verdict, before, after *output) {
 			v.lost++
 		default:
 			v.unmet++
-			v.isRenamed = v.isRenamed || one.field == nameField
 		}
 	}
 }
@@ -159,7 +163,10 @@ func (g *goal) judgeArrivals(v *verdict, before, after *output) {
 				count++
 			}
 		}
-		if old[one] == nil || earlier[one] == nil {
+		if earlier[one] == nil && old[one] != nil && one.object.Title() != old[one].object.Title() {
+			v.isRenamed = true
+		}
+		if old[one] == nil || g.created[old[one]] {
 			count = min(count, 1)
 		}
 		v.drift += count
@@ -182,6 +189,7 @@ func (g *goal) judgeDepartures(v *verdict, before, after *output) {
 		for found := range one.facts {
 			switch {
 			case later[one].has(found):
+			case old[one].has(found) && g.takesOver(found, later[one]):
 			case old[one].has(found):
 				v.harm++
 			case !later[one].hasField(found.field) && !bare[one].has(found) && !isWithinRemoved(found.field, old[one], bare[one]):
@@ -189,6 +197,45 @@ func (g *goal) judgeDepartures(v *verdict, before, after *output) {
 			}
 		}
 	}
+}
+
+// takesOver reports whether the setting now also decides a field that was the chart's own, as the name of a port may.
+func (g *goal) takesOver(lost fact, in *part) bool {
+	isSame := func(one located) bool { return one.field == lost.field }
+	return in.holds(lost.field, g.texts) && !slices.ContainsFunc(g.others, lost.holds) && !slices.ContainsFunc(g.added, isSame)
+}
+
+// holds reports whether one of some texts is in a field.
+func (p *part) holds(field string, texts []string) bool {
+	if p.hasField(field) {
+		for found := range p.facts {
+			if found.field == field && slices.ContainsFunc(texts, found.holds) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// forsaken gives a field that an output has, or that others of its parts have, and that the setting no longer decides.
+func (g *goal) forsaken(by *output) *located {
+	now := align(g.with, by)
+	var found *located
+	for _, one := range g.added {
+		there := now[one.part]
+		if !one.bears || there == nil || there.has(one.fact) || strings.HasSuffix(one.field, "[]") || there.holds(one.field, g.texts) {
+			continue
+		}
+		isElsewhere := slices.ContainsFunc(g.added, func(other located) bool { return other.fact == one.fact && now[other.part].has(one.fact) })
+		if (there.hasField(one.field) || isElsewhere) && (found == nil || one.String() < found.String()) {
+			found = &one
+		}
+	}
+	return found
+}
+
+func (l located) String() string {
+	return code(strings.TrimPrefix(l.field, ".")) + " of " + code(l.part.object.Title())
 }
 
 // judgeLosses counts the facts of the old version that a change takes away.

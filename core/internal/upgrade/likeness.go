@@ -43,7 +43,13 @@ func overlap(a, b []string) float64 {
 // name holds the words of a path, and those of its last key.
 type name struct{ all, last []string }
 
-func nameOfPath(path source.Path) name { return name{words(path.String()), words(path.Key())} }
+func nameOfPath(path source.Path) name {
+	// Every feature has such a key, so it is the map around it that tells.
+	if len(path) > 1 && slices.Contains([]string{"enabled", "enable", "create"}, path.Key()) {
+		path = path.Parent()
+	}
+	return name{words(path.String()), words(path.Key())}
+}
 
 // likeness, from 0 to 1, orders the places that are tried. Only a run shows that one is right.
 func (n name) likeness(other name) float64 {

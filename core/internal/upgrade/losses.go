@@ -9,6 +9,7 @@ import (
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
 	"leadline/core/internal/source"
+	"leadline/core/internal/tmpl/static"
 )
 
 // reason is what the new version does with a setting.
@@ -16,10 +17,11 @@ type reason uint8
 
 const (
 	works reason = iota
-	// doubtful has an effect, but not all of the old one. It is reported only if that can be brought back exactly.
+	// doubtful has an effect, but not all of the old one. It is rewritten only if that comes back exactly.
 	doubtful
 	dead    // neither version reads it
 	inert   // it is read, but no longer has an effect
+	spoilt  // it is a switch, and what it turns on is not valid
 	unread  // no template can read it
 	misread // it is read in another shape, or only passed on
 	refused // Helm fails
@@ -83,16 +85,16 @@ func (s *study) isSuspect(path source.Path) bool {
 func (s *study) examine(one *loss) reason {
 	path := one.path
 	was, is := s.old.reach.At(path...), s.new.reach.At(path...)
-	if !is.IsRead() && (!is.IsCovered() || s.new.effectOf(s.now, s.is, one.write).isEmpty()) {
-		if was.IsRead() || was.IsCovered() && !s.effectOf(one).isEmpty() {
+	if !is.IsRead() && s.new.effectOf(s.now, s.is, one.write).isEmpty() {
+		switch {
+		case was.IsRead() || !s.effectOf(one).isEmpty():
 			return unread
-		}
-		if is.IsCovered() {
+		case is.IsCovered() || s.new.declares(path):
 			return works
 		}
 		return dead
 	}
-	if !s.old.mayRead(path) || s.new.wantsOtherwise(s.old, s.values, path) {
+	if !s.old.mayRead(path) && !s.old.declares(path) || s.new.wantsOtherwise(s.old, s.values, path) {
 		return works // it is written for the new version already
 	}
 	effect, isPassedOn := s.effectOf(one), s.old.knows(path) && !s.new.knows(path)
@@ -112,6 +114,9 @@ func (s *study) compareEffects(one *loss, now *goal, isPassedOn bool) reason {
 	effect := s.effectOf(one)
 	switch {
 	case !now.isEmpty() && s.new.isSpoiltBy(now):
+		if shapeOf(one.value) == finding.Boolean && !isPassedOn {
+			return spoilt
+		}
 		return misread
 	case effect.isMet(s.is):
 		return works
@@ -203,7 +208,11 @@ func (s *study) isMisshapen(path source.Path) bool { return s.misshapenAt(path) 
 func (s *study) misshapenAt(path source.Path) source.Path {
 	for end := 1; end <= len(path); end++ {
 		own, was, is := shapeOf(valueAt(s.values, path[:end])), s.old.shapeAt(path[:end]), s.new.shapeAt(path[:end])
-		if own != finding.Null && is != finding.Null && own != is && was != is && (own.IsCollection() || is.IsCollection()) {
+		if was == own {
+			is = s.new.shapeWanted(path[:end])
+		}
+		if own != finding.Null && is != finding.Null && own != is && was != is && (own.IsCollection() || is.IsCollection()) &&
+			!s.new.reach.At(path[:end]...).Is(static.Typed) {
 			return path[:end]
 		}
 	}

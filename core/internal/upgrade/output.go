@@ -43,8 +43,6 @@ type fact struct{ field, value string }
 // exists is the fact that every part has.
 var exists fact
 
-const nameField = ".metadata.name"
-
 func (p *part) has(one fact) bool {
 	if p == nil {
 		return false
@@ -70,7 +68,19 @@ func (o *output) changesTo(after *output) []objdiff.Change {
 		}
 		return objects
 	}
-	return objdiff.WithRenames(objdiff.Compare(list(o), list(after)))
+	changes := objdiff.Compare(list(o), list(after))
+	for i, change := range changes {
+		changes[i].Fields = slices.DeleteFunc(change.Fields, func(field objdiff.Field) bool {
+			_, is := field.Values(nil, change.After.Data)
+			return isChecksum(field.Label, textOf(is))
+		})
+	}
+	return slices.DeleteFunc(changes, func(change objdiff.Change) bool { return change.Kind == objdiff.Changed && len(change.Fields) == 0 })
+}
+
+// isChecksum knows the annotations that only follow from another object.
+func isChecksum(field, value string) bool {
+	return strings.Contains(field, ".annotations") && checksum().MatchString(value)
 }
 
 func newObject(item kube.Item) *object {
@@ -143,8 +153,8 @@ func (p *part) read(field string, data any) {
 func (p *part) readScalar(field string, scalar any) {
 	value, isString := scalar.(string)
 	switch {
-	case strings.Contains(field, ".annotations.") && checksum().MatchString(value):
-		return // it follows from another object
+	case isChecksum(field, value):
+		return
 	case strings.HasSuffix(field, ".image.name"):
 		value = strings.TrimPrefix(strings.TrimPrefix(value, "docker.io/"), "library/")
 	default:

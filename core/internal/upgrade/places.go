@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"leadline/core/internal/finding"
 	"leadline/core/internal/reach"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl/static"
@@ -31,15 +32,16 @@ func (s *study) findPlaces(above *reach.Value) {
 	below := slices.DeleteFunc(above.Below(), func(one *reach.Value) bool { return one.Path.Key() == "" })
 	if above.TakesAnyKey() {
 		for _, key := range keysOf(valueAt(s.values, above.Path)) {
-			if !slices.ContainsFunc(below, func(one *reach.Value) bool { return one.Path.Key() == key }) {
+			isKnown := slices.ContainsFunc(below, func(one *reach.Value) bool { return one.Path.Key() == key })
+			if !isKnown && entriesOf(valueAt(s.values, above.Path.With(key))) != nil {
 				below = append(below, above.At(key))
 			}
 		}
 	}
 	for _, one := range below {
-		if (one.IsRead() || one.IsCovered()) && len(s.places) < mostPlaces && len(one.Path) <= deepestPlace {
+		if (one.IsRead() || one.IsCovered() || isSet(s.new.reach.Defaults, one.Path)) && len(s.places) < mostPlaces && len(one.Path) <= deepestPlace {
 			s.places = append(s.places, &place{Value: one, name: nameOfPath(one.Path), isFresh: s.isFresh(one.Path)})
-			if _, isList := valueAt(s.new.reach.Defaults, one.Path).([]any); !isList {
+			if s.new.shapeWanted(one.Path) != finding.Sequence {
 				s.findPlaces(one)
 			}
 		}
@@ -116,10 +118,10 @@ func (s *study) afterNeighbours(path source.Path) (paths []source.Path) {
 
 // fits reports whether the new version can read all of a value at a place.
 func fits(at *reach.Value, value any) bool {
-	standard, _ := at.Default()
+	standard, isDeclared := at.Default()
 	if entries := entriesOf(value); len(entries) > 0 {
 		return (standard == nil || entriesOf(standard) != nil) &&
 			!slices.ContainsFunc(keysOf(value), func(key string) bool { return !fits(at.At(key), entries[key]) })
 	}
-	return at.IsRead() || at.IsCovered()
+	return at.IsRead() || at.IsCovered() || isDeclared
 }

@@ -83,10 +83,13 @@ func (p *Plan) skip(what, why string) {
 // write makes the rewrites that it can, and says what hinders the others.
 func (p *Plan) write() map[*rewrite]hindrance {
 	s, w, hindrances := p.study, p.blank, map[*rewrite]hindrance{}
+	// New keys come in the order of the old ones.
+	rewrites := slices.Clone(s.rewrites)
+	slices.SortStableFunc(rewrites, func(a, b *rewrite) int { return compareSpans(w.placeOf(a), w.placeOf(b)) })
 	// One setting may have to leave before another can take its key.
 	for made := -1; made < len(w.done); {
 		made = len(w.done)
-		for _, found := range s.rewrites {
+		for _, found := range rewrites {
 			if !w.done[found] {
 				w, hindrances[found] = w.make(found)
 			}

@@ -4,10 +4,12 @@ package upgrade
 
 import (
 	"cmp"
-	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
+	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
 	"leadline/core/internal/source"
 )
 
@@ -24,6 +26,8 @@ type search struct {
 	bare  *output
 	// isDoubtful is set if it still has an effect, so that only an exact rewrite will do.
 	isDoubtful bool
+	// isSection is set for a map that the new version still has, and that can only move whole.
+	isSection bool
 	trials     []*trial
 	seen       map[string]bool
 }
@@ -42,6 +46,7 @@ type trial struct {
 func (s *study) search(setting write, losses []*loss) (found, guess *rewrite) {
 	q := &search{study: s, setting: setting, base: without(s.now, setting.path), bare: s.is, seen: map[string]bool{}}
 	q.isDoubtful = !slices.ContainsFunc(losses, func(one *loss) bool { return one.why != doubtful })
+	q.isSection = q.isMap() && s.new.knows(setting.path) && !s.isReadOtherwise(setting.path) && !s.isMisshapen(setting.path)
 	if isSet(s.now, setting.path) {
 		q.bare = s.new.render(q.base)
 	}
@@ -51,7 +56,7 @@ func (s *study) search(setting write, losses []*loss) (found, guess *rewrite) {
 	for i, at := range s.leads(setting.path) {
 		isNear := i < nearest && (at.likeness > 0 || at.sharesField || at.follows)
 		if i == nearest {
-			if best := q.best(); best != nil && best.at.likeness >= alike && best.unmet == 0 || q.isDoubtful || q.isMap() && !q.lands() {
+			if best := q.best(); best != nil && best.at.likeness >= alike && best.unmet == 0 || q.isDoubtful || q.isSection || q.isMap() && !q.lands() {
 				break
 			}
 		}
@@ -86,7 +91,7 @@ func (q *search) findGoals(losses []*loss) {
 		} else if bare := q.old.sketch(without(values, path)); !failsMore(bare, run) {
 			effect = contrast(run, bare, q.setting.value)
 		}
-		if !effect.isMet(q.bare) {
+		if effect.others = textsOf(q.base); !effect.isMet(q.bare) {
 			q.goals = append(q.goals, effect)
 		}
 	}
@@ -102,7 +107,7 @@ func (q *search) findGoals(losses []*loss) {
 			reduced, isReduced = without(reduced, other.path), true
 		}
 	}
-	if _, isSwitch := q.setting.value.(bool); isReduced && (isSwitch || !q.goals[0].bears() || q.isMap()) {
+	if isReduced {
 		if run := q.old.sketch(reduced); !failsMore(run, q.was) {
 			add(reduced, run)
 		}
@@ -124,7 +129,7 @@ func (q *search) tryAt(at lead, isNear bool) (exact *trial) {
 	if isNear {
 		q.tryOutright(at, try)
 	}
-	if exact == nil && (isNear || q.mayReach(at)) {
+	if exact == nil && !q.isSection && (isNear || q.mayReach(at)) {
 		for _, probe := range q.probes(at.place, isNear) {
 			q.tryProbe(at, probe, try)
 		}
@@ -137,7 +142,14 @@ type attempt func(switches []write, writes ...write) *trial
 func (q *search) tryOutright(at lead, try attempt) {
 	value := q.setting.value
 	standard, _ := at.Default()
-	values := forms(value, at.Value)
+	var values []any
+	if !q.isSection {
+		values = forms(value, at.Value)
+	}
+	// A list replaces its default, where a map added to it.
+	if earlier := entriesOf(valueAt(q.old.reach.Defaults, q.setting.path)); len(earlier) > 0 && q.isMap() && len(itemsOf(standard)) > 0 {
+		values = append(values, forms(helm.Overlay(earlier, entriesOf(value)), at.Value)...)
+	}
 	if fits(at.Value, value) && (standard == nil || value == nil || shapeOf(standard) == shapeOf(value) || at.Path.Equal(q.setting.path)) {
 		values = append([]any{value}, values...)
 	}
@@ -179,7 +191,7 @@ func (q *search) tryProbe(at lead, probe probe, try attempt) {
 			}
 		}
 		// The keys of a map move one by one, with their comments.
-		if !q.isMap() || entriesOf(value) == nil {
+		if !q.isMap() || entriesOf(value) == nil && (itemsOf(value) != nil || len(leavesOf(nil, q.setting.value)) > 1) {
 			try(probe.switches, leavesOf(at.Path, value)...)
 		}
 	}
@@ -233,7 +245,7 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 		isKin := one.path.Key() == q.setting.path.Key() || made.isMove() && at.likeness >= related
 		return at.isFresh || q.isFresh(one.path) || one.path.HasPrefix(q.setting.path) || isKin && !q.isDoubtful
 	})
-	if q.isDoubtful && at.likeness < related {
+	if q.isDoubtful && at.likeness < related || q.namesRelease(writes) {
 		made.isTrusted = false
 	}
 	q.trials = append(q.trials, made)
@@ -254,6 +266,13 @@ func (q *search) isHeldBy(writes []write) bool {
 	return !slices.ContainsFunc(textsOf(q.setting.value), func(text string) bool {
 		return slices.ContainsFunc(word().FindAllString(text, -1), func(one string) bool { return !strings.Contains(all, one) })
 	})
+}
+
+// namesRelease reports whether writes have the release's name where the setting has not. It may be only our guess.
+func (q *search) namesRelease(writes []write) bool {
+	name := regexp.MustCompile(`\b` + regexp.QuoteMeta(cmp.Or(q.new.job.ReleaseName, "release-name")) + `\b`)
+	return !slices.ContainsFunc(textsOf(q.setting.value), name.MatchString) &&
+		slices.ContainsFunc(writes, func(one write) bool { return slices.ContainsFunc(textsOf(one.value), name.MatchString) })
 }
 
 // keeps reports whether a rewrite leaves all as it is.
@@ -301,15 +320,17 @@ func (q *search) best() *trial {
 }
 
 func (q *search) isClose(one *trial) bool {
-	if one.gained == 0 || one.harm+one.lost > 0 || one.gained < one.unmet || one.isRenamed && one.at.likeness < alike {
+	if one.gained == 0 || one.harm+one.lost > 0 || one.gained < one.unmet || one.borne == 0 && q.goals[0].bears() {
 		return false
 	}
 	// A key of a map that has lost its effect must not go under with the others.
 	if q.isMap() && one.unmet > 0 {
 		return false
 	}
-	_, isSwitch := q.setting.value.(bool)
-	isPlain := len(one.writes) == 1 && (reflect.DeepEqual(one.writes[0].value, q.setting.value) || isSwitch)
+	isPlain := one.isMove() || len(one.writes) == 1 && one.writes[0].value == (q.setting.value == false) && shapeOf(q.setting.value) == finding.Boolean
+	if one.isRenamed && (!isPlain || one.at.likeness < alike) {
+		return false
+	}
 	isKin := one.at.likeness >= related || one.at.follows
 	const clear = 3
 	return isKin && (isPlain || one.unmet == 0 && one.drift <= one.gained) || one.gained >= clear*(one.unmet+one.drift)
@@ -319,7 +340,7 @@ func (q *search) isClose(one *trial) bool {
 func (q *search) guess() *rewrite {
 	for _, isGood := range []func(*trial) bool{
 		func(one *trial) bool { return one.isExact() },
-		func(one *trial) bool { return one.isMove() && one.at.isFresh && one.gained > 0 },
+		func(one *trial) bool { return one.isMove() && one.at.isFresh && one.gained > 0 && one.at.likeness >= related },
 		func(one *trial) bool {
 			return one.isMove() && one.at.isFresh && one.at.likeness >= alike && !slices.Equal(one.before.objects, one.after.objects)
 		},

@@ -62,7 +62,19 @@ func newStudy(session *deploy.Session, before, after helm.Job) *study {
 	// What only the old version refuses is written for the new one already.
 	s.values, _, s.was = s.old.mend(values, s.isSuspect)
 	for _, one := range refusals {
-		s.losses = append(s.losses, &loss{write: one.write, why: refused, failure: one.failure})
+		// A map that should be something else is wrong as a whole, whichever key the chart trips over.
+		whole := one.path
+		if misshapen := s.misshapenAt(one.path); misshapen != nil {
+			whole = misshapen
+		}
+		for _, leaf := range leavesOf(whole, valueAt(values, whole)) {
+			if s.lossAt(leaf.path) == nil {
+				s.losses, s.now = append(s.losses, &loss{write: leaf, why: refused, failure: one.failure}), without(s.now, leaf.path)
+			}
+		}
+	}
+	if len(refusals) < len(s.losses) {
+		s.is = s.new.render(s.now)
 	}
 	return s
 }
@@ -99,13 +111,13 @@ func (s *study) isPending(one *loss) bool {
 	if one == nil || one.isCarried || one.why == works || one.why == dead {
 		return false
 	}
-	if one.why == inert && len(s.rewrites) > 0 && s.tried["inert "+one.path.String()] != len(s.rewrites) {
+	if (one.why == inert || one.why == spoilt) && len(s.rewrites) > 0 && s.tried["inert "+one.path.String()] != len(s.rewrites) {
 		s.tried["inert "+one.path.String()] = len(s.rewrites)
-		one.why = min(s.examine(one), inert)
+		one.why = min(s.examine(one), spoilt)
 	} else if one.why == doubtful && s.effectOf(one).isMet(s.is) {
 		one.why = works
 	}
-	return one.why != works
+	return one.why != works && one.why != spoilt
 }
 
 // carryBelow takes a map whole if all in it is lost, and otherwise key by key.

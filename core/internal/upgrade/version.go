@@ -128,16 +128,37 @@ func (v *version) mayRead(path source.Path) bool {
 	return at.IsRead() || at.IsCovered()
 }
 
+// declares reports whether a chart's defaults have a path, or an empty map for the person to fill that holds it.
+func (v *version) declares(path source.Path) bool {
+	for end := len(path); end > 0; end-- {
+		if standard, found := path[:end].In(v.reach.Defaults); found {
+			return end == len(path) || isEmpty(standard)
+		}
+	}
+	return false
+}
+
 // knows reports whether the chart has a path by name, in a template or among its defaults, and does not only pass it on.
 func (v *version) knows(path source.Path) bool {
-	above := v.reach.At(path.Parent()...)
-	_, isDeclared := above.At(path.Key()).Default()
-	return isDeclared && v.mayRead(path) || slices.Contains(above.Keys(), path.Key())
+	return isSet(v.reach.Defaults, path) || v.names(path)
+}
+
+// names reports whether a template has a path's last key.
+func (v *version) names(path source.Path) bool {
+	return slices.Contains(v.reach.At(path.Parent()...).Keys(), path.Key())
 }
 
 // shapeAt gives the shape of a default, which is Null where there is none. Strings and numbers stand for each other.
 func (v *version) shapeAt(path source.Path) finding.Shape {
 	return shapeOf(valueAt(v.reach.Defaults, path))
+}
+
+// shapeWanted is shapeAt, or else the shape of the example that is commented out in the default's place.
+func (v *version) shapeWanted(path source.Path) finding.Shape {
+	if examples := v.reach.At(path...).Examples(); len(examples) == 1 && v.shapeAt(path) == finding.Null && v.knows(path) {
+		return shapeOf(examples[0])
+	}
+	return v.shapeAt(path)
 }
 
 func shapeOf(value any) finding.Shape {

@@ -60,6 +60,15 @@ func (w *writer) merged() (values table) {
 	return values
 }
 
+func (w *writer) placeOf(found *rewrite) source.Span {
+	for _, one := range w.layers {
+		for _, at := range one.places(found.from[0]) {
+			return at
+		}
+	}
+	return source.Span{}
+}
+
 // make returns the writer after a rewrite. With some hindrance, it has made what it could in the files.
 func (w *writer) make(found *rewrite) (*writer, hindrance) {
 	if w.done[found] {

@@ -31,6 +31,8 @@ func (p *Printer) Upgrade(result *core.Upgrade, written bool) {
 	}
 	p.Unchecked(result.Unchecked)
 	switch number := countWhere(left, func(found core.Finding) bool { return found.Severity != "info" }); {
+	case number > 0 && carried == 0:
+		p.Say("%s left for you.", count(number, "finding is", "findings are"))
 	case number > 0:
 		p.Say("%s %s. %s left for you.", verb, count(carried, "setting", "settings"), count(number, "finding is", "findings are"))
 	case !result.Complete:

@@ -41,7 +41,9 @@ func (p *Plan) Defaults() (changed []Default, unchecked []finding.Unchecked) {
 		case len(path) > 0 && !isOwn && s.isSameSetting(path):
 			// The old default is given as a setting, where a null takes the new one out.
 			earlier := s.new.sketch(with(s.now, path, before))
-			if changes := earlier.changesTo(s.is); len(changes) > 0 && !failsMore(earlier, s.is) {
+			// It may only have changed along with another, as where a name is split.
+			isIdle := failsMore(earlier, s.is) || (&goal{with: s.was, without: s.was}).judgeLosses(s.is, earlier) > 0
+			if changes := earlier.changesTo(s.is); len(changes) > 0 && !isIdle {
 				changed = append(changed, Default{path, before, after, s.new.placeOf(path), prove.EffectOf(changes)})
 			}
 		}

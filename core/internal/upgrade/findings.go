@@ -95,7 +95,8 @@ func (p *Plan) describe(found *rewrite, from source.Path) string {
 		message = fmt.Sprintf("The new version takes %s as %s, not as %s", own, finding.ShapeOf(found.writes[0].value), finding.ShapeOf(found.value))
 	case len(found.from) > 1:
 		message = fmt.Sprintf("In the new version, %s is a part of %s", own, named(paths))
-	case slices.Contains([]finding.Shape{finding.Boolean, finding.Null}, finding.ShapeOf(found.writes[0].value)):
+	case slices.Contains([]finding.Shape{finding.Boolean, finding.Null}, finding.ShapeOf(found.writes[0].value)),
+		shapeOf(found.value) == finding.Boolean && shapeOf(found.writes[0].value) == finding.String:
 		message = fmt.Sprintf("In the new version, what %s did takes %s", own, code(paths[0].String()+": "+asYAML(found.writes[0].value)))
 	default:
 		message = fmt.Sprintf("In the new version, %s is %s, which takes %s", own, named(paths), finding.ShapeOf(found.writes[0].value))
@@ -151,7 +152,7 @@ func (p *Plan) reportLosses(path source.Path) {
 		return
 	}
 	isLeaf := left[0].path.Equal(path)
-	isAlike := len(path) > 0 && len(left) == len(leaves) && !slices.ContainsFunc(left, func(one *loss) bool { return one.why != left[0].why || one.guess != nil })
+	isAlike := len(path) > 0 && len(left) == len(leaves) && !slices.ContainsFunc(left, func(one *loss) bool { return one.why != left[0].why || one.guess != nil || one.rival != nil })
 	isGone := !s.new.mayRead(path) || left[0].why == refused && len(left) > 1 || s.misshapenAt(path) != nil
 	if !isLeaf && (!isAlike || !isGone) {
 		for _, key := range keysOf(valueAt(p.blank.merged(), path)) {
@@ -173,6 +174,8 @@ func (p *Plan) reportLoss(path source.Path, left []*loss) {
 		message = fmt.Sprintf("In the new version, %s no longer decides %s.", own, s.effectOf(one).forsaken(s.is))
 	case one.why == spoilt:
 		message = fmt.Sprintf("In the new version, %s gives objects that are not valid. Check it with these values to see why.", own)
+	case one.rival != nil:
+		message = fmt.Sprintf("In the new version, %s is %s, which is set to something else. Keep one of the two.", own, code(one.rival.String()))
 	case shape != nil:
 		message = fmt.Sprintf("The new version takes %s as %s, not as %s.", code(shape.String()), s.new.shapeWanted(shape),
 			finding.ShapeOf(valueAt(p.blank.merged(), shape)))
@@ -189,10 +192,13 @@ func (p *Plan) reportLoss(path source.Path, left []*loss) {
 	}
 	var suggestions []*prove.Offer
 	if one.why != dead {
-		if one.why != doubtful && one.why != spoilt {
+		if one.why != doubtful && one.why != spoilt && one.rival == nil {
 			message += " " + p.formerEffect(left)
 		}
 		removal := &rewrite{from: []source.Path{path}, value: valueAt(p.blank.merged(), path), before: s.is, after: s.is}
+		if one.why >= misread && !s.work.isSpent() {
+			removal.before = s.new.sketch(with(s.now, path, removal.value))
+		}
 		for _, guess := range []*rewrite{one.guess, removal} {
 			if guess == nil || guess == removal && !one.isAside() {
 				continue

@@ -16,14 +16,18 @@ type layer struct {
 	values table
 	root   *source.Node
 	flags  []helm.Setting
+	files  *source.Workspace
 }
 
 // layersOf lists them as Helm merges them, the weakest first.
-func layersOf(job helm.Job) (layers []*layer) {
+func layersOf(files *source.Workspace, job helm.Job) (layers []*layer) {
+	if job.Values != nil {
+		layers = append(layers, &layer{values: job.Values, root: job.Chart.ValuesFile.YAML().First(), files: files})
+	}
 	for _, file := range job.ValueFiles {
 		for _, root := range job.Version.ValuesDocuments(file) {
 			data, _ := root.Decode() // Helm has read it
-			layers = append(layers, &layer{values: entriesOf(data), root: root})
+			layers = append(layers, &layer{values: entriesOf(data), root: root, files: files})
 		}
 	}
 	flags, merged := &layer{flags: helm.Merge(job).Assignments()}, helm.UserValues(job)
@@ -41,7 +45,10 @@ func layersOf(job helm.Job) (layers []*layer) {
 
 // places gives the spans that set a path in the layer.
 func (l *layer) places(path source.Path) (spans []source.Span) {
-	if node := l.root.At(path...); node != nil {
+	if node := l.root.At(path...); node != nil && isSet(l.values, path) {
+		if at, isFound := siteOf(l, path); isFound && at.node(path) != nil {
+			node = at.node(path)
+		}
 		return []source.Span{node.Entry()}
 	}
 	for _, flag := range l.flags {

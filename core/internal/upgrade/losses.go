@@ -35,7 +35,9 @@ type loss struct {
 	// effect is what it does in the old version. It is made by study.effectOf.
 	effect *goal
 	// guess is a rewrite that the runs do not bear out.
-	guess     *rewrite
+	guess *rewrite
+	// rival is the key that it went to, where that is set already.
+	rival     source.Path
 	isCarried bool
 }
 
@@ -103,7 +105,7 @@ func (s *study) examine(one *loss) reason {
 		return works
 	case s.unreadInItems(path) != nil, effect.isEmpty() && s.isMisshapen(path) && !isEmpty(one.value):
 		return misread
-	case effect.isMet(s.is) && !isPassedOn:
+	case effect.isMet(s.is) && !isPassedOn && !s.isMisshapen(path):
 		return works
 	}
 	return s.compareEffects(one, s.new.effectOf(s.now, s.is, one.write), isPassedOn)
@@ -119,6 +121,9 @@ func (s *study) compareEffects(one *loss, now *goal, isPassedOn bool) reason {
 		}
 		return misread
 	case effect.isMet(s.is):
+		if v := effect.judge(now.without, s.is); s.isMisshapen(one.path) && v.harm+v.drift > 0 {
+			return misread
+		}
 		return works
 	case now.isEmpty() && s.isMisshapen(one.path):
 		return misread
@@ -139,10 +144,14 @@ func (s *study) compareEffects(one *loss, now *goal, isPassedOn bool) reason {
 
 // changesImage reports whether a setting that was an image's whole name is now only a part of it.
 func (s *study) changesImage(one *loss) bool {
-	now := align(s.was, s.is)
+	now, registries := align(s.was, s.is), textsOf(without(s.now, one.path))
+	for i := range registries {
+		registries[i] += "/" + textOf(one.value)
+	}
 	return slices.ContainsFunc(s.effectOf(one).added, func(found located) bool {
 		there := now[found.part]
-		return strings.HasSuffix(found.field, ".image.name") && found.value == one.value && there.hasField(found.field) && !there.has(found.fact)
+		return strings.HasSuffix(found.field, ".image.name") && found.value == one.value && there.hasField(found.field) && !there.has(found.fact) &&
+			!slices.ContainsFunc(registries, func(name string) bool { return there.has(fact{found.field, name}) })
 	})
 }
 

@@ -49,7 +49,10 @@ func (s *study) findPlaces(above *reach.Value) {
 }
 
 func (s *study) isFresh(path source.Path) bool {
-	return s.new.knows(path) && !s.old.knows(path) || s.isReadOtherwise(path)
+	was, is := s.old.reach.At(path...), s.new.reach.At(path...)
+	isOpened := (is.IsWhole() || is.TakesAnyKey()) && !was.IsWhole() && !was.TakesAnyKey()
+	isReshaped := s.old.shapeAt(path) != s.new.shapeAt(path) && s.old.shapeAt(path) != finding.Null
+	return s.new.knows(path) && !s.old.knows(path) || is.IsRead() && !was.IsRead() || isOpened || isReshaped
 }
 
 // isReadOtherwise reports whether the two versions differ in the shape of a path's default, or in what they do with it.

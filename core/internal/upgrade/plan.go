@@ -41,7 +41,7 @@ func Carry(session *deploy.Session, before, after helm.Job) *Plan {
 	}
 	p.study = newStudy(session, before, after)
 	p.study.run()
-	p.blank = &writer{files: session.Files, layers: layersOf(after), shares: map[*rewrite][]share{}}
+	p.blank = &writer{files: session.Files, layers: layersOf(session.Files, after), shares: map[*rewrite][]share{}}
 	for _, found := range p.study.rewrites {
 		p.blank.shares[found] = p.study.shares(found, p.blank.layers)
 	}

@@ -28,8 +28,8 @@ type search struct {
 	isDoubtful bool
 	// isSection is set for a map that the new version still has, and that can only move whole.
 	isSection bool
-	trials     []*trial
-	seen       map[string]bool
+	trials    []*trial
+	seen      map[string]bool
 }
 
 // trial is a rewrite with what came of it.
@@ -71,7 +71,28 @@ func (s *study) search(setting write, losses []*loss) (found, guess *rewrite) {
 	if best := q.best(); best != nil {
 		return best.rewrite, nil
 	}
+	if len(losses) == 1 && !q.isMap() {
+		losses[0].rival = q.rival()
+	}
 	return nil, q.guess()
+}
+
+// rival gives the key that the setting would move to, if the person had not set that as well.
+func (q *search) rival() source.Path {
+	base := q.base
+	for _, at := range q.leads(q.setting.path)[:min(nearest, len(q.places))] {
+		if !isSet(base, at.Path) || !at.isFresh || at.likeness < related {
+			continue
+		}
+		q.base = without(base, at.Path)
+		q.bare = q.new.render(q.base)
+		if made := q.try(at, []write{{at.Path, q.setting.value}}, nil); made != nil {
+			if q.trials = q.trials[:len(q.trials)-1]; made.isExact() {
+				return at.Path
+			}
+		}
+	}
+	return nil
 }
 
 func (q *search) isMap() bool { return len(entriesOf(q.setting.value)) > 0 }
@@ -158,6 +179,13 @@ func (q *search) tryOutright(at lead, try attempt) {
 		values = append(values, nil)
 	} else if len(q.goals[0].added) == 0 && len(itemsOf(standard)) > 0 {
 		values = append(values, []any{})
+	}
+	// What was a switch may now be a choice.
+	if shapeOf(value) == finding.Boolean && shapeOf(standard) == finding.String {
+		values = append(values, at.Compared()...)
+		if added := q.goals[0].added; len(added) == 1 {
+			values = append(values, added[0].value)
+		}
 	}
 	var ways [][]write
 	for i, value := range values {
@@ -340,7 +368,9 @@ func (q *search) isClose(one *trial) bool {
 func (q *search) guess() *rewrite {
 	for _, isGood := range []func(*trial) bool{
 		func(one *trial) bool { return one.isExact() },
-		func(one *trial) bool { return one.isMove() && one.at.isFresh && one.gained > 0 && one.at.likeness >= related },
+		func(one *trial) bool {
+			return one.isMove() && one.at.isFresh && one.gained > 0 && one.at.likeness >= related
+		},
 		func(one *trial) bool {
 			return one.isMove() && one.at.isFresh && one.at.likeness >= alike && !slices.Equal(one.before.objects, one.after.objects)
 		},

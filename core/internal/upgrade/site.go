@@ -41,12 +41,40 @@ func siteOf(one *layer, path source.Path) (site, bool) {
 			case !root.Span.Contains(key):
 			case holder.Key != nil && holder.Key.Span.Start == key.Start && len(written) >= end && written[len(written)-end:].Equal(path[:end]):
 				return site{key.File, i, written[:len(written)-end]}, true
-			case holder.Kind == source.Scalar && holder.Span.Contains(key):
+			case holder.Kind == source.Scalar && holder.Span.Contains(key) && (site{file: holder.Inner()}).node(path) != nil:
 				return site{file: holder.Inner()}, true
 			}
 		}
 	}
-	return site{}, false
+	return siteByKeys(one, path)
+}
+
+// siteByKeys is for a value that leads to where a variable is set. It takes the only entry of the file that has the path.
+func siteByKeys(one *layer, path source.Path) (site, bool) {
+	file, err := one.files.File(one.root.Span.File.Name)
+	if err != nil {
+		return site{}, false
+	}
+	var found []site
+	for i, root := range file.YAML().Documents {
+		for node := range root.All() {
+			isOfLayer := !slices.ContainsFunc(node.Entries(), func(entry *source.Node) bool { return one.root.Get(entry.Name) == nil })
+			if node.Kind == source.Map && node.At(path...) != nil && isOfLayer {
+				found = append(found, site{file, i, node.Path()})
+			}
+		}
+	}
+	if len(found) != 1 {
+		return site{}, false
+	}
+	return found[0], true
+}
+
+func (at site) node(path source.Path) *source.Node {
+	if documents := at.file.YAML().Documents; at.document < len(documents) {
+		return documents[at.document].At(at.prefix.With(path...)...)
+	}
+	return nil
 }
 
 // read gives the site's values in a draft, and all else that its document says.

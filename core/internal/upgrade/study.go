@@ -62,20 +62,9 @@ func newStudy(session *deploy.Session, before, after helm.Job) *study {
 	// What only the old version refuses is written for the new one already.
 	s.values, _, s.was = s.old.mend(values, s.isSuspect)
 	for _, one := range refusals {
-		// A map that should be something else is wrong as a whole, whichever key the chart trips over.
-		whole := one.path
-		if misshapen := s.misshapenAt(one.path); misshapen != nil {
-			whole = misshapen
-		}
-		for _, leaf := range leavesOf(whole, valueAt(values, whole)) {
-			if s.lossAt(leaf.path) == nil {
-				s.losses, s.now = append(s.losses, &loss{write: leaf, why: refused, failure: one.failure}), without(s.now, leaf.path)
-			}
-		}
+		s.losses = append(s.losses, &loss{write: one.write, why: refused, failure: one.failure})
 	}
-	if len(refusals) < len(s.losses) {
-		s.is = s.new.render(s.now)
-	}
+	s.setAside()
 	return s
 }
 
@@ -85,12 +74,7 @@ func (s *study) run() {
 	if !slices.ContainsFunc(s.losses, func(one *loss) bool { return one.why != dead }) {
 		return
 	}
-	for _, one := range s.losses {
-		if one.isAside() {
-			s.now = without(s.now, one.path)
-		}
-	}
-	s.is = s.new.render(s.now)
+	s.setAside()
 	s.findPlaces(s.new.reach.At())
 	for done := -1; done < len(s.rewrites) && !s.work.isSpent(); {
 		done = len(s.rewrites)
@@ -103,6 +87,29 @@ func (s *study) run() {
 	}
 	for _, one := range s.losses {
 		s.isPending(one)
+	}
+}
+
+// setAside runs the new version without what it cannot use. A map that should be something else is wrong as a whole,
+// whichever of its keys shows it.
+func (s *study) setAside() {
+	now := s.now
+	for _, one := range slices.Clone(s.losses) {
+		if !one.isAside() {
+			continue
+		}
+		s.now = without(s.now, one.path)
+		if whole := s.misshapenAt(one.path); whole != nil && one.why >= misread {
+			for _, leaf := range leavesOf(whole, valueAt(s.values, whole)) {
+				if s.now = without(s.now, leaf.path); s.lossAt(leaf.path) == nil {
+					s.losses = append(s.losses, &loss{write: leaf})
+				}
+				s.lossAt(leaf.path).why, s.lossAt(leaf.path).failure = one.why, one.failure
+			}
+		}
+	}
+	if !reflect.DeepEqual(now, s.now) {
+		s.is = s.new.render(s.now)
 	}
 }
 

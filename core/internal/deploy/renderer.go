@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"leadline/core/internal/finding"
+	"leadline/core/internal/helm"
 	"leadline/core/internal/kube"
 	"leadline/core/internal/source"
 )
@@ -102,6 +103,8 @@ type ValueSet struct {
 	Origins func(path source.Path) []source.Span
 	// Prefix gives where in Data the values lie that a subchart's file reads or sets. It may be nil.
 	Prefix func(file string) source.Path
+	// Job is set for a chart's values.
+	Job *helm.Job
 }
 
 // Refused is a Renderer that cannot run, for the reasons in its list.

@@ -114,7 +114,7 @@ func (p *Plan) findingsAt(path source.Path, rule *finding.Rule, message string) 
 			made := finding.New(rule, at, "%s", message)
 			for _, lost := range p.study.losses {
 				if lost.failure != nil && lost.path.HasPrefix(path) {
-					made.Severity, made.Upstream = finding.Error, lost.failure.Upstream
+					made.Severity, made.Upstream = finding.Error, "Error: "+lost.failure.Upstream
 				}
 			}
 			made.Subject = path.String()

@@ -30,6 +30,8 @@ type Plan struct {
 	blank *writer
 }
 
+var limitReached = fmt.Sprintf("the search reached its limit of %d million steps; mend what is reported, and run it again", MaxWork/1_000_000)
+
 // Carry plans the step from one job to another, which has the values and the new version of the chart.
 func Carry(session *deploy.Session, before, after helm.Job) *Plan {
 	p := &Plan{}
@@ -54,7 +56,7 @@ func Carry(session *deploy.Session, before, after helm.Job) *Plan {
 	p.reportFailures()
 	slices.SortStableFunc(p.Findings, func(a, b prove.Proved) int { return compareSpans(a.Cause.Outermost(), b.Cause.Outermost()) })
 	if p.study.work.isSpent() {
-		p.skip("Some of the settings", fmt.Sprintf("the search reached its limit of %d million steps; run it again on what is left", MaxWork/1_000_000))
+		p.skip("Some of the settings", limitReached)
 	}
 	p.IsComplete = len(p.Unchecked) == 0 && !slices.ContainsFunc(p.Findings, func(one prove.Proved) bool { return one.Severity != finding.Info && one.Fix == nil })
 	return p

@@ -271,6 +271,9 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 	}
 	made.isTrusted = slices.ContainsFunc(writes, func(one write) bool {
 		isKin := one.path.Key() == q.setting.path.Key() || made.isMove() && at.likeness >= related
+		if itemsOf(one.value) != nil && q.old.knows(one.path) && at.likeness < related {
+			return false
+		}
 		return at.isFresh || q.isFresh(one.path) || one.path.HasPrefix(q.setting.path) || isKin && !q.isDoubtful
 	})
 	if q.isDoubtful && at.likeness < related || q.namesRelease(writes) {

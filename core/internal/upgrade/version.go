@@ -42,7 +42,7 @@ type version struct {
 func openVersion(session *deploy.Session, job helm.Job, values table, work *budget) *version {
 	job.ValueFiles, job.Sets, job.Omit, job.ShowOnly, job.Values = nil, nil, nil, nil, values
 	v := &version{session: session, job: job, work: work, objects: map[string][]*object{}, first: evidence.Open(session, job)}
-	v.reach = reach.Analyse(new(helm.Renderer).Library(job.Version), job.Version, job.Chart, values)
+	v.reach = analyse(session, job)
 	source.EachLeaf(v.reach.Defaults, nil, func(source.Path, any) { v.weight++ })
 	return v
 }

@@ -90,7 +90,7 @@ Exit status: 0 if all is well, 1 for an error in the input, 2 if leadline could 
 
 	cobra.EnableCommandSorting = false
 	root.AddCommand(checkCommand(out), renderCommand(out), fixCommand(out), valuesCommand(out), whyCommand(out),
-		diffCommand(out), upgradeCommand(out), migrateCommand(out), serveCommand(out), rulesCommand(out))
+		diffCommand(out), schemaCommand(out), upgradeCommand(out), migrateCommand(out), serveCommand(out), rulesCommand(out))
 	return root
 }
 

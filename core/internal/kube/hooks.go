@@ -64,7 +64,8 @@ func (s *summary) readTiming(root *source.Node) {
 	}
 	policies := words(strings.ToLower(textAt(own, helmDeletePolicy)))
 	s.helmEvents, s.argoPhases = words(strings.ToLower(textAt(own, helmHook))), words(textAt(own, argoHook))
-	s.helmDeletes, s.kept = slices.Contains(policies, "hook-succeeded"), textAt(own, helmKeepPolicy) == "keep"
+	s.kept = textAt(own, helmKeepPolicy) == "keep" || slices.Contains(words(textAt(own, argoSyncOptions)), "Delete=false")
+	s.helmDeletes = slices.Contains(policies, "hook-succeeded")
 	s.argoDeletes = s.helmDeletes || slices.Contains(words(textAt(own, argoDeletePolicy)), "HookSucceeded")
 	s.weight, _ = strconv.Atoi(textAt(own, helmWeight)) // both tools take anything else for 0
 	wave, err := strconv.Atoi(textAt(own, argoWave))

@@ -132,6 +132,8 @@ func (m moment) lacks(giver placed, as string) string {
 	tool, fails := "Helm", "so the first install fails."
 	if m.installer == ArgoCD {
 		tool, fails = "Argo CD", "so the first sync does not get past it."
+	} else if now > slices.Index(phases, "post-install") {
+		fails = "so the hook does not get to run."
 	}
 	switch {
 	case first < 0:

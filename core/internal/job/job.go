@@ -10,7 +10,6 @@ import (
 
 	"leadline/core/internal/config"
 	"leadline/core/internal/deploy"
-	"leadline/core/internal/diagnose/manifest"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/project"
 	"leadline/core/internal/prove"
@@ -19,6 +18,8 @@ import (
 
 // Tools are the parts of a job that depend on the controllers.
 type Tools struct {
+	// Validate says what the cluster would make of objects.
+	Validate    deploy.Observe
 	Controllers deploy.Controllers
 	// OpenKustomization opens one that no resource names.
 	OpenKustomization func(session *deploy.Session, folder string) deploy.Plan
@@ -82,7 +83,7 @@ func (t Tools) Check(session *deploy.Session) *prove.Prover {
 		}
 		return known[name]
 	}
-	return prove.Check(session, prove.Job{Controllers: t.Controllers, Validate: manifest.Inspect, Targets: t.Targets, Users: users, Remarks: remarks})
+	return prove.Check(session, prove.Job{Controllers: t.Controllers, Validate: t.Validate, Targets: t.Targets, Users: users, Remarks: remarks})
 }
 
 // users searches the session's home, unless all of that is checked anyway, and the checkout that the file lies in.

@@ -35,6 +35,8 @@ type timing struct {
 	forArgo bool
 	// helmDeletes and argoDeletes are set for a hook that is deleted after a success.
 	helmDeletes, argoDeletes, kept bool
+	// timedBy leads to the annotation that says most of this, or else to the name.
+	timedBy source.Path
 }
 
 func (t timing) isHook() bool { return len(t.helmEvents)+len(t.argoPhases) > 0 }
@@ -59,8 +61,13 @@ func (s *summary) readTiming(root *source.Node) {
 			s.readMisplaced(root.At(place...), place, own)
 		}
 	}
-	if own == nil {
+	if s.timedBy = namePath; own == nil {
 		return
+	}
+	for _, key := range []string{helmHook, argoHook, helmWeight, argoWave} {
+		if own.Get(key) != nil {
+			s.timedBy = annotationsPath.With(key)
+		}
 	}
 	policies := words(strings.ToLower(textAt(own, helmDeletePolicy)))
 	s.helmEvents, s.argoPhases = words(strings.ToLower(textAt(own, helmHook))), words(textAt(own, argoHook))

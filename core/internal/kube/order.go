@@ -69,6 +69,7 @@ func (r *release) outOfOrder(o placed) (symptoms []*Symptom) {
 			}
 			if r.late[givers[0].summary] = true; symptoms == nil {
 				symptoms = append(symptoms, r.between(o, givers[0], object.OutOfOrder, one.path, "%s needs %s, %s", step, givers[0].title, step.lacks(givers[0], one.kind)))
+				symptoms[0].Related[0] = r.node(givers[0], givers[0].timedBy)
 			} else {
 				others = append(others, givers[0].title)
 			}

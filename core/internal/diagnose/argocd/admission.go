@@ -52,6 +52,14 @@ func (a *admission) refuse(list string, at func() source.Span, upstream, what, a
 	}}
 }
 
+// valueOf leads to the parameter or the value that gives a string, if one does.
+func valueOf(field source.Field) func() source.Span {
+	if !field.Exists() {
+		return field.At
+	}
+	return func() source.Span { return field.Text().Whole() }
+}
+
 // isOpen reports whether something else may add to a list, or fill in a placeholder in it.
 func (a *admission) isOpen(list string) bool {
 	return a.widened[list] || a.project.Get(list).Exists() && placeholder().MatchString(fmt.Sprint(a.project.Get(list).Value))
@@ -64,7 +72,11 @@ func (a *admission) refusals() (refusals []refusal) {
 		if !a.project.Get("sourceNamespaces").Exists() && (a.name() == "default" || home != "argocd" && namespace != "argocd") || a.isOpen("sourceNamespaces") {
 			return nil
 		}
-		return []refusal{a.refuse("sourceNamespaces", own.Get("metadata", "namespace").At,
+		at := own.Get("metadata", "namespace").At
+		if namespace == "argocd" {
+			at = func() source.Span { return a.placeIn(a.project, "metadata", "namespace") }
+		}
+		return []refusal{a.refuse("sourceNamespaces", at,
 			fmt.Sprintf("application '%s' in namespace '%s' is not permitted to use project '%s'", own.Name(), namespace, a.name()),
 			"The Application's own namespace, "+code(namespace)+",", " A project counts only in Argo CD's namespace, and this one is in "+code(home)+".")}
 	}
@@ -78,7 +90,7 @@ func (a *admission) refusals() (refusals []refusal) {
 			if slices.ContainsFunc(a.project.Get(sourceRepos).Strings(), func(pattern string) bool { return pattern != "*" && application.Matches(pattern, url.String()) }) {
 				advice = " A `*` there stops at a slash, and `**` does not."
 			}
-			refusals = append(refusals, a.refuse(sourceRepos, url.At,
+			refusals = append(refusals, a.refuse(sourceRepos, valueOf(url),
 				fmt.Sprintf("application repo %s is not permitted in project '%s'", url.String(), a.name()), "The repository "+code(url.String()), advice))
 		}
 	}
@@ -96,7 +108,7 @@ func (a *admission) refusals() (refusals []refusal) {
 		if !slices.ContainsFunc(a.project.Get(destinations).Items(), func(item source.Field) bool { return a.mayGoTo(item.Get("namespace").String()) }) {
 			at, what = cluster, "The cluster "+code(cluster.String())
 		}
-		return append(refusals, a.refuse(destinations, at.At, fmt.Sprintf("application destination server '%s' and namespace '%s' do not match "+
+		return append(refusals, a.refuse(destinations, valueOf(at), fmt.Sprintf("application destination server '%s' and namespace '%s' do not match "+
 			"any of the allowed destinations in project '%s'", cluster.String(), namespace, a.name()), what, ""))
 	}
 	return append(refusals, a.ofObjects()...)
@@ -150,12 +162,15 @@ func (a *admission) refuseObjects(list string, items []kube.Item) refusal {
 		what, field = "The namespace "+code(namespace)+" of "+code(first.Title()), source.Path{"metadata", "namespace"}
 		upstream = "namespace " + namespace + " is not permitted in project '" + a.name() + "'"
 	}
+	if strings.HasSuffix(list, "Whitelist") {
+		others = " The entry for it is " + code("{group: "+source.QuoteIfNeeded(first.Group())+", kind: "+first.Text("kind")+"}") + "."
+	}
 	if len(items) > 1 {
 		var titles []string
 		for _, item := range items[1:] {
 			titles = append(titles, code(item.Title()))
 		}
-		others = " It also refuses " + finding.Join(titles, "and") + "."
+		others += " The project also refuses " + finding.Join(titles, "and") + "."
 	}
 	return a.refuse(list, func() source.Span {
 		if one := a.find(a.deployment, first); one != nil && one.Field(field...).At().Editable() {

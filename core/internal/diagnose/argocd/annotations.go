@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/argo"
+	"leadline/core/internal/deploy"
 	"leadline/core/internal/diagnose/manifest"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
@@ -12,17 +13,29 @@ import (
 	"leadline/core/internal/source"
 )
 
+// WithAnnotations also has Argo CD's annotations checked where no Application is known to deploy the objects.
+func WithAnnotations(observe deploy.Observe) deploy.Observe {
+	return func(session *deploy.Session, documents []kube.Document, own kube.Options) ([]*kube.Symptom, []finding.Unchecked) {
+		symptoms, unchecked := observe(session, documents, own)
+		if len(documents) > 0 && documents[0].Installer != kube.ArgoCD {
+			symptoms = append(symptoms, syncing{session: session, documents: documents}.annotations()...)
+		}
+		return symptoms, unchecked
+	}
+}
+
 // annotations finds the hooks, waves and sync options that Argo CD does not know. As symptoms, they are traced through
 // charts and patches like any other.
 func (s syncing) annotations() (symptoms []*kube.Symptom) {
 	for index, document := range s.documents {
-		if !strings.Contains(document.At.Text(), "argo") {
+		if text := document.At.Text(); !strings.Contains(text, "argo") || strings.Contains(text, "openAPIV3Schema") {
 			continue
 		}
 		for _, item := range s.items(index) {
 			for _, annotation := range (source.Field{Value: item.Data}).Get("metadata", "annotations").Entries() {
-				symptom := misread(s.plan.App.Release, item, annotation)
-				if symptom == nil {
+				symptom := misread(releaseOf(s.session), item, annotation)
+				// An Application's own check has its wave.
+				if symptom == nil || annotation.Path.Key() == argo.WaveKey && item.Text("kind") == argo.KindApplication {
 					continue
 				}
 				symptom.Document, symptom.Object, symptom.Path = index, item.Title(), item.Path.With(annotation.Path...)

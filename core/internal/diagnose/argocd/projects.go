@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"leadline/core/internal/argo/application"
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/finding"
+	"leadline/core/internal/identify"
 	"leadline/core/internal/kube"
 	"leadline/core/internal/source"
 )
@@ -33,13 +35,15 @@ type tenancy struct {
 	rendered  map[*deploy.Deployment][]deploy.Object
 	// widened holds what the files add to the lists of projects.
 	widened map[string]bool
+	// listed holds the folders that have been searched for projects.
+	listed map[string]bool
 }
 
 // reviewProjects holds each Application against its project.
 func reviewProjects(session *deploy.Session, groups [][]*deploy.Deployment) (findings []*finding.Finding) {
 	t := &tenancy{
 		session: session, projects: map[string][]*appProject{}, used: map[string]bool{}, isWhole: true,
-		rendered: map[*deploy.Deployment][]deploy.Object{}, widened: map[string]bool{},
+		rendered: map[*deploy.Deployment][]deploy.Object{}, widened: map[string]bool{}, listed: map[string]bool{},
 	}
 	for _, one := range slices.Concat(groups...) {
 		if own, isApplication := one.Resource.(app); isApplication {
@@ -53,6 +57,7 @@ func reviewProjects(session *deploy.Session, groups [][]*deploy.Deployment) (fin
 		for _, one := range deployments {
 			t.isWhole = t.isWhole && one.Target.Found && !one.Partial && !one.Failed
 			t.readProjects(one, group)
+			t.readBeside(one.Target, group)
 		}
 	}
 	for _, one := range slices.Concat(groups...) {
@@ -146,13 +151,42 @@ func (t *tenancy) review(one *deploy.Deployment, own *argo.Object, group int) (f
 		}
 	}
 	for _, refused := range common {
-		found := refused.explain()
-		if project := t.find(projects[0].by, projects[0].item); project != nil {
-			found.Then(keyOf(project.Field("spec", refused.list)), "the project")
-		}
-		findings = append(findings, found)
+		findings = append(findings, refused.explain().Then(t.placeIn(projects[0], "spec", refused.list), "the project"))
 	}
 	return findings
+}
+
+func (t *tenancy) placeIn(project *appProject, steps ...any) source.Span {
+	if found := t.find(project.by, project.item); found != nil {
+		return keyOf(found.Field(steps...))
+	}
+	return source.Span{}
+}
+
+// readBeside takes the projects that stand in the folder of a named file, unless Kustomize may change them.
+func (t *tenancy) readBeside(target deploy.Target, group int) {
+	dir := path.Dir(target.Name)
+	if target.Found || target.Kind != "file" || t.listed[dir] {
+		return
+	}
+	t.listed[dir] = true
+	entries, _ := t.session.Files.List(dir) // a folder that cannot be listed shows no project
+	if slices.ContainsFunc(entries, func(entry source.Entry) bool { return identify.IsKustomization(entry.Name) }) {
+		return
+	}
+	for _, entry := range entries {
+		if extension := path.Ext(entry.Name); extension != ".yaml" && extension != ".yml" {
+			continue
+		}
+		if file, err := t.session.Files.File(path.Join(dir, entry.Name)); err == nil && file.Name != target.Name && strings.Contains(file.Text(), argo.KindProject) {
+			beside := &deploy.Deployment{Step: &deploy.Step{}}
+			t.rendered[beside] = t.session.Objects(deploy.Output{File: file, Documents: source.Documents(file.Whole())})
+			for _, one := range t.rendered[beside] {
+				beside.Documents = append(beside.Documents, one.Document.Text())
+			}
+			t.readProjects(beside, group)
+		}
+	}
 }
 
 // render takes a deployment's step again, since the walk keeps no places.

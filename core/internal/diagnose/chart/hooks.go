@@ -38,7 +38,9 @@ func droppedHook(document *helm.Document, result *helm.Result) *kube.Symptom {
 		}
 	}
 	found.Message = "Helm knows no hook " + finding.Code(node.Text) + ", and leaves out " + document.Kind + " " + finding.Code(document.Name) + " altogether."
-	if !slices.Contains(events, "") {
+	if strings.Contains(node.Text, "crd-install") {
+		found.Message += " Only Helm 2 had it: move the definition to `crds/`."
+	} else if !slices.Contains(events, "") {
 		found.Suggest(strings.Join(events, ",")).Certain = certain
 	}
 	return found

@@ -25,6 +25,9 @@ func (q *inquiry) traceRefusal(s *symptom, refusal *kube.Symptom, note string) *
 	}
 	l.rule, l.effect, l.named = refusal.Rule, refusal.Message, []source.Path{refusal.Path}
 	l.fixes = func() []finding.Fix { return q.literalFixes(refusal) }
+	if refusal.Kind == object.UnexpandedVariable && len(refusal.Related) > 0 {
+		l.fixes = func() []finding.Fix { return q.defineFirst(refusal) }
+	}
 	l.theories = func() []finding.Candidate { return q.refusalTheories(refusal, pieces) }
 
 	like := suspect{}

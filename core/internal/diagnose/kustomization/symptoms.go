@@ -33,7 +33,7 @@ func (t *Target) symptoms(observe deploy.Observe) (list finding.List, charts []*
 			unresolved.Severity, unresolved.Upstream = finding.Error, symptom.Upstream
 			continue
 		}
-		origin := t.originOf(symptom, traced)
+		origin := beforeRenaming(symptom, traced, t.originOf(symptom, traced))
 		if origin.Step != nil && origin.Step.Field == kustomize.Charts {
 			charts = append(charts, origin.Step)
 			continue
@@ -42,8 +42,8 @@ func (t *Target) symptoms(observe deploy.Observe) (list finding.List, charts []*
 		if found == nil {
 			found = blame(symptom, traced, origin)
 		}
-		if symptom.Kind.HasTarget() && symptom.Related[0].Span.File == t.build.Output {
-			found.Then(place(t.trace(t.objectAt(symptom.Related[0].Span.Start))), "%s", manifest.RelatedNote(symptom))
+		if symptom.Kind.HasTarget() {
+			t.addTarget(found, symptom, origin.Step == traced.Added)
 		}
 		list.Add(found)
 	}

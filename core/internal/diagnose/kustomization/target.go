@@ -10,8 +10,8 @@ import (
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/diagnose/syntax"
 	"leadline/core/internal/finding"
-	"leadline/core/internal/kube/object"
 	"leadline/core/internal/kube"
+	"leadline/core/internal/kube/object"
 	"leadline/core/internal/kustomize"
 	"leadline/core/internal/source"
 )

@@ -146,7 +146,7 @@ func noteLookup(l *lead, err *tmpl.Error) {
 		pending = append(pending, guard.Value)
 	}
 	const most = 50
-	for i := 0; i < min(len(pending), most); i++ {
+	for i := 0; i < len(pending) && i < most; i++ {
 		switch value := pending[i]; {
 		case value == nil:
 		case value.Function == "lookup":

@@ -90,5 +90,5 @@ func TestSARIFKeepsTheGravestResults(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(out.String()), &log))
 	require.Len(t, log.Runs[0].Results, 5000)
 	assert.Equal(t, "error", log.Runs[0].Results[0].Level)
-	assert.True(t, strings.Contains(out.String(), "keeps only 5000 results: 2 warnings."))
+	assert.Contains(t, out.String(), "keeps only 5000 results: 2 warnings.")
 }

@@ -129,8 +129,11 @@ func (s *summary) misread(key, value string, all *source.Node) *Symptom {
 		if _, err := strconv.Atoi(value); err != nil {
 			return wrong("A hook's weight is a whole number, so Helm takes " + finding.Code(value) + " for 0.")
 		}
-	case (key == helmDeletePolicy || key == argoDeletePolicy) && !s.isHook() && len(s.slips) == 0 && !hasHookTypo(all):
-		return &Symptom{Kind: object.InvalidKey, Message: s.title + " is no hook, so " + finding.Code(key) + " has no effect."}
+	case (key == helmDeletePolicy || key == argoDeletePolicy) && !s.isHook():
+		// On other kinds it is only left over.
+		if s.kind == "Job" && len(s.slips) == 0 && !hasHookTypo(all) {
+			return &Symptom{Kind: object.InvalidKey, Message: s.title + " is no hook, so " + finding.Code(key) + " does not delete it."}
+		}
 	case key == helmDeletePolicy:
 		for _, policy := range words(strings.ToLower(value)) {
 			if !slices.Contains(helmDeletePolicies, policy) {

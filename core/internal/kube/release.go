@@ -15,7 +15,7 @@ type release struct {
 	// workloads counts those that are no hooks.
 	workloads           int
 	hasJob, hasOperands bool
-	searched            int
+	steps               int
 }
 
 type podLabel struct{ namespace, key, value string }
@@ -88,13 +88,27 @@ func (r *release) index(o placed) {
 // giversOf returns the objects that are, or that bring about, what another one names.
 func (r *release) giversOf(wanted reference, user placed) []placed {
 	own := r.givers[placedReference{wanted, user.home}]
-	return append(own[:len(own):len(own)], r.givers[placedReference{wanted, everywhere}]...)
+	shared := r.givers[placedReference{wanted, everywhere}]
+	if !r.affords(comparison * (len(own) + len(shared))) {
+		return nil
+	}
+	return append(own[:len(own):len(own)], shared...)
 }
 
-// search returns the objects among which to look for one that was meant, until that has cost too much.
+// Some checks compare all pairs, so their steps are counted. A search for a like name costs several for each.
+const (
+	mostSteps  = 1 << 24
+	comparison = 16
+)
+
+func (r *release) affords(steps int) bool {
+	r.steps += steps
+	return r.steps <= mostSteps
+}
+
+// search returns the objects among which to look for one that was meant.
 func (r *release) search() []placed {
-	const most = 1 << 20
-	if r.searched += len(r.objects); r.searched > most {
+	if !r.affords(comparison * len(r.objects)) {
 		return nil
 	}
 	return r.objects

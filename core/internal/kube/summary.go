@@ -114,18 +114,21 @@ func (s *summary) readPod(pod *object.Value) {
 	spec := pod.Get("spec")
 	s.use("ServiceAccount", spec.Get("serviceAccountName"), nil)
 	s.use("PriorityClass", spec.Get("priorityClassName"), nil)
-	var mounts []*object.Value
+	mounts := map[string][]*object.Value{}
 	for _, list := range []string{"containers", "initContainers"} {
 		for _, container := range spec.Get(list).Children() {
 			for _, offered := range container.Get("ports").Children() {
 				s.offers = append(s.offers, port{offered.Get("name").Text(), offered.Get("containerPort").Number()})
 			}
 			s.readEnvironment(container)
-			mounts = append(mounts, container.Get("volumeMounts").Children()...)
+			for _, mount := range container.Get("volumeMounts").Children() {
+				name := mount.Get("name").Text()
+				mounts[name] = append(mounts[name], mount)
+			}
 		}
 	}
 	for _, volume := range spec.Get("volumes").Children() {
-		s.readVolume(volume, mounts)
+		s.readVolume(volume, mounts[volume.Get("name").Text()])
 	}
 }
 

@@ -71,10 +71,8 @@ func (s *summary) readEnvironment(container *object.Value) {
 }
 
 // readVolume leaves out the files of a volume that no container mounts, as the kubelet does.
-func (s *summary) readVolume(volume *object.Value, all []*object.Value) {
+func (s *summary) readVolume(volume *object.Value, mounts []*object.Value) {
 	s.use("PersistentVolumeClaim", volume.Get("persistentVolumeClaim", "claimName"), nil)
-	name := volume.Get("name").Text()
-	mounts := slices.DeleteFunc(slices.Clone(all), func(mount *object.Value) bool { return mount.Get("name").Text() != name })
 	for _, holder := range append(volume.Get("projected", "sources").Children(), volume) {
 		for _, from := range holder.Children() {
 			kind, named := kindRead(from), from.Get("name")
@@ -113,7 +111,7 @@ func (r *release) unmatchedUses(o placed) (symptoms []*Symptom) {
 }
 
 func (r *release) mayHold(giver placed, key string) bool {
-	if giver.open || giver.faulty || slices.Contains(giver.keys, key) || r.writable[reference{giver.kind, giver.name}] {
+	if !r.affords(len(giver.keys)) || giver.open || giver.faulty || slices.Contains(giver.keys, key) || r.writable[reference{giver.kind, giver.name}] {
 		return true
 	}
 	// A controller fills in an empty one, as with a webhook's certificate, and a Job may add to any.
@@ -130,7 +128,7 @@ func (r *release) missingKey(o placed, one use, giver placed) *Symptom {
 	if len(giver.keys) > 0 {
 		symptom.Message += " It has " + object.Codes(giver.keys, "and") + "."
 	}
-	if meant := finding.Nearest(one.key, giver.keys); meant != "" {
+	if meant := finding.Nearest(one.key, giver.keys); r.affords(comparison*len(giver.keys)) && meant != "" {
 		symptom.Replace, symptom.Certain = meant, finding.IsTypo(one.key, meant)
 	}
 	return symptom

@@ -11,6 +11,9 @@ import (
 
 var variableUse = source.Pattern(`\$\$|\$\([^()]*\)`)
 
+// mostVariables bounds a search that compares all pairs.
+const mostVariables = 1000
+
 // readVariables finds a $(VAR) that the kubelet leaves as text, since it knows only the variables above. A name that
 // the container does not define at all may be a shell's command, or a variable of a Service or a webhook.
 func (s *summary) readVariables(container *object.Value, variables []*object.Value, imports bool) {
@@ -31,7 +34,7 @@ func (s *summary) readVariables(container *object.Value, variables []*object.Val
 		}
 	}
 	// What envFrom brings comes first, and may have any name.
-	if imports {
+	if imports || len(variables) > mostVariables {
 		return
 	}
 	for i, variable := range variables {

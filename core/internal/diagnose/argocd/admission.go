@@ -28,6 +28,7 @@ type admission struct {
 	project    *appProject
 	plan       *application.Plan
 	deployment *deploy.Deployment
+	scopes     map[string]string
 }
 
 // refusal is what one list of a project forbids. Finding its place may cost a render.
@@ -201,24 +202,19 @@ func (a *admission) listAgainst(item kube.Item) string {
 
 // scopeOf looks for a kind's definition among the Application's own objects.
 func (a *admission) scopeOf(group, kind string) string {
-	for _, document := range a.deployment.Documents {
-		if !strings.Contains(document, "kind: CustomResourceDefinition") {
-			continue
-		}
-		for _, item := range a.items(document) {
-			if item.Text("spec", "group") == group && item.Text("spec", "names", "kind") == kind {
-				return item.Text("spec", "scope")
+	if a.scopes == nil {
+		a.scopes = map[string]string{}
+		for _, document := range a.deployment.Documents {
+			for _, item := range a.items(document) {
+				a.scopes[item.Text("spec", "group")+"/"+item.Text("spec", "names", "kind")] = item.Text("spec", "scope")
 			}
 		}
 	}
-	return ""
+	return a.scopes[group+"/"+kind]
 }
 
 // isMade reports whether every cluster has a namespace, or something here makes it.
 func (a *admission) isMade(namespace string) bool {
-	return namespace == "default" || strings.HasPrefix(namespace, "kube-") || namespace == cmp.Or(a.project.item.Text("metadata", "namespace"), "argocd") ||
-		slices.ContainsFunc(a.documents, func(document string) bool {
-			return strings.Contains(document, "Namespace") && strings.Contains(document, namespace) &&
-				slices.ContainsFunc(a.items(document), func(item kube.Item) bool { return item.Title() == "Namespace/"+namespace })
-		})
+	return slices.Contains([]string{"default", "kube-system", "kube-public", cmp.Or(a.project.item.Text("metadata", "namespace"), "argocd")}, namespace) ||
+		a.namespaces["Namespace/"+namespace]
 }

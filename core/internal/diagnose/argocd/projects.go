@@ -29,10 +29,11 @@ type tenancy struct {
 	projects map[string][]*appProject
 	// used holds the projects that Applications name.
 	used map[string]bool
-	// documents are all that are deployed, and isWhole is set if they are those of a whole repository.
-	documents []string
-	isWhole   bool
-	rendered  map[*deploy.Deployment][]deploy.Object
+	// namespaces holds the titles of those that are deployed.
+	namespaces map[string]bool
+	// isWhole is set for the deployments of a whole repository.
+	isWhole  bool
+	rendered map[*deploy.Deployment][]deploy.Object
 	// widened holds what the files add to the lists of projects.
 	widened map[string]bool
 	// listed holds the folders that have been searched for projects.
@@ -44,6 +45,7 @@ func reviewProjects(session *deploy.Session, groups [][]*deploy.Deployment) (fin
 	t := &tenancy{
 		session: session, projects: map[string][]*appProject{}, used: map[string]bool{}, isWhole: true,
 		rendered: map[*deploy.Deployment][]deploy.Object{}, widened: map[string]bool{}, listed: map[string]bool{},
+		namespaces: map[string]bool{},
 	}
 	for _, one := range slices.Concat(groups...) {
 		if own, isApplication := one.Resource.(app); isApplication {
@@ -95,8 +97,15 @@ func (t *tenancy) readAllowances(documents ...string) {
 	if len(t.projects) == 0 {
 		return
 	}
-	t.documents = append(t.documents, documents...)
 	for _, document := range documents {
+		if strings.Contains(document, "openAPIV3Schema") {
+			continue
+		}
+		if strings.Contains(document, "kind: Namespace") || strings.Contains(document, `"Namespace"`) {
+			for _, item := range t.items(document) {
+				t.namespaces[item.Title()] = true
+			}
+		}
 		t.widened[everything] = t.widened[everything] || strings.Contains(document, "globalProjects")
 		// The Secret of a repository or a cluster can name a project, which then admits it. It may be sealed.
 		if strings.Contains(document, "argoproj.io/secret-type") && strings.Contains(strings.ReplaceAll(document, "argoproj", ""), "project") {
@@ -140,7 +149,7 @@ func (t *tenancy) review(one *deploy.Deployment, own *argo.Object, group int) (f
 	plan := &application.Plan{Setting: application.Setting{Files: t.session.Files, Config: config}, App: own}
 	var common []refusal
 	for i, project := range projects {
-		refusals := (&admission{t, project, plan, one}).refusals()
+		refusals := (&admission{tenancy: t, project: project, plan: plan, deployment: one}).refusals()
 		if i > 0 {
 			refusals = slices.DeleteFunc(common, func(kept refusal) bool {
 				return !slices.ContainsFunc(refusals, func(other refusal) bool { return other.list == kept.list })

@@ -30,6 +30,8 @@ type Request struct {
 	HelmVersion string `json:"helmVersion,omitempty"`
 	// CRDs are files or folders with definitions of custom resources.
 	CRDs []string `json:"crds,omitempty"`
+	// SchemaLocations are kubeconform's templates for the JSON Schemas of custom resources, as paths or URLs.
+	SchemaLocations []string `json:"schemaLocations,omitempty"`
 
 	// ArgoCDVersion is whose behaviour to match: "3.5" or "3.5.1".
 	ArgoCDVersion string `json:"argocdVersion,omitempty"`

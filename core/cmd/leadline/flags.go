@@ -28,6 +28,7 @@ func addInputs(command *cobra.Command) *inputs {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVar(&in.request.CRDs, "crds", nil, "a `FILE|DIR` with definitions of custom resources")
+	flags.StringArrayVar(&in.request.SchemaLocations, "schema-location", nil, "look for the schemas of custom resources at this kubeconform `TEMPLATE`")
 	flags.StringVar(&in.request.Config, "config", "", "read the settings from this `FILE` (default .leadline.yaml at the top of the repository)")
 	flags.StringArrayVar(&in.request.Exclude, "exclude", nil, "leave out the files and folders that match this `GLOB`")
 	flags.StringVar(&in.request.Deployment, "deployment", "", "only the deployment with this `ID`, as a report gives it")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -68,6 +69,11 @@ func (j *job) resolveNames() {
 	for _, name := range []*string{&r.Clusters, &r.ArgoCDConfig, &r.GeneratorData, &r.Config, &r.Baseline} {
 		if *name != "" {
 			*name = j.resolve(*name)
+		}
+	}
+	for i, location := range r.SchemaLocations {
+		if filepath.IsAbs(location) {
+			r.SchemaLocations[i] = workspaceName(location)
 		}
 	}
 	for i, glob := range r.Exclude {

@@ -3,12 +3,14 @@ package config
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
+	"leadline/core/internal/kube/catalogue"
 	"leadline/core/internal/source"
 	"leadline/core/internal/yamledit"
 )
@@ -23,6 +25,7 @@ func fields(r *deploy.Request) (texts map[string]*string, lists map[string]*[]st
 	lists = map[string]*[]string{
 		"valueFiles": &r.ValueFiles, "set": &r.Set, "setString": &r.SetString, "setJson": &r.SetJSON, "setFile": &r.SetFile,
 		"setLiteral": &r.SetLiteral, "apiVersions": &r.APIVersions, "showOnly": &r.ShowOnly, "crds": &r.CRDs,
+		"schemaLocations": &r.SchemaLocations,
 	}
 	switches = map[string]*bool{
 		"includeCrds": &r.IncludeCRDs, "noHooks": &r.NoHooks, "skipTests": &r.SkipTests, "skipSchemaValidation": &r.SkipSchemaValidation,
@@ -103,6 +106,8 @@ func (r reader) value(key string, written *source.Node) string {
 		return r.existing(written, r.Files.IsFile, "file")
 	case "crds":
 		return r.existing(written, r.exists, "file or folder")
+	case "schemaLocations":
+		return r.schemaLocation(written)
 	case "setFile":
 		return r.fileAssignment(written)
 	case "set", "setString", "setJson", "setLiteral":
@@ -120,6 +125,20 @@ func (r reader) value(key string, written *source.Node) string {
 		}
 	}
 	return written.Text
+}
+
+// schemaLocation sees to the folder. Each file is held to the repository when it is read.
+func (r reader) schemaLocation(written *source.Node) string {
+	location := written.Text
+	switch err := catalogue.Validate(location); {
+	case err != nil:
+		r.fault(written.Span, "%s", finding.Sentence(err.Error()))
+	case !catalogue.IsPath(location):
+		return location
+	case r.existing(&source.Node{Span: written.Span, Text: catalogue.Folder(location)}, r.Files.IsDir, "folder") != "":
+		return path.Join(r.Home(), location)
+	}
+	return ""
 }
 
 // fileAssignment takes one `KEY=FILE`. Helm's escapes and commas could hide a second file.

@@ -49,6 +49,8 @@ func (m *memo[T]) get(session *Session, name string, subject any, work func(*Ses
 type Kept struct {
 	mutex sync.Mutex
 	past  map[string][]memory[any]
+	// definitions has a lock of its own, since the work of Keep may ask for one.
+	definitions definitions
 }
 
 // Keep does the work of a name once for each state of the files that it reads. The work must not call Keep.

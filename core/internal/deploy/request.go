@@ -12,6 +12,7 @@ import (
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
+	"leadline/core/internal/kube/catalogue"
 	"leadline/core/internal/repo"
 	"leadline/core/internal/source"
 )
@@ -25,7 +26,7 @@ type Request struct {
 	APIVersions, ShowOnly                                             []string
 	IncludeCRDs, NoHooks, SkipTests, SkipSchemaValidation, IsUpgrade  bool
 	HelmVersion                                                       string
-	CRDs                                                              []string
+	CRDs, SchemaLocations                                             []string
 	ArgoCDVersion, Clusters, ArgoCDConfig, GeneratorData              string
 	FluxVersion                                                       string
 	Repos                                                             map[string]string
@@ -45,7 +46,7 @@ func (r Request) ForOthers(home string) Request {
 	others := Request{
 		Root: r.Root, KubeVersion: r.KubeVersion, APIVersions: r.APIVersions, HelmVersion: r.HelmVersion, CRDs: r.CRDs,
 		ArgoCDVersion: r.ArgoCDVersion, Clusters: r.Clusters, ArgoCDConfig: r.ArgoCDConfig, GeneratorData: r.GeneratorData,
-		FluxVersion: r.FluxVersion, Repos: repo.WithHome(r.Repos, home),
+		FluxVersion: r.FluxVersion, SchemaLocations: r.SchemaLocations, Repos: repo.WithHome(r.Repos, home),
 	}
 	others.Repos[""] = home
 	return others
@@ -77,6 +78,12 @@ func (r Request) Resolved() Request {
 	}
 	r.Clusters, r.ArgoCDConfig, r.GeneratorData = r.Resolve(r.Clusters), r.Resolve(r.ArgoCDConfig), r.Resolve(r.GeneratorData)
 	r.Config, r.Baseline = r.Resolve(r.Config), r.Resolve(r.Baseline)
+	r.SchemaLocations = slices.Clone(r.SchemaLocations)
+	for i, location := range r.SchemaLocations {
+		if catalogue.IsPath(location) {
+			r.SchemaLocations[i] = r.Resolve(location)
+		}
+	}
 	r.SetFile = slices.Clone(r.SetFile)
 	for i, flag := range r.SetFile {
 		r.SetFile[i] = strings.ReplaceAll(flag, "=", "="+r.Root+"/")
@@ -94,6 +101,14 @@ func (r Request) Validate(files *source.Workspace) error {
 	for _, name := range append(filesOrFolders, r.InputFiles()...) {
 		if _, err := Read(files, name); err != nil {
 			return err
+		}
+	}
+	for _, location := range r.SchemaLocations {
+		if err := catalogue.Validate(location); err != nil {
+			return err
+		}
+		if folder := catalogue.Folder(location); catalogue.IsPath(location) && !files.IsDir(folder) {
+			return fmt.Errorf("cannot read the schemas in %s: there is no such folder", folder)
 		}
 	}
 	if _, err := helm.ParseVersion(r.HelmVersion); err != nil {

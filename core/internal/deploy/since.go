@@ -137,7 +137,7 @@ func (c Controllers) isMentionedIn(file *source.File) bool {
 		if file.IsArchive() {
 			return slices.ContainsFunc(file.Unpack().Members, func(member source.Member) bool { return c.isMentionedIn(member.File) })
 		}
-		return c.Mentions(file.Text()) || c.MentionsGovernor(file.Text())
+		return c.Mentions(file.Text()) || c.MentionsGovernor(file.Text()) || mayRenderDefinition(file)
 	})
 }
 

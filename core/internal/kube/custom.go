@@ -14,12 +14,13 @@ import (
 
 type groupKind struct{ group, kind string }
 
-// Provider returns the definition of a custom kind, or nil.
-type Provider func(group, kind string) *schema.Definition
+// customKind is what an object asks for.
+type customKind struct{ apiVersion, kind string }
 
 type definitionsKey struct{}
 
-func definitionsIn(files []*source.File) (all []*schema.Definition) {
+// DefinitionsIn returns the CustomResourceDefinitions in some files.
+func DefinitionsIn(files ...*source.File) (all []*schema.Definition) {
 	for _, file := range files {
 		all = append(all, source.Memo(file, definitionsKey{}, func() (own []*schema.Definition) {
 			for _, document := range source.Documents(file.Whole()) {
@@ -31,24 +32,18 @@ func definitionsIn(files []*source.File) (all []*schema.Definition) {
 	return all
 }
 
-// provider looks among the options' files and some more definitions, of which the last for a kind counts, and then
-// asks the options' own.
-func (o Options) provider(more ...*schema.Definition) Provider {
+// byKind holds those of some files and some more, of which the last for a kind counts.
+func byKind(files []*source.File, more ...*schema.Definition) map[groupKind]*schema.Definition {
 	index := map[groupKind]*schema.Definition{}
-	for _, known := range append(definitionsIn(o.CRDs), more...) {
+	for _, known := range append(DefinitionsIn(files...), more...) {
 		index[groupKind{known.Group, known.Kind}] = known
 	}
-	return func(group, kind string) *schema.Definition {
-		if known := index[groupKind{group, kind}]; known != nil || o.Provider == nil {
-			return known
-		}
-		return o.Provider(group, kind)
-	}
+	return index
 }
 
 // definitionOf reads the definitions once the first object asks for one.
-func (r *inspection) definitionOf(wanted groupKind) *schema.Definition {
-	if r.provider == nil {
+func (r *inspection) definitionOf(wanted customKind) *schema.Definition {
+	if r.given == nil {
 		var own []*schema.Definition
 		for _, document := range r.documents {
 			if text := document.At.Text(); strings.Contains(text, "CustomResourceDefinition") {
@@ -57,16 +52,22 @@ func (r *inspection) definitionOf(wanted groupKind) *schema.Definition {
 				})...)
 			}
 		}
-		r.provider = r.options.provider(own...)
+		r.given = byKind(r.options.CRDs, own...)
 	}
-	return r.provider(wanted.group, wanted.kind)
+	return r.given[groupKind{schema.Group(wanted.apiVersion), wanted.kind}]
 }
 
-func (r *inspection) answers(asked []groupKind) string {
+func (r *inspection) answers(asked []customKind) string {
 	var answers strings.Builder
 	for _, kind := range asked {
 		if known := r.definitionOf(kind); known != nil {
 			fmt.Fprint(&answers, known.Digest)
+		} else {
+			found, why := r.find(kind)
+			for _, one := range found {
+				fmt.Fprint(&answers, one.Digest, one.Place)
+			}
+			answers.WriteString(why)
 		}
 		answers.WriteByte(',')
 	}
@@ -74,6 +75,7 @@ func (r *inspection) answers(asked []groupKind) string {
 }
 
 func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
+	e.recall(o, known.Namespaced)
 	version := known.Version(o.APIVersion)
 	if !reportCustomLifecycle(o, known, version) {
 		return
@@ -94,11 +96,14 @@ func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
 	rules.CheckCustom(o, known.Namespaced)
 	e.unchecked = append(e.unchecked, cel.Check(o, version)...)
 	if o.HasRules && !cel.IsLinked {
-		e.inspector.leftOut.Store(true)
+		e.inspector.LeaveOut()
 	}
 }
 
-// HasLeftOut reports whether the inspector has met rules that this build cannot run.
+// LeaveOut records that an object needs a part of leadline which this build lacks.
+func (i *Inspector) LeaveOut() { i.leftOut.Store(true) }
+
+// HasLeftOut reports whether one ever did.
 func (i *Inspector) HasLeftOut() bool { return i.leftOut.Load() }
 
 var builtInAPIs source.Cache[Version, []string]
@@ -117,7 +122,7 @@ func APIVersions(version Version, crds []*source.File) []string {
 	if len(crds) == 0 {
 		return served
 	}
-	for _, known := range definitionsIn(crds) {
+	for _, known := range DefinitionsIn(crds...) {
 		for _, custom := range known.Versions() {
 			if apiVersion := known.Group + "/" + custom.Name; custom.Served {
 				served = append(served, apiVersion, apiVersion+"/"+known.Kind)
@@ -136,19 +141,19 @@ func IsNamespaced(apiVersion, kind string, crds []*source.File) bool {
 			return builtIn.Namespaced
 		}
 	}
-	known := Options{CRDs: crds}.provider()(group, kind)
+	known := byKind(crds)[groupKind{group, kind}]
 	return known == nil || known.Namespaced
 }
 
 // HasDefinition reports whether a CustomResourceDefinition can be read from a file.
-func HasDefinition(file *source.File) bool { return len(definitionsIn([]*source.File{file})) > 0 }
+func HasDefinition(file *source.File) bool { return len(DefinitionsIn(file)) > 0 }
 
 // TypeOf returns the fields of a kind, or nil if they are not known.
 func TypeOf(apiVersion, kind string, options Options) *schema.Type {
 	if builtIn := schema.Lookup(apiVersion, kind); builtIn != nil {
 		return builtIn.Type(options.Version)
 	}
-	if known := options.provider()(schema.Group(apiVersion), kind); known != nil {
+	if known := byKind(options.CRDs)[groupKind{schema.Group(apiVersion), kind}]; known != nil {
 		if version := known.Version(apiVersion); version != nil {
 			return version.Type()
 		}

@@ -130,16 +130,19 @@ func (e *examination) check(o *object.Object) bool {
 		e.checkBuiltIn(o, kind)
 		return kind.Namespaced
 	}
-	wanted := groupKind{o.Group(), o.Kind}
+	wanted := customKind{o.APIVersion, o.Kind}
 	e.asked = append(e.asked, wanted)
 	if known := e.definitionOf(wanted); known != nil {
-		e.recall(o, known.Namespaced)
 		e.checkCustom(o, known)
 		return known.Namespaced
 	}
+	found, why := e.find(wanted)
+	if len(found) > 0 {
+		return e.checkFound(o, found)
+	}
 	if !reportUnknownAPI(o) {
 		e.unchecked = append(e.unchecked, finding.Unchecked{
-			What: kindName(o), Why: "No CustomResourceDefinition for it is at hand.", Needs: finding.NeedsCRDs,
+			What: kindName(o), Why: strings.TrimSpace("No CustomResourceDefinition for it is at hand. " + why), Needs: finding.NeedsCRDs,
 			Undefined: finding.Type{APIVersion: o.APIVersion, Kind: o.Kind},
 		})
 	}

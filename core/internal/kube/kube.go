@@ -39,8 +39,8 @@ type Options struct {
 	Assumed bool
 	// CRDs are YAML files with definitions of custom kinds. They are read only if an object needs one.
 	CRDs []*source.File
-	// Provider knows the kinds for which no such file is at hand. It may be nil.
-	Provider Provider
+	// Find looks for the kinds that no such file has. It may be nil.
+	Find Finder
 	// Stored knows the objects that the cluster has already, which are judged as updates. It may be nil.
 	Stored Store
 	// Applier is nil where nobody knows which tool applies the documents.
@@ -76,7 +76,7 @@ type verdict struct {
 	objects   []*summary
 	unchecked []finding.Unchecked
 	// asked lists the custom kinds that were looked up, and answers stands for the definitions that were found.
-	asked   []groupKind
+	asked   []customKind
 	answers string
 }
 
@@ -115,7 +115,7 @@ type inspection struct {
 	inspector *Inspector
 	documents []Document
 	options   Options
-	provider  Provider
+	given     map[groupKind]*schema.Definition
 	parsed    map[int]*source.Node
 }
 

@@ -94,7 +94,7 @@ func (r *release) awaited(o placed) (uses []use) {
 		uses = append(uses, use{reference: reference{"Namespace", o.namespace}, path: source.Path{"metadata", "namespace"}})
 	}
 	if defined := (reference{definitionOf, o.group + "/" + o.kind}); r.installer == Helm && len(r.giversOf(defined, o)) > 0 &&
-		(Options{CRDs: r.options.CRDs}).provider()(o.group, o.kind) == nil {
+		byKind(r.options.CRDs)[groupKind{o.group, o.kind}] == nil {
 		uses = append(uses, use{reference: defined, path: source.Path{"kind"}})
 	}
 	return uses

@@ -69,6 +69,9 @@ func Check(session *deploy.Session, job Job) *Prover {
 	first := p.check(session)
 	quiet := *session
 	quiet.Progress, first.Session = nil, &quiet
+	if p.own.check.LearnDefinitions(session, first.Result) {
+		first = p.check(&quiet)
+	}
 	p.moveTo(first)
 	return p
 }

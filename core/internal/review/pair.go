@@ -2,12 +2,14 @@ package review
 
 import (
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 
 	"leadline/core/internal/config"
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/job"
+	"leadline/core/internal/kube/catalogue"
 	"leadline/core/internal/objdiff"
 )
 
@@ -37,6 +39,9 @@ func Since(tools job.Tools, before, after *deploy.Session) (*Pair, error) {
 	isAbsent := func(name string) bool { return name != "" && !before.Files.IsFile(name) && !before.Files.IsDir(name) }
 	named := len(request.Targets)
 	request.Targets, request.CRDs = slices.DeleteFunc(slices.Clone(request.Targets), isAbsent), slices.DeleteFunc(slices.Clone(request.CRDs), isAbsent)
+	request.SchemaLocations = slices.DeleteFunc(slices.Clone(request.SchemaLocations), func(location string) bool {
+		return catalogue.IsPath(location) && isAbsent(catalogue.Folder(location))
+	})
 	for _, name := range []*string{&request.Clusters, &request.ArgoCDConfig, &request.GeneratorData, &request.Config} {
 		if isAbsent(*name) {
 			*name = ""
@@ -134,6 +139,11 @@ func (s *State) settings() []string {
 	for _, name := range append(slices.Clone(s.Session.Request.CRDs), s.Session.Request.Config) {
 		if name != "" {
 			names = append(append(names, s.nameOf(name)), s.below(name)...)
+		}
+	}
+	for _, location := range s.Session.Request.SchemaLocations {
+		if catalogue.IsPath(location) {
+			names = append(names, slices.DeleteFunc(s.below(catalogue.Folder(location)), func(name string) bool { return path.Ext(name) != ".json" })...)
 		}
 	}
 	return names

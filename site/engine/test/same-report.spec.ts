@@ -14,6 +14,7 @@ const flagNames: Record<string, string> = {
   argocdVersion: "argocd",
   fluxVersion: "flux",
   repos: "repo",
+  schemaLocations: "schema-location",
 };
 
 function argumentsOf({ targets = [], maskSecrets, ...options }: Request): string[] {

@@ -57,6 +57,7 @@ func Cluster(session *deploy.Session) kube.Options {
 func Inspect(session *deploy.Session, documents []kube.Document, own kube.Options) ([]*kube.Symptom, []finding.Unchecked) {
 	cluster := Cluster(session)
 	cluster.CRDs, cluster.Stored, cluster.Applier = slices.Concat(own.CRDs, cluster.CRDs), session.Stored, session.Applier
+	cluster.Find = session.FindDefinitions
 	if own.Version != 0 && own.Version != cluster.Version {
 		cluster.Version, cluster.Assumed = own.Version, false
 	}

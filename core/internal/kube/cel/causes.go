@@ -17,40 +17,68 @@ const mostCauses = 3
 // leastTrial is what a trial counts for, however cheap its rule is.
 const leastTrial = 500
 
-// causes returns the values on which a rule fails, the likeliest first. A rule often stands on a whole spec or list, so
-// it is run again without each value that it read, from the outside in. A transition rule is run with the stored value put back.
+// search finds the values on which a rule fails. A rule often stands on a whole spec or list, so it is run again without
+// each value that it read. A transition rule is run with the stored value put back.
+type search struct {
+	*examination
+	run          func() outcome
+	isTransition bool
+	// suspects holds what the rule read of the manifest's own text.
+	suspects map[*node]bool
+}
+
+// causes returns the values on which a rule fails, the likeliest first.
 func (e *examination) causes(one *rule, test *program, self *node, result outcome) []*node {
-	isTransition := test.usesOldSelf && self.earlier != nil
-	suspects := map[*node]bool{}
+	s := search{e, func() outcome { return e.evaluate(test, one, self) }, test.usesOldSelf && self.earlier != nil, map[*node]bool{}}
 	for _, n := range result.read {
-		suspects[n] = n.field != nil && !n.isDefault
+		s.suspects[n] = n.field != nil && !n.isDefault
 	}
-	var others []*node
-	cause := self
-	for {
-		var cures []*node
-		for _, child := range lastFirst(cause.children) {
-			// A rule on a map's keys reads none of its values.
-			isSuspect := suspects[child] || cause.as.Form == schema.Map && !child.isDefault || isTransition && !e.isUnchanged(child)
-			if isSuspect && len(cures) < mostCauses && e.passesWithout(child, isTransition, func() outcome { return e.evaluate(test, one, self) }) {
-				cures = append(cures, child)
-			}
-		}
-		if len(cures) == 0 {
-			break
-		}
-		cause, others = cures[0], append(others, cures[1:]...)
+	cause, others := self, s.cures(self)
+	if len(others) > 0 {
+		cause = others[0]
 	}
-	scalars := slices.DeleteFunc(slices.Clone(result.read), func(n *node) bool { return !suspects[n] || !n.isScalar() })
+	scalars := slices.DeleteFunc(slices.Clone(result.read), func(n *node) bool { return !s.suspects[n] || !n.isScalar() })
 	within := slices.DeleteFunc(slices.Clone(scalars), func(n *node) bool { return !n.isWithin(cause) })
-	if len(within) > 0 && len(within) <= mostCauses && !isTransition && !result.missesIn(cause) {
-		// What is read first is mostly the condition, and what is read last is what broke it.
+	// Of a few fields, the one that is read first is mostly the condition, and the last is what broke it. Items are all alike.
+	isFew := len(within) == 1 || len(within) <= mostCauses && !slices.ContainsFunc(within, func(n *node) bool { return n.isItemWithin(cause) })
+	if len(within) > 0 && isFew && !s.isTransition && !result.missesIn(cause) {
 		cause = within[len(within)-1]
 	}
-	if len(others) == 0 && len(scalars) <= mostCauses {
-		others = scalars
+	if len(others) > 1 || len(scalars) > mostCauses {
+		scalars = others[min(1, len(others)):]
 	}
-	return append([]*node{cause}, slices.DeleteFunc(others, func(n *node) bool { return n == cause })...)
+	return append([]*node{cause}, slices.DeleteFunc(scalars, func(n *node) bool { return n == cause })...)
+}
+
+// cures returns the innermost value within a node without which the rule holds, and then some others that would do.
+func (s search) cures(holder *node) (cures []*node) {
+	suspects := slices.DeleteFunc(lastFirst(holder.children), func(child *node) bool {
+		// A rule on a map's keys reads none of its values.
+		return !s.suspects[child] && (holder.as.Form != schema.Map || child.isDefault) && (!s.isTransition || s.isUnchanged(child))
+	})
+	for _, child := range suspects {
+		if len(cures) < mostCauses && s.passesWithout(child) {
+			cures = append(cures, child)
+		}
+	}
+	if len(cures) > 0 {
+		if inner := s.cures(cures[0]); inner != nil {
+			return append(inner, cures[1:]...)
+		}
+		return cures
+	}
+	// A rule fails without a field that it takes for granted, whatever is wrong within that.
+	for _, child := range suspects {
+		if cures = s.cures(child); cures != nil {
+			break
+		}
+	}
+	return cures
+}
+
+// isItemWithin reports whether a list or a map lies between a node and one above it.
+func (n *node) isItemWithin(top *node) bool {
+	return n != top && (n.parent.as.Form != schema.Object || n.parent.isItemWithin(top))
 }
 
 // missesIn reports whether an evaluation looked for a field that a map lacks.
@@ -68,14 +96,14 @@ func lastFirst(nodes []*node) []*node {
 }
 
 // passesWithout runs a rule with a value left to its default, or as it was before.
-func (e *examination) passesWithout(n *node, asBefore bool, run func() outcome) bool {
-	if e.searched > library.CallLimit {
+func (s search) passesWithout(n *node) bool {
+	if s.searched > library.CallLimit {
 		return false
 	}
 	holder, standIn := n.parent, n.earlier
-	if key, isKey := n.step.(string); !asBefore || standIn == nil {
+	if key, isKey := n.step.(string); !s.isTransition || standIn == nil {
 		if standIn = nil; isKey {
-			standIn = e.entry(holder, key, nil, false)
+			standIn = s.entry(holder, key, nil, false)
 		}
 	}
 	all := holder.children
@@ -86,7 +114,7 @@ func (e *examination) passesWithout(n *node, asBefore bool, run func() outcome) 
 	} else {
 		holder.children = slices.Delete(holder.children, at, at+1)
 	}
-	result := run()
-	e.searched += max(result.cost, leastTrial)
+	result := s.run()
+	s.searched += max(result.cost, leastTrial)
 	return result.value == types.True
 }

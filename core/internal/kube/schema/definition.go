@@ -112,6 +112,14 @@ func definitionsIn(document *outline) []*Definition {
 	}}
 }
 
+// Define makes a definition of one version's schema, which was decoded from a text. The kind's scope and subresources
+// are not known, and are taken to be those that refuse the least.
+func Define(apiVersion, kind string, root map[string]any, text string) *Definition {
+	group, name, _ := strings.Cut(apiVersion, "/")
+	versions := []*CustomVersion{{Name: name, Served: true, OwnStatus: true, Type: sync.OnceValue(func() *Type { return compile(ofData(root), true) })}}
+	return &Definition{Group: group, Kind: kind, Namespaced: true, Digest: maphash.String(seed, text), Versions: func() []*CustomVersion { return versions }}
+}
+
 func readVersion(version keyed) *CustomVersion {
 	return &CustomVersion{
 		Name: version["name"].text(), Served: version["served"].isTrue(), Deprecated: version["deprecated"].isTrue(),

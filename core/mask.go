@@ -20,6 +20,10 @@ func newMasker(session *deploy.Session) *mask.Masker {
 	if !session.Request.MaskSecrets {
 		return nil
 	}
+	// A refused update names the earlier value too.
+	if session.Since != nil && session.Since.Earlier != nil {
+		return mask.For(maskInputs(session), maskInputs(session.Since.Earlier))
+	}
 	return mask.For(maskInputs(session))
 }
 

@@ -141,7 +141,12 @@ func (c *comparison) creatable(m *mutator, base object) (object, string, error) 
 		if !isSame("name") || !isSame("namespace") || strings.Contains(change, "conversion") {
 			continue
 		}
-		if _, refusal, err := c.cluster.apply(mutant, true); err != nil || refusal == "" {
+		// Each way refuses a few that the other takes: an apply cuts a large number short, and wants keys in lists.
+		refusal, err := c.cluster.dryRun(mutant, []byte(show(mutant)))
+		if err == nil && refusal == "" {
+			_, refusal, err = c.cluster.apply(mutant, true)
+		}
+		if err != nil || refusal == "" {
 			return mutant, change, err
 		}
 	}

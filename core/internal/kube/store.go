@@ -62,6 +62,8 @@ type Apply struct {
 	NoUpdate bool
 	// Forces is set where a refusal makes the tool delete the object and create it again.
 	Forces bool
+	// ServerSide is set for server-side apply.
+	ServerSide bool
 	// Keeps knows the fields that stay as the cluster has them, and Varies those that no file decides. Either may be nil.
 	Keeps, Varies func(source.Path) bool
 	// Doubt is a sentence that makes a refusal a warning.

@@ -34,7 +34,7 @@ func (e *examination) checkUpdate(o *object.Object, prefix source.Path) {
 	passes := func(path source.Path) bool { return manifest == nil || e.passes(o, apply, path) }
 	o.Symptoms = slices.DeleteFunc(o.Symptoms, func(symptom *Symptom) bool { return IsOfUpdate(symptom) && passes(symptom.Path[len(prefix):]) })
 	if isGoverned {
-		update.Check(o, manifest, passes, apply.Remedy)
+		update.Check(o, update.Sending{Manifest: manifest, Passes: passes, Remedy: apply.Remedy, ServerSide: apply.ServerSide})
 	}
 	for _, symptom := range o.Symptoms {
 		if !IsOfUpdate(symptom) {

@@ -17,9 +17,11 @@ type Inputs struct {
 }
 
 // For returns a Masker that knows the secrets of a request. It reads them only once there is something to show.
-func For(inputs Inputs) *Masker {
+func For(inputs ...Inputs) *Masker {
 	m := New()
-	m.later(func() { m.learnInputs(inputs) })
+	for _, one := range inputs {
+		m.later(func() { m.learnInputs(one) })
+	}
 	return m
 }
 

@@ -81,9 +81,11 @@ func blame(hunks map[refusal]*hunk, route string, findings []*finding.Finding) (
 			moveTo(behind, found)
 		}
 		if other := first[found.Cause.Outermost()]; other != nil && other.Severity == found.Severity {
+			at := found.Cause
 			if len(found.Trail) > 0 {
-				other.Then(found.Trail[len(found.Trail)-1].At, "it also changes %s of %s", finding.Code(found.Change.Path.String()), finding.Code(found.Change.Object))
+				at = found.Trail[len(found.Trail)-1].At
 			}
+			other.Then(at, "it also changes %s of %s", finding.Code(found.Change.Path.String()), finding.Code(found.Change.Object))
 			continue
 		}
 		first[found.Cause.Outermost()], blamed = found, append(blamed, found)

@@ -53,6 +53,7 @@ apiVersion: apps/v1
 kind: StatefulSet
 metadata: {name: log}
 spec:
+  updateStrategy: {type: OnDelete}
   selector: {matchLabels: {app: log, tier: db}}
   template: {metadata: {labels: {app: log, tier: db, team: pilots}}, spec: {containers: [{name: log, image: example.com/log:1}]}}
   volumeClaimTemplates:

@@ -19,8 +19,9 @@ func (p *Plan) Apply(item, stored kube.Item) kube.Apply {
 	apply := kube.Apply{
 		NoUpdate: p.isDeletedHook(item) || p.isDeletedHook(stored),
 		// Server-side apply has no way to force, and a definition is never replaced.
-		Forces: slices.Contains(own, "Force=true") && !p.SyncOf(item).ServerSide && (!replaces || item.Text("kind") != "CustomResourceDefinition"),
-		Remedy: "annotate it with `" + argo.SyncOptionsKey + ": Force=true,Replace=true`",
+		Forces:     slices.Contains(own, "Force=true") && !p.SyncOf(item).ServerSide && (!replaces || item.Text("kind") != "CustomResourceDefinition"),
+		ServerSide: p.SyncOf(item).ServerSide,
+		Remedy:     "annotate it with `" + argo.SyncOptionsKey + ": Force=true,Replace=true`",
 	}
 	if slices.Contains(shared, "Force=true") {
 		apply.Doubt = "Argo CD reads `Force=true` only from the object's own annotation, or from a sync that is started with force."

@@ -46,10 +46,11 @@ func (r *resource) byKustomization(item, stored kube.Item) kube.Apply {
 	}
 	isExcluded := func(one kube.Item) bool { return says(one, "ssa", "Ignore") || says(one, "reconcile", "disabled") }
 	return kube.Apply{
-		NoUpdate: isExcluded(item) || isExcluded(stored) || says(item, "ssa", "IfNotPresent"),
-		Forces:   r.spec("force").Bool() || says(item, "force", "enabled"),
-		Keeps:    func(path source.Path) bool { return r.ignores(item, path) },
-		Remedy:   "annotate it with `" + flux.KustomizeGroup + "/force: enabled`",
+		NoUpdate:   isExcluded(item) || isExcluded(stored) || says(item, "ssa", "IfNotPresent"),
+		Forces:     r.spec("force").Bool() || says(item, "force", "enabled"),
+		ServerSide: true,
+		Keeps:      func(path source.Path) bool { return r.ignores(item, path) },
+		Remedy:     "annotate it with `" + flux.KustomizeGroup + "/force: enabled`",
 	}
 }
 

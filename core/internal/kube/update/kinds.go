@@ -10,7 +10,9 @@ import (
 
 func ruleOf(o *object.Object) func(*update) {
 	switch o.Kind {
-	case "Deployment", "DaemonSet", "ReplicaSet":
+	case "Deployment":
+		return deployment
+	case "DaemonSet", "ReplicaSet":
 		return selector
 	case "StatefulSet":
 		return statefulSet

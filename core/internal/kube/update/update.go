@@ -17,10 +17,20 @@ import (
 
 // update is two states of one object, each as the server holds it.
 type update struct {
+	Sending
 	version       schema.Version
-	remedy        string
 	before, after map[string]any
 	refusals      []refusal
+}
+
+// Sending is a manifest, with how it gets to the server.
+type Sending struct {
+	Manifest map[string]any
+	// Passes knows the fields whose changes never meet a refusal.
+	Passes func(source.Path) bool
+	// Remedy says how to have an object replaced. It may be "".
+	Remedy     string
+	ServerSide bool
 }
 
 // reason says why a change is refused.
@@ -42,12 +52,11 @@ type refusal struct {
 func Governs(o *object.Object) bool { return ruleOf(o) != nil }
 
 // Check reports, as one symptom, what the server refuses in the change from o.Stored to a manifest, which is o's.
-// It leaves out the fields that pass. The remedy, which may be "", says how to have an object replaced.
-func Check(o *object.Object, manifest map[string]any, passes func(source.Path) bool, remedy string) {
-	u := &update{version: o.Version, remedy: remedy}
-	u.before, u.after = u.hold(o.Stored, o.Root.Type), u.hold(manifest, o.Root.Type)
+func Check(o *object.Object, sent Sending) {
+	u := &update{Sending: sent, version: o.Version}
+	u.before, u.after = u.hold(o.Stored, o.Root.Type), u.hold(sent.Manifest, o.Root.Type)
 	ruleOf(o)(u)
-	refusals := slices.DeleteFunc(u.refusals, func(r refusal) bool { return valueAt(o.Root, r.path) == nil || passes(r.path) })
+	refusals := slices.DeleteFunc(u.refusals, func(r refusal) bool { return valueAt(o.Root, r.path) == nil || sent.Passes(r.path) })
 	if certain := slices.DeleteFunc(slices.Clone(refusals), func(r refusal) bool { return r.unless != "" }); len(certain) > 0 {
 		refusals = certain
 	}

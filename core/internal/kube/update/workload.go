@@ -3,15 +3,37 @@ package update
 import (
 	"cmp"
 	"slices"
-
-	"leadline/core/internal/source"
 )
 
 func selector(u *update) {
 	u.refuse(reason{field: "spec.selector", verdict: invalid, clause: "a selector cannot be changed"}, u.changes("spec.selector")...)
 }
 
+// deployment knows that only a client-side apply takes out the settings of the strategy that is left.
+func deployment(u *update) {
+	selector(u)
+	before, _ := u.both("spec.strategy")
+	if u.ServerSide && entries(before)["rollingUpdate"] == nil && entries(before)["type"] != "Recreate" {
+		u.refuseStrategy("spec.strategy", "Recreate", reason{
+			verdict: forbidden, unless: "another way of applying has made the Deployment",
+			advice: "Write `rollingUpdate` out in one change, and take it away in the next.",
+		})
+	}
+}
+
+// refuseStrategy is for a change to a strategy that cannot have the `rollingUpdate` which the server has filled in.
+func (u *update) refuseStrategy(field, other string, why reason) {
+	_, after := u.both(field + ".type")
+	why.field, why.clause = field+".rollingUpdate", "the `rollingUpdate` that the server has filled in stays, and does not go with that"
+	if _, isCleared := pathOf(why.field).In(u.Manifest); after == other && !isCleared {
+		u.refuse(why, change{path: pathOf(field + ".type"), before: "RollingUpdate", after: after})
+	}
+}
+
 func statefulSet(u *update) {
+	if before, _ := u.both("spec.updateStrategy"); len(entries(before)) == 0 {
+		u.refuseStrategy("spec.updateStrategy", "OnDelete", reason{verdict: invalid, advice: "Add `rollingUpdate: null`."})
+	}
 	fields := [][2]string{
 		{"spec.selector", "a selector"}, {"spec.volumeClaimTemplates", "claim templates"}, {"spec.serviceName", "it"}, {"spec.podManagementPolicy", "it"},
 	}
@@ -35,7 +57,7 @@ func statefulSet(u *update) {
 
 func job(u *update) {
 	before, after := entries(u.before["spec"]), entries(u.after["spec"])
-	why := reason{verdict: invalid, advice: "Give the Job a new name, or " + cmp.Or(u.remedy, "delete it so that it is created anew") + "."}
+	why := reason{verdict: invalid, advice: "Give the Job a new name, or " + cmp.Or(u.Remedy, "delete it so that it is created anew") + "."}
 	if before["ttlSecondsAfterFinished"] != nil {
 		why.unless = "`ttlSecondsAfterFinished` has removed the Job by then"
 	}
@@ -97,55 +119,4 @@ func (u *update) openAffinity(field string) {
 			spec["affinity"] = map[string]any{}
 		}
 	}
-}
-
-func pod(u *update) {
-	before, after := entries(u.before["spec"]), entries(u.after["spec"])
-	why := reason{field: "spec", verdict: forbidden, clause: "of a Pod little but the images can be changed"}
-	free := []string{"containers.*.image", "initContainers.*.image", "activeDeadlineSeconds", "tolerations", "schedulingGates"}
-	if len(items(before["schedulingGates"])) > 0 {
-		// Until it is scheduled, a Pod's choice of nodes may be narrowed.
-		free = append(free, "nodeSelector", "affinity.nodeAffinity")
-		u.openAffinity("spec")
-		u.refuse(why, slices.DeleteFunc(u.changes("spec.nodeSelector"), func(c change) bool { return c.before == nil })...)
-		const required = "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"
-		if terms, _ := u.both(required); terms != nil {
-			u.refuse(why, slices.DeleteFunc(u.changes(required+".nodeSelectorTerms"), isRequirementAdded)...)
-		}
-	}
-	// Admission and the scheduler fill these in.
-	fill(before, "serviceAccountName", "default")
-	fill(before, "preemptionPolicy", "PreemptLowerPriority")
-	for _, field := range []string{"nodeName", "priority"} {
-		if before[field] == nil {
-			free = append(free, field)
-		}
-	}
-	u.refuse(why, u.podChanges("spec", free...)...)
-
-	deadline, hadDeadline := before["activeDeadlineSeconds"].(float64)
-	if next, has := after["activeDeadlineSeconds"].(float64); hadDeadline && (!has || next > deadline) {
-		const field = "spec.activeDeadlineSeconds"
-		u.refuse(reason{field: field, verdict: invalid, clause: "it can only be lowered"}, u.changes(field)...)
-	}
-	for _, toleration := range items(before["tolerations"]) {
-		if !slices.ContainsFunc(items(after["tolerations"]), func(other any) bool {
-			return !slices.ContainsFunc(compare(nil, toleration, other), func(c change) bool { return c.path.Key() != "tolerationSeconds" })
-		}) {
-			u.refuse(reason{field: "spec.tolerations", verdict: forbidden, clause: "tolerations can only be added"},
-				change{path: pathOf("spec.tolerations"), before: toleration, lost: true})
-		}
-	}
-	for i, gate := range items(after["schedulingGates"]) {
-		if !slices.ContainsFunc(items(before["schedulingGates"]), func(other any) bool { return same(other, gate) }) {
-			path := source.Path{"spec", "schedulingGates", i}
-			u.refuse(reason{field: path.String() + ".name", verdict: forbidden, clause: "gates can only be removed"}, change{path: path, after: gate})
-		}
-	}
-	u.fixAnnotations(forbidden, "container.apparmor.security.beta.kubernetes.io/", "kubernetes.io/config.mirror")
-}
-
-func isRequirementAdded(c change) bool {
-	list := c.path.Parent().Key()
-	return c.before == nil && (list == "matchExpressions" || list == "matchFields")
 }

@@ -31,6 +31,9 @@ type Target struct {
 	Name string `json:"name"`
 	// Kind is "applicationset", "application", "flux", "kustomization", "chart" or "manifests".
 	Kind string `json:"kind" jsonschema:"enum=applicationset,enum=application,enum=flux,enum=kustomization,enum=chart,enum=manifests"`
+	// Chart and Version are the name and the version in a chart's Chart.yaml.
+	Chart   string `json:"chart,omitempty"`
+	Version string `json:"version,omitempty"`
 	// ValueFiles are those that a chart could be given, and Suggested those that it most likely is.
 	ValueFiles []string `json:"valueFiles"`
 	Suggested  []string `json:"suggested"`
@@ -55,8 +58,9 @@ func (e *Engine) Survey(root string) *Survey {
 	survey.Targets = each(found.Targets, func(target project.Entry) Target {
 		possible, suggested := found.ValueFiles(target, session)
 		missing := each(found.Missing(target), func(chart finding.ChartRef) ChartRef { return ChartRef(chart) })
+		chart, version := found.ChartOf(target)
 		return Target{
-			Name: target.Name, Kind: string(target.Kind), ValueFiles: possible, Suggested: suggested, Missing: missing,
+			Name: target.Name, Kind: string(target.Kind), Chart: chart, Version: version, ValueFiles: possible, Suggested: suggested, Missing: missing,
 			HelmVersion: defaultHelm(target.Kind.IsArgo()), Legacy: found.IsLegacy(target),
 		}
 	})

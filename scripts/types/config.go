@@ -13,7 +13,7 @@ import (
 // notInputs are the fields of a request that are no flags for the input, and so no settings of a target.
 var notInputs = []string{
 	"targets", "root", "config", "baseline", "deployment", "exclude", "ignore", "maskSecrets", "skipProofs", "whole", "follow", "namesFromRoot",
-	"noBaseline",
+	"noBaseline", "allBranches",
 }
 
 type object = map[string]any

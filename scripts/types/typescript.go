@@ -51,7 +51,7 @@ func typeScript(reflector jsonschema.Reflector) ([]byte, error) {
 }
 
 func boundaryTypes() []reflect.Type {
-	types := slices.Collect(reflect.TypeOf(core.Identify).Outs())
+	types := append(slices.Collect(reflect.TypeOf(core.Identify).Outs()), reflect.TypeFor[core.Base]())
 	for method := range reflect.TypeFor[*core.Engine]().Methods() {
 		types = append(types, slices.Collect(method.Type.Ins())[1:]...) // without the receiver
 		types = slices.AppendSeq(types, method.Type.Outs())

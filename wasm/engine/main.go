@@ -8,7 +8,7 @@
 //	read(name)                 the bytes, or an error's message
 //	call(method, json, done)   gives done {"result": ...} or {"error": {"code", "message"}}, as JSON
 //
-// The host may also have the globals leadlineDisk, leadlineCache and leadlineRSAKey.
+// The host may also have the globals leadlineDisk, leadlineCache, leadlineRSAKey and leadlineProgress.
 package main
 
 import (
@@ -43,6 +43,9 @@ func main() {
 	}
 	if host := js.Global().Get("leadlineRSAKey"); host.Truthy() {
 		options.NewRSAKey = keyMaker{host}.newRSAKey
+	}
+	if host := js.Global().Get("leadlineProgress"); host.Truthy() {
+		options.Progress = func(done, total int) { host.Invoke(done, total) }
 	}
 	engine := core.New(options)
 	write := func(_ js.Value, arguments []js.Value) any {

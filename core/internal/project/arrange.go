@@ -84,12 +84,28 @@ func (i *Inventory) packedChart(archive string) (name, version string) {
 	}
 	for _, member := range file.Unpack().Members {
 		if _, inner, _ := strings.Cut(member.Path, "/"); inner == "Chart.yaml" {
-			if top := member.File.YAML().First(); top.Get("name") != nil && top.Get("version") != nil {
-				return top.Get("name").Text, top.Get("version").Text
-			}
+			return nameAndVersion(member.File)
 		}
 	}
 	return "", ""
+}
+
+func nameAndVersion(definition *source.File) (name, version string) {
+	if top := definition.YAML().First(); top.Get("name") != nil && top.Get("version") != nil {
+		return top.Get("name").Text, top.Get("version").Text
+	}
+	return "", ""
+}
+
+// ChartOf gives the name and the version of a target that is a chart.
+func (i *Inventory) ChartOf(target Entry) (name, version string) {
+	if target.Kind != identify.Chart {
+		return "", ""
+	}
+	if definition, err := i.file(path.Join(target.Name, "Chart.yaml")); err == nil {
+		return nameAndVersion(definition)
+	}
+	return i.packedChart(target.Name)
 }
 
 // dependencies lists those of a chart in a folder.

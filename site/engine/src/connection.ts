@@ -2,9 +2,12 @@ import { EngineError } from "./error.js";
 import { type Build, compile, type Options, spawn, type Thread } from "./host.js";
 import type { Answer, Order, Task, Writes } from "./protocol.js";
 
+/** Is told how many of a check's targets are done, or under `allBranches` how many branches are reached. */
+export type OnProgress = (done: number, total: number) => void;
+
 /**
  * Keeps a worker supplied with the files, and gives it one task at a time. The files are kept here too, so a worker
- * that was stopped, that crashed or that lacks Kustomize is simply replaced.
+ * that was stopped, that crashed or that has only the first build is simply replaced.
  */
 export class Connection {
   readonly #options: Options;
@@ -14,6 +17,7 @@ export class Connection {
   #unsent: Writes = new Map();
   #thread: Thread | undefined;
   #receive: (answer: Answer) => void = () => {};
+  #onProgress: OnProgress | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   /** Ends the tasks that were asked for since the last stop. */
   #epoch = new AbortController();
@@ -40,10 +44,11 @@ export class Connection {
     });
   }
 
-  run(task: Task): Promise<unknown> {
+  run(task: Task, onProgress?: OnProgress): Promise<unknown> {
     return this.#enqueue(async (signal) => {
+      this.#onProgress = onProgress;
       let answer = await this.#perform(task, signal);
-      if (answer.error?.code === "kustomize") answer = await this.#perform(await this.#upgrade(task, signal), signal);
+      if (answer.error?.code === "kustomize") answer = await this.#performInFull(task, signal);
       if (!answer.error) return answer.result;
       const { code, message } = answer.error;
       if (code !== "crashed" && code !== "kustomize") throw new EngineError(code, message);
@@ -73,17 +78,21 @@ export class Connection {
     return done;
   }
 
-  /** Turns to the build with Kustomize, and gives the task to run next. A failed download leaves the engine as it was. */
-  async #upgrade(task: Task, signal: AbortSignal): Promise<Task> {
+  /** Turns to the second build. A failed download leaves the engine as it was. */
+  async #performInFull(task: Task, signal: AbortSignal): Promise<Answer> {
     try {
       await unless(signal, this.#module("kustomize"));
     } catch (reason) {
       if (signal.aborted || !this.#options.optionalKustomize || task.type !== "call") throw reason;
-      return { ...task, input: JSON.stringify({ ...JSON.parse(task.input), withoutKustomize: true }) };
+      const input = JSON.stringify({ ...JSON.parse(task.input), withoutKustomize: true });
+      const answer = await this.#perform({ ...task, input }, signal);
+      // Of some calls, such as a diff, the first build can do no part.
+      if (answer.error?.code === "kustomize") throw reason;
+      return answer;
     }
     this.#build = "kustomize";
     this.#endThread();
-    return task;
+    return this.#perform(task, signal);
   }
 
   async #perform(task: Task, signal: AbortSignal): Promise<Answer> {
@@ -100,6 +109,7 @@ export class Connection {
     const module = this.#module(this.#build);
     const thread: Thread = await spawn(this.#options, (answer) => {
       if (this.#thread !== thread) return;
+      if (answer.progress) return this.#onProgress?.(...answer.progress);
       if (answer.error?.code === "crashed") this.#endThread();
       this.#receive(answer);
       if (answer.read?.length) this.#options.onRead?.(answer.read);

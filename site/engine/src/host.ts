@@ -2,7 +2,7 @@
 import { EngineError, messageOf } from "./error.js";
 import type { Answer, Order } from "./protocol.js";
 
-/** The wasm builds. The second is the first with Kustomize, and is loaded only when a kustomization turns up. */
+/** The wasm builds. The second is the whole engine, and is loaded only when a call needs what the first leaves out. */
 export type Build = "engine" | "kustomize";
 
 export interface Progress {
@@ -27,7 +27,7 @@ export interface Options {
   wasm?: (build: Build) => URL | string | BufferSource | Promise<URL | string | BufferSource>;
   /** Starts `worker.js`, where a browser cannot load it from beside this module. */
   worker?: () => Worker | Promise<Worker>;
-  /** Where Kustomize cannot be loaded, as when offline, has a call list what needs it as unchecked, and not reject. */
+  /** Where the second build cannot be loaded, as when offline, has a check list what needs it as unchecked, and not reject. */
   optionalKustomize?: boolean;
   /** Is told how a download goes. */
   onProgress?: (progress: Progress) => void;
@@ -62,7 +62,7 @@ export async function compile(build: Build, options: Options): Promise<WebAssemb
       ? await WebAssembly.compileStreaming(response)
       : await compileBytes(await response.arrayBuffer());
   } catch (reason) {
-    const what = build === "engine" ? "The engine" : "Kustomize";
+    const what = build === "engine" ? "The engine" : "The rest of the engine";
     throw new EngineError("load", `${what} could not be loaded: ${messageOf(reason)}`);
   }
 }

@@ -1,14 +1,20 @@
-import { Connection } from "./connection.js";
+import { Connection, type OnProgress } from "./connection.js";
 import { EngineError } from "./error.js";
 import type { Options } from "./host.js";
 import type * as core from "./types.js";
 
+export type { OnProgress } from "./connection.js";
 export { EngineError, type ErrorCode } from "./error.js";
 export type { Build, Options, Progress } from "./host.js";
 export type * from "./types.js";
 
 /** A file's content: text, which is stored as UTF-8, or bytes. */
 export type Content = string | Uint8Array | ArrayBuffer;
+
+/** With `base`, a check also finds what the cluster would refuse as an update. Keep the earlier files in a folder, and name it as `base.request.root`. */
+export interface CheckRequest extends core.Request {
+  base?: core.Base;
+}
 
 /** A workspace of files in a worker. Calls run one after another, in the order in which they were made. */
 export interface Engine {
@@ -20,17 +26,17 @@ export interface Engine {
   members(archive: string): Promise<string[]>;
 
   /** Follows each target down to its manifests, and reports the mistakes on the way. */
-  check(request?: core.Request): Promise<core.Report>;
+  check(request?: CheckRequest, onProgress?: OnProgress): Promise<core.Report>;
   /** Gives the text of a baseline that holds all present errors and warnings, also those that are known already. */
   baseline(request?: core.Request): Promise<string>;
   /** Gives one finding with its fix or its suggestions, after a `check` with `skipProofs`. */
-  prove(request: core.Request, fingerprint: string): Promise<core.Finding>;
+  prove(request: CheckRequest, fingerprint: string): Promise<core.Finding>;
   /** Gives the outputs that the rendered places of a finding count in, whichever deployment printed them. */
-  outputs(request: core.Request, fingerprint: string): Promise<core.Output[]>;
+  outputs(request: CheckRequest, fingerprint: string): Promise<core.Output[]>;
   /** Takes one step for one target, as the real tool does. */
   render(request: core.Request): Promise<core.Rendering>;
   /** Applies proved fixes until none is left. The workspace stays as it is: write the changes to keep them. */
-  fix(request?: core.Request): Promise<core.Repair>;
+  fix(request?: CheckRequest, onProgress?: OnProgress): Promise<core.Repair>;
   /** Gives merged values or generator parameters, each with the line that set it. */
   values(request: core.Request): Promise<core.Values>;
   /** Traces a rendered field, such as `Deployment/web:spec.replicas`, to its template and values lines. */
@@ -44,9 +50,11 @@ export interface Engine {
   /** Rewrites one file of ApplicationSets for `goTemplate`, if their Applications stay the same. Write the changes to keep them. */
   migrate(request: core.Request): Promise<core.Migration>;
   /** Compares two renderings by object and field. Keep the older files in a folder, and name it as `before.root`. */
-  diff(before: core.Request, after: core.Request): Promise<core.Difference>;
+  diff(before: core.Request, after: CheckRequest): Promise<core.Difference>;
   /** Carries the values of `after` from the chart that is the target of `before` to its own. Write the changes to keep them. */
   upgrade(before: core.Request, after: core.Request): Promise<core.Upgrade>;
+  /** Derives a values.schema.json for the chart that is the one target. */
+  schema(request: core.Request): Promise<core.ChartSchema>;
 
   /** Gives the type and the fields of a place in a Kubernetes kind, or null for an unknown one. */
   describe(request: core.Request, subject: core.Subject): Promise<core.Description | null>;
@@ -75,19 +83,22 @@ export interface Engine {
 export async function createEngine(options: Options = {}): Promise<Engine> {
   const connection = new Connection(options);
   await connection.start();
-  const call = async <T>(method: string, input: object) =>
-    (await connection.run({ type: "call", method, input: JSON.stringify(input) })) as T;
+  const call = async <T>(method: string, input: object, onProgress?: OnProgress) =>
+    (await connection.run(
+      { type: "call", method, input: JSON.stringify(input), tellsProgress: !!onProgress },
+      onProgress,
+    )) as T;
   return {
     write: async (files) =>
       connection.write(new Map(Object.entries(files).map(([name, content]) => [name, copyOf(name, content)]))),
     read: async (name) => (await connection.run({ type: "read", name: String(name) })) as Uint8Array,
     members: (name) => call("members", { name }),
-    check: (request) => call("check", { request }),
+    check: (request, onProgress) => call("check", { request }, onProgress),
     baseline: (request) => call("baseline", { request }),
     prove: (request, text) => call("prove", { request, text }),
     outputs: (request, text) => call("outputs", { request, text }),
     render: (request) => call("render", { request }),
-    fix: async (request) => withBytes(await call<core.Repair>("fix", { request })),
+    fix: async (request, onProgress) => withBytes(await call<core.Repair>("fix", { request }, onProgress)),
     values: (request) => call("values", { request }),
     why: (request, text) => call("why", { request, text }),
     trace: (request, name, line) => call("trace", { request, name, line }),
@@ -99,6 +110,7 @@ export async function createEngine(options: Options = {}): Promise<Engine> {
     migrate: async (request) => withBytes(await call<core.Migration>("migrate", { request })),
     diff: (before, request) => call("diff", { before, request }),
     upgrade: async (before, request) => withBytes(await call<core.Upgrade>("upgrade", { before, request })),
+    schema: (request) => call("schema", { request }),
     describe: (request, subject) => call("describe", { request, subject }),
     terms: (request, cursor) => call("terms", { request, cursor }),
     secrets: async (request, keep) => withBytes(await call<core.Secrets>("secrets", { request, keep })),

@@ -32,6 +32,15 @@ function note(path: string) {
   seen.add(path);
 }
 
+/** When progress was last told. It is unset where the call did not ask for any. */
+let toldAt: number | undefined;
+
+function leadlineProgress(done: number, total: number) {
+  if (toldAt === undefined || (performance.now() - toldAt < 100 && done < total)) return;
+  toldAt = performance.now();
+  post({ progress: [done, total] });
+}
+
 async function start(module: WebAssembly.Module): Promise<Core> {
   const go = new Go();
   const instance = await WebAssembly.instantiate(module, go.importObject);
@@ -39,7 +48,7 @@ async function start(module: WebAssembly.Module): Promise<Core> {
   const leadlineRSAKey = (bits: number, receive: (key: Uint8Array | null) => void) =>
     void newRSAKey(bits).then(receive).catch(fail);
   return new Promise((leadlineReady) => {
-    Object.assign(globalThis, { leadlineReady, leadlineRSAKey });
+    Object.assign(globalThis, { leadlineReady, leadlineRSAKey, leadlineProgress });
     go.run(instance).then(() => fail(new Error(died)), fail);
   });
 }
@@ -55,6 +64,7 @@ async function obey(order: Order): Promise<Answer> {
     core.write(name, typeof content === "string" ? new TextEncoder().encode(content) : content);
   }
   if (order.type === "call") {
+    toldAt = order.tellsProgress ? -Infinity : undefined;
     return JSON.parse(await new Promise((resolve) => core.call(order.method, order.input, resolve)));
   }
   const reply = core.read(order.name);
@@ -70,8 +80,6 @@ function answer(order: Order): Promise<Answer> {
 }
 
 const parent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
-if (parent) {
-  parent.on("message", async (order) => parent.postMessage(await answer(order)));
-} else {
-  addEventListener("message", async (event) => postMessage(await answer(event.data)));
-}
+const post = (reply: Answer) => (parent ? parent.postMessage(reply) : postMessage(reply));
+if (parent) parent.on("message", async (order) => post(await answer(order)));
+else addEventListener("message", async (event) => post(await answer(event.data)));

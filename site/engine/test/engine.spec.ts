@@ -9,6 +9,7 @@ import {
   configMap,
   deeplyNested,
   example,
+  latent,
   leadline,
   root,
   runaway,
@@ -110,6 +111,27 @@ test("Kustomize is loaded only when a kustomization turns up", async ({ engine, 
   expect((await engine.render({ targets: ["tides"] })).yaml).toContain("kind: ServiceMonitor");
   expect((await engine.render(request)).yaml).toContain("replicas: 3");
   expect(loaded).toEqual(["engine", "kustomize"]);
+});
+
+test("a check with a base loads the second wasm, and finds what cannot be updated", async ({ engine, loaded }) => {
+  const role = (name: string) =>
+    `apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nmetadata:\n  name: crew\nroleRef:\n  apiGroup: rbac.authorization.k8s.io\n  kind: ClusterRole\n  name: ${name}\n`;
+  await engine.write({ "../old/crew.yaml": role("view"), "crew.yaml": role("edit") });
+  const targets = ["crew.yaml"];
+  const asked = { targets, base: { request: { targets, root: "../old" } } };
+  const { findings } = await engine.check(asked);
+  expect(findings).toMatchObject([{ rule: "kube-immutable", cause: { file: "crew.yaml", line: 8 } }]);
+  expect((await engine.prove(asked, findings[0]?.fingerprint ?? "")).rule).toBe("kube-immutable");
+  expect((await engine.fix(asked)).report.findings).toHaveLength(1);
+  expect(loaded).toEqual(["engine", "kustomize"]);
+});
+
+test("a check of all branches tells its progress", async ({ engine }) => {
+  await engine.write(latent);
+  const told: number[][] = [];
+  const { branches } = await engine.check({ targets: ["pier"], allBranches: true }, (...counts) => told.push(counts));
+  expect(branches).toMatchObject({ reached: 2, total: 3 });
+  expect(told[0]).toEqual([expect.any(Number), 3]);
 });
 
 test("an object of Flux loads the second wasm", async ({ engine, loaded }) => {

@@ -65,3 +65,44 @@ export const runaway =
 export const deeplyNested = `{{- define "down" }}{{ if lt . 900 }}{{ include "down" (add1 .) }}{{ else }}{{ . }}{{ end }}{{ end -}}
 ${configMap}  depth: "{{ include "down" 1 }}"
 `;
+
+/** Works with its defaults. Two branches indent by too little, and no values reach the third. */
+export const latent = {
+  "pier/Chart.yaml": "apiVersion: v2\nname: pier\nversion: 1.0.0\n",
+  "pier/values.yaml": "image: pier:1\nlabels: {}\nresources: {}\n",
+  "pier/templates/pod.yaml": `apiVersion: v1
+kind: Pod
+metadata:
+  name: pier
+  {{- if and .Values.image (not .Values.image) }}
+  annotations:
+    seen: twice
+  {{- end }}
+  {{- with .Values.labels }}
+  labels:
+    {{- toYaml . | nindent 2 }}
+  {{- end }}
+spec:
+  containers:
+    - name: pier
+      image: {{ .Values.image }}
+      {{- with .Values.resources }}
+      resources:
+        {{- toYaml . | nindent 6 }}
+      {{- end }}
+`,
+};
+
+/** Two versions of a chart. The newer has moved `greeting`, dropped `flag`, and changed the default of `depth`. */
+export const quay = {
+  older: {
+    "Chart.yaml": "apiVersion: v2\nname: quay\nversion: 1.0.0\n",
+    "values.yaml": "greeting: hello\nflag: blue\ndepth: 5\n",
+    "templates/config.yaml": `${configMap}  greeting: {{ .Values.greeting }}\n  flag: {{ .Values.flag }}\n  depth: "{{ .Values.depth }}"\n`,
+  },
+  newer: {
+    "Chart.yaml": "apiVersion: v2\nname: quay\nversion: 2.0.0\n",
+    "values.yaml": "words:\n  hello: hello\ndepth: 9\n",
+    "templates/config.yaml": `${configMap}  greeting: {{ .Values.words.hello }}\n  depth: "{{ .Values.depth }}"\n`,
+  },
+};

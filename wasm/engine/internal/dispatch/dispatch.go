@@ -12,9 +12,15 @@ import (
 	"leadline/core"
 )
 
+// basedRequest may have a base, which core takes apart from it.
+type basedRequest struct {
+	core.Request
+	Base *core.Base `json:"base"`
+}
+
 // arguments holds those of every method.
 type arguments struct {
-	Request core.Request `json:"request"`
+	Request basedRequest `json:"request"`
 	Before  core.Request `json:"before"`
 	Subject core.Subject `json:"subject"`
 	Cursor  core.Cursor  `json:"cursor"`
@@ -51,6 +57,9 @@ func Call(engine *core.Engine, method string, input []byte) (answer []byte) {
 	if given.WithoutKustomize {
 		engine = core.WithoutKustomize(engine)
 	}
+	if base := given.Request.Base; base != nil {
+		engine = core.Since(engine, *base)
+	}
 	result, err := run(engine, method, given)
 	if errors.Is(err, core.ErrNeedsKustomize) {
 		return fail("kustomize", err.Error())
@@ -65,53 +74,56 @@ func Call(engine *core.Engine, method string, input []byte) (answer []byte) {
 }
 
 func run(engine *core.Engine, method string, given arguments) (any, error) {
+	request := given.Request.Request
 	switch method {
 	case "check":
-		return engine.Check(given.Request)
+		return engine.Check(request)
 	case "baseline":
-		return baseline(engine, given.Request)
+		return baseline(engine, request)
 	case "render":
-		return engine.Render(given.Request)
+		return engine.Render(request)
 	case "fix":
-		return engine.Fix(given.Request)
+		return engine.Fix(request)
 	case "values":
-		return engine.Values(given.Request)
+		return engine.Values(request)
 	case "why":
-		return engine.Why(given.Request, given.Text)
+		return engine.Why(request, given.Text)
 	case "trace":
-		return engine.Trace(given.Request, given.Name, given.Line)
+		return engine.Trace(request, given.Name, given.Line)
 	case "uses":
-		return engine.Uses(given.Request, given.Name, given.Line)
+		return engine.Uses(request, given.Name, given.Line)
 	case "usesOf":
-		return engine.UsesOf(given.Request, given.Value)
+		return engine.UsesOf(request, given.Value)
 	case "members":
 		return engine.Members(given.Name)
 	case "identify":
 		return core.Identify(given.Text), nil
 	case "place":
-		return engine.Place(given.Request.Root, given.Paste)
+		return engine.Place(request.Root, given.Paste)
 	case "reproduce":
-		return engine.Reproduce(given.Request, given.Text)
+		return engine.Reproduce(request, given.Text)
 	case "diff":
-		return engine.Diff(given.Before, given.Request)
+		return engine.Diff(given.Before, request)
 	case "migrate":
-		return engine.Migrate(given.Request)
+		return engine.Migrate(request)
 	case "upgrade":
-		return engine.Upgrade(given.Before, given.Request)
+		return engine.Upgrade(given.Before, request)
+	case "schema":
+		return engine.Schema(request)
 	case "describe":
-		return engine.Describe(given.Request, given.Subject)
+		return engine.Describe(request, given.Subject)
 	case "terms":
-		return engine.Terms(given.Request, given.Cursor)
+		return engine.Terms(request, given.Cursor)
 	case "secrets":
-		return engine.Secrets(given.Request, given.Keep...)
+		return engine.Secrets(request, given.Keep...)
 	case "prove":
-		return engine.Prove(given.Request, given.Text)
+		return engine.Prove(request, given.Text)
 	case "outputs":
-		return engine.Outputs(given.Request, given.Text)
+		return engine.Outputs(request, given.Text)
 	case "locate":
-		return engine.Locate(given.Request, given.Name)
+		return engine.Locate(request, given.Name)
 	case "survey":
-		return engine.Survey(given.Request.Root), nil
+		return engine.Survey(request.Root), nil
 	}
 	return nil, fmt.Errorf("there is no method %q", method)
 }
@@ -128,7 +140,8 @@ func baseline(engine *core.Engine, request core.Request) (string, error) {
 
 func malformed(err error) string {
 	if wrong, isType := errors.AsType[*json.UnmarshalTypeError](err); isType {
-		return fmt.Sprintf("`%s` cannot be a JSON %s", wrong.Field, wrong.Value)
+		// The path has a step for the embedded struct.
+		return fmt.Sprintf("`%s` cannot be a JSON %s", strings.Replace(wrong.Field, ".Request.", ".", 1), wrong.Value)
 	}
 	return "the request is not valid: " + strings.TrimPrefix(err.Error(), "json: ")
 }

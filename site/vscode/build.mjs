@@ -41,7 +41,7 @@ await build({
   },
 });
 
-// An engine on a folder loads only the build that has Kustomize.
+// An engine on a folder loads only the second build.
 /** @param {string} path */
 const isUnused = (path) => /(engine\.wasm|\.d\.ts|\.md|\.txt)$/.test(path);
 cpSync(join(root, "dist", "npm"), join(out, "engine"), { recursive: true, filter: (path) => !isUnused(path) });

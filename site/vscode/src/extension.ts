@@ -1,7 +1,9 @@
 import { basename } from "node:path";
 import type { ChartReference } from "leadline";
 import * as vscode from "vscode";
+import { checkBranches, loadTrigger } from "./branches";
 import { fetchCharts, fetchLenses } from "./charts";
+import { Outcomes } from "./errands";
 import { apply, quickFixes } from "./fixes";
 import type { Kept } from "./messages";
 import { warn } from "./notices";
@@ -11,8 +13,10 @@ import { Preview, previewType } from "./preview";
 import { byDocument } from "./problems";
 import type { Project, Tracked } from "./project";
 import { Projects } from "./projects";
+import { deriveSchema } from "./schema";
 import { followRename } from "./settings";
 import { showStatus } from "./status";
+import { carryValues } from "./upgrade";
 
 export function activate(context: vscode.ExtensionContext) {
   const { commands, languages, window, workspace } = vscode;
@@ -21,6 +25,7 @@ export function activate(context: vscode.ExtensionContext) {
   status.name = "leadline";
   const rewritten = new vscode.EventEmitter<vscode.Uri>();
   const checked = new vscode.EventEmitter<void>();
+  const outcomes = new Outcomes();
   const projects = new Projects(announce);
   let preview: Preview | undefined;
   let lastActive: vscode.TextDocument | undefined;
@@ -31,6 +36,7 @@ export function activate(context: vscode.ExtensionContext) {
       ...cleared,
       ...byDocument(projects.all.flatMap(({ failures, problems }) => [...failures, ...problems])),
     ]);
+    outcomes.dropOutdated();
     checked.fire();
     const placed = projects.all
       .flatMap(({ tracked }) => [...tracked.values()])
@@ -98,8 +104,9 @@ export function activate(context: vscode.ExtensionContext) {
   }
 
   async function provideCodeActions({ uri }: vscode.TextDocument, range: vscode.Range) {
-    if (!diagnostics.get(uri)?.length) return [];
-    return (await Promise.all(projects.all.map((project) => quickFixes(project, uri, range)))).flat();
+    const sources = diagnostics.get(uri)?.length ? projects.all : [];
+    const actions = [...sources.map((project) => quickFixes(project, uri, range)), outcomes.quickFixes(uri, range)];
+    return (await Promise.all(actions)).flat();
   }
 
   function provideTextDocumentContent(uri: vscode.Uri) {
@@ -110,6 +117,7 @@ export function activate(context: vscode.ExtensionContext) {
   context.subscriptions.push(
     projects,
     diagnostics,
+    outcomes,
     status,
     rewritten,
     checked,
@@ -121,6 +129,19 @@ export function activate(context: vscode.ExtensionContext) {
     commands.registerCommand(
       "leadline.fetchChart",
       reporting((charts?: ChartReference[]) => fetchCharts(projects, charts)),
+    ),
+    commands.registerCommand(
+      "leadline.checkBranches",
+      reporting(async (uri: unknown) => checkBranches(outcomes, ...(await subject(uri)))),
+    ),
+    commands.registerCommand("leadline.loadTrigger", reporting(loadTrigger)),
+    commands.registerCommand(
+      "leadline.deriveSchema",
+      reporting(async (uri: unknown) => deriveSchema(...(await subject(uri)))),
+    ),
+    commands.registerCommand(
+      "leadline.carryValues",
+      reporting(async (uri: unknown) => carryValues(outcomes, ...(await subject(uri)))),
     ),
     window.registerWebviewPanelSerializer(previewType, { deserializeWebviewPanel }),
     languages.registerCodeLensProvider(

@@ -31,11 +31,8 @@ function inLines(message: string): string {
 export async function problemOf(finding: Finding, places: Places, generation: number): Promise<Problem> {
   const cause = await places.locate(finding.cause, finding);
   const message = `${finding.message} ${adviceOn(finding)}`.trim();
-  const diagnostic = diagnosticOf(
-    cause.range,
-    `${inLines(message)}\n${ownersOf(finding)}`.trim(),
-    severities[finding.severity],
-  );
+  const scope = finding.trigger ? `It shows with these values:\n${finding.trigger}` : ownersOf(finding);
+  const diagnostic = diagnosticOf(cause.range, `${inLines(message)}\n${scope}`.trim(), severities[finding.severity]);
   diagnostic.code = finding.rule;
   const steps = await Promise.all(
     finding.trail.map(
@@ -52,6 +49,10 @@ export async function problemOf(finding: Finding, places: Places, generation: nu
 
 export function failureOn(uri: vscode.Uri, message: string): Marker {
   return { uri, diagnostic: diagnosticOf(new vscode.Range(0, 0, 0, 0), message, warning) };
+}
+
+export function noteOn({ uri, range }: vscode.Location, message: string): Marker {
+  return { uri, diagnostic: diagnosticOf(range, inLines(message), info) };
 }
 
 /** Groups diagnostics by document. Several checks can find the same mistake in a chart, which shows once. */

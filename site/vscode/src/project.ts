@@ -49,6 +49,8 @@ export class Project {
   readonly tracked = new Map<vscode.TextDocument, Tracked>();
   /** Counts the changes to the files. A result holds only for the generation that it was worked out in. */
   generation = 0;
+  /** Counts only those that may have changed a text, which closing a saved document does not. */
+  revision = 0;
   /** The last check of the repository, which says what it covers. Of several sets of settings, it is with the first. */
   overview: Report | undefined;
 
@@ -65,6 +67,7 @@ export class Project {
   readonly #panel = new Panel<Problem>();
   #reports = new Map<string, Promise<Report>>();
   #proofs = new Map<string, Promise<Finding>>();
+  readonly #edited = new WeakSet<vscode.TextDocument>();
   #failure: string | undefined;
   /** The generations that the engines have, that the panel is settled for, and of the latest keystroke. */
   readonly #at = { engines: 0, panel: -1, typing: 0 };
@@ -75,20 +78,23 @@ export class Project {
   constructor(root: string, announce: () => void) {
     this.root = root;
     this.#announce = announce;
-    const engine = () =>
-      new LazyEngine(
-        root,
-        () => contents(root, this.#unsaved()),
-        (paths) => this.#noteRead(paths),
-      );
-    this.#quickEngine = engine();
-    this.#wholeEngine = engine();
+    this.#quickEngine = this.newEngine();
+    this.#wholeEngine = this.newEngine();
     this.#quick = new Rounds(typingPause, () => this.#checkVisible(), announce);
     this.#whole = new Rounds(repositoryPause, () => this.#checkRepository(), announce);
     this.#inputs = new Inputs(
       root,
       () => this.refresh(),
       () => this.isBusy,
+    );
+  }
+
+  /** Gives an engine that starts on the files as they then are. Its owner updates and stops it. */
+  newEngine(): LazyEngine {
+    return new LazyEngine(
+      this.root,
+      () => contents(this.root, this.#unsaved()),
+      (paths) => this.#noteRead(paths),
     );
   }
 
@@ -131,7 +137,7 @@ export class Project {
 
   close(document: vscode.TextDocument) {
     // Its unsaved text may have been thrown away.
-    if (this.uses(document)) this.#change();
+    if (this.uses(document)) this.#change(this.#edited.has(document));
     if (this.tracked.delete(document) && this.tracked.size === 0) this.#idle = setTimeout(() => this.#rest(), idleTime);
   }
 
@@ -142,6 +148,7 @@ export class Project {
     for (const one of looksLikeManifest(document) || looksLikeSettings(document) ? this.tracked.values() : []) {
       one.moved ||= one.document !== document || !one.placement?.checks.length;
     }
+    this.#edited.add(document);
     this.#change();
     this.#at.typing = this.generation;
   }
@@ -153,7 +160,8 @@ export class Project {
     this.#change();
   }
 
-  #change() {
+  #change(altersText = true) {
+    if (altersText) this.revision++;
     this.generation++;
     this.schedule();
     this.#whole.ask();

@@ -36,7 +36,7 @@ test("work survives a reload, and two tabs do not overwrite each other", async (
 test.describe("with its service worker", () => {
   test.use({ serviceWorkers: "allow" });
 
-  test("Kustomize works offline once it has been used", async ({ playground, context, host }) => {
+  test("the second wasm works offline once it has been used", async ({ playground, context, host }) => {
     await playground.page.waitForFunction(() => navigator.serviceWorker.controller);
     await playground.menu("Examples", "A label that Argo CD rewrites");
     await expect(playground.output).toContainText("tides-prod");
@@ -58,7 +58,7 @@ test.describe("with its service worker", () => {
     await expect(playground.output).toContainText("replicas: 12");
     expect(String(await playground.download("Download the output"))).toMatch(/^---\n# Source: harbour.*replicas: 12/s);
 
-    // Kustomize was never downloaded, so what needs it is unchecked, and all else is checked.
+    // The second wasm was never downloaded, so what needs it is unchecked, and all else is checked.
     await playground.retype("prod.yaml", "replicas: many\n");
     await playground.create("tides/kustomization.yaml");
     await playground.retype("tides/kustomization.yaml", "resources: []\n");

@@ -153,7 +153,7 @@ test("the diff covers an Application that is not shown", async ({ playground }) 
   await playground.pin();
   await playground.entry("b.yaml").click();
   await playground.retype("b.yaml", withReplicas("b", "9"));
-  await expect(playground.results.locator("figcaption")).toHaveText([/Application\/b/, /Deployment\/b in .*b/]);
+  await expect(playground.results.getByRole("figure")).toHaveText([/Application\/b/, /Deployment\/b.*b\.yaml > b/]);
 });
 
 test("settings that an Application does not take are off, with the reason", async ({ playground }) => {

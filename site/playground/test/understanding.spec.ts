@@ -87,7 +87,9 @@ test("the diff compares with a pinned state", async ({ playground }) => {
   await expect(playground.results).toContainText("The output is the same");
   await playground.retype("prod.yaml", "replicas: 6\n");
   await expect(playground.results).toContainText("removed Ingress/release-name");
-  await expect(playground.results.getByRole("insertion").first()).toHaveText("replicas: 6");
+  await expect(playground.results.getByRole("figure").last()).toContainText(/spec\.replicas.*prod\.yaml:1/);
+  await playground.results.getByText("As YAML").last().click();
+  await expect(playground.results.getByRole("insertion").filter({ hasText: "replicas: 6" })).toBeVisible();
 });
 
 test("the settings reach the render", async ({ playground }) => {

@@ -5,6 +5,7 @@ import type { Range } from "leadline";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { analysis, everyFinding, isBusy, survey } from "../state/analysis";
 import { assistant } from "../state/assistant";
+import { branches } from "../state/branches";
 import { edit } from "../state/edits";
 import { ask } from "../state/engine";
 import { applyFix } from "../state/fixes";
@@ -96,12 +97,18 @@ function Editor({ name }: { name: string }) {
   const checked = analysis.value;
   const findings = everyFinding.value;
   const isChecked = isPacked || checked?.files.get(name) === files.value.get(name);
+  const explored = branches.current.value?.value.report;
   useEffect(() => {
     // Marks move with the typing until the check of the new text is in.
     if (decoded && (isChecked || !checked)) {
-      view?.mark(findings.filter(({ cause }) => cause.file === name && !cause.rendered));
+      view?.mark(
+        [...findings, ...(explored?.findings ?? [])].filter(({ cause }) => cause.file === name && !cause.rendered),
+      );
     }
-  }, [view, name, findings, isChecked, !decoded]);
+  }, [view, name, findings, explored, isChecked, !decoded]);
+  useEffect(() => {
+    if (decoded) view?.shade(explored?.branches?.unreached.filter(({ file }) => file === name) ?? []);
+  }, [view, name, explored, !decoded]);
 
   const lit = spotlight.value;
   useEffect(() => {

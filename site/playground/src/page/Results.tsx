@@ -5,27 +5,50 @@ import { Output } from "@leadline/ui/Output";
 import { counted, Place, prose } from "@leadline/ui/Prose";
 import { Tabs } from "@leadline/ui/Tabs";
 import { Values } from "@leadline/ui/Values";
-import type { ValueSet } from "leadline";
+import type { Difference, ValueSet } from "leadline";
 import { useMemo } from "preact/hooks";
 import { type Analysis, analysis, isBusy, valuesOf } from "../state/analysis";
-import { difference } from "../state/diff";
+import { difference, pinnedRoot } from "../state/base";
+import { branches } from "../state/branches";
 import { pin } from "../state/edits";
+import { loading } from "../state/engine";
 import { copyOutput } from "../state/export";
-import { canReveal, followValue, leaveSpotlight, reveal, spotlight, tab, trace } from "../state/navigation";
+import {
+  canReveal,
+  followValue,
+  leaveSpotlight,
+  pickDeployment,
+  reveal,
+  spotlight,
+  type Tab,
+  tab,
+  trace,
+} from "../state/navigation";
 import { preferences } from "../state/preferences";
 import { affects } from "../state/repository";
+import { offer } from "../state/upgrade";
 import { pinned } from "../state/workspace";
+import { BranchesTab, UpgradeTab } from "./Errands";
 import { useAnswer } from "./useAnswer";
 
-const tabs = { output: "Output", values: "Merged values", parameters: "Parameters", diff: "Diff" };
+const usualTabs = { output: "Output", values: "Merged values", parameters: "Parameters", diff: "Diff" };
 
 export function Results() {
   const of = analysis.value;
+  const tabs: Partial<Record<Tab, string>> = {
+    ...usualTabs,
+    ...(branches.course.value && { branches: "Branches" }),
+    ...(offer.value && { upgrade: "Upgrade" }),
+  };
+  const current = tab.value in tabs ? tab.value : "output";
+  const isErrand = !(current in usualTabs);
   return (
     <section class="results" aria-label="Results">
-      <Tabs label="Results" tabs={tabs} current={tab.value} onChange={(id) => (tab.value = id)}>
-        {!of && (isBusy.value ? <div class="skeleton" /> : <p class="empty">There is nothing to show yet.</p>)}
-        {of?.shown && !spotlight.value.elsewhere && (of.isPicked || tab.value !== "diff") && (
+      <Tabs label="Results" tabs={tabs} current={current} onChange={(id) => (tab.value = id)}>
+        {!of &&
+          !isErrand &&
+          (isBusy.value ? <div class="skeleton" /> : <p class="empty">There is nothing to show yet.</p>)}
+        {of?.shown && !isErrand && !spotlight.value.elsewhere && (of.isPicked || current !== "diff") && (
           <div class="scope">
             <p>
               {of.isPicked || of.report.coverage.total < 2 ? "Of" : "Until you pick one:"}{" "}
@@ -33,10 +56,12 @@ export function Results() {
             </p>
           </div>
         )}
-        {of && tab.value === "output" && <OutputTab of={of} />}
-        {of && tab.value === "values" && <ValuesTab key="values" of={of} kind="values" />}
-        {of && tab.value === "parameters" && <ValuesTab key="parameters" of={of} kind="parameters" />}
-        {of && tab.value === "diff" && <DiffTab of={of} />}
+        {of && current === "output" && <OutputTab of={of} />}
+        {of && current === "values" && <ValuesTab key="values" of={of} kind="values" />}
+        {of && current === "parameters" && <ValuesTab key="parameters" of={of} kind="parameters" />}
+        {of && current === "diff" && <DiffTab of={of} />}
+        {current === "branches" && <BranchesTab />}
+        {current === "upgrade" && <UpgradeTab />}
       </Tabs>
     </section>
   );
@@ -101,6 +126,12 @@ function ValuesTab({ of, kind }: { of: Analysis; kind: ValueSet["kind"] }) {
   );
 }
 
+function summaryOf({ objects, unrendered, findings }: Difference): string {
+  const changed = `${counted(objects.length, "object")} changed since the pin`;
+  if (unrendered.length + findings.length === 0) return changed;
+  return objects.length > 0 ? `${changed}, and not all is known` : "What has changed is not known";
+}
+
 function DiffTab({ of }: { of: Analysis }) {
   const before = pinned.value;
   const { value, error } = useAnswer(() => before && difference(before, of), [before, of]);
@@ -121,14 +152,22 @@ function DiffTab({ of }: { of: Analysis }) {
   return (
     <>
       <div class="toolbar">
-        <p class="why">{value ? `${counted(value.objects.length, "object")} changed since the pin` : "Comparing…"}</p>
+        <p class="why">{value ? summaryOf(value) : error ? "Not compared" : (loading.value ?? "Comparing…")}</p>
         <button type="button" class="button" onClick={pin}>
           <Icon name="pin" />
           Pin again
         </button>
       </div>
       {error && <p class="empty">{prose(error)}</p>}
-      {value && <Changes difference={value} />}
+      {value && (
+        <Changes
+          difference={value}
+          earlierRoot={pinnedRoot}
+          canOpen={canReveal}
+          onOpen={reveal}
+          onPick={of.settings.repository ? pickDeployment : undefined}
+        />
+      )}
     </>
   );
 }

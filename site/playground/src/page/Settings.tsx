@@ -4,7 +4,9 @@ import type { ComponentChildren } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { type Flags, settingsFile } from "../formats/work";
 import { analysis, survey } from "../state/analysis";
+import { chartInView, showBranches } from "../state/branches";
 import { configure, create } from "../state/edits";
+import { downloadSchema } from "../state/export";
 import { migrate } from "../state/fixes";
 import { screen } from "../state/navigation";
 import { isUnder } from "../state/repository";
@@ -30,6 +32,22 @@ function legacyInRepository(): Target | undefined {
   const { shown, report } = analysis.value ?? {};
   const sources = report?.deployments.filter(({ id }) => shown && isUnder(shown.id, id)).map(({ files }) => files[0]);
   return survey.value?.targets.find(({ name, legacy }) => legacy && sources?.includes(name));
+}
+
+function ChartActions({ chart, isTarget }: { chart: Target; isTarget: boolean }) {
+  return (
+    <>
+      {!isTarget && <p class="why wide">Of the chart {chart.name}:</p>}
+      <button type="button" class="button wide" onClick={() => showBranches(chart)}>
+        <Icon name="tree" />
+        Check all branches
+      </button>
+      <button type="button" class="button wide" onClick={() => downloadSchema(chart)}>
+        <Icon name="download" />
+        Download schema
+      </button>
+    </>
+  );
 }
 
 export function Settings() {
@@ -65,6 +83,7 @@ export function Settings() {
             Add a values file
           </button>
         )}
+        {chartInView.value && <ChartActions chart={chartInView.value} isTarget={chartInView.value === target} />}
         {!repository && <TextField label="Release" flag="releaseName" placeholder="release-name" off={!isChart} />}
         {!repository && <TextField label="Namespace" flag="namespace" placeholder="default" off={isArgo} />}
         {!repository && !isChart && (

@@ -4,7 +4,7 @@ import { Icon } from "@leadline/ui/Icon";
 import { prose } from "@leadline/ui/Prose";
 import type { ComponentChildren } from "preact";
 import { analysis, report as currentReport, isBusy, recheck, status, stop, survey } from "../state/analysis";
-import { download } from "../state/engine";
+import { download, loading } from "../state/engine";
 import { applyFix, fixAll, preview } from "../state/fixes";
 import { canReveal, pickDeployment, reveal } from "../state/navigation";
 import { isSameWhole, overview } from "../state/overview";
@@ -69,11 +69,10 @@ function Headline() {
       Check again
     </button>
   );
-  if (is === "starting" || (is === "slow" && download.value && download.value.done < 1)) {
-    const { what = "the engine", done = 0 } = download.value ?? {};
+  if (is === "starting" || (is === "slow" && loading.value)) {
     return (
-      <Bar text={`Loading ${what}…`}>
-        <progress aria-label="Download" value={done} />
+      <Bar text={loading.value ?? "Loading the engine…"}>
+        <progress aria-label="Download" value={download.value?.done ?? 0} />
       </Bar>
     );
   }

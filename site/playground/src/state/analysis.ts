@@ -1,7 +1,7 @@
 // Keeps a check of the workspace up to date. Typing never waits for it: changes made during one check make one more.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { EngineError, type Finding, type Report, type Survey, type Values } from "leadline";
-import type { Work } from "../formats/work";
+import { baseOf, outdatedPin, type Subject, since } from "./base";
 import { ask, download, engine, surveyOf } from "./engine";
 import { waiting } from "./history";
 import { isSameWhole, overview, stopOverview } from "./overview";
@@ -10,9 +10,7 @@ import { affects, inContext, type View, viewOfRepository } from "./repository";
 import { type Requests, requestsOf } from "./request";
 import { files, settings, workspace, workspaceId } from "./workspace";
 
-export interface Analysis extends Work, View {
-  id: string;
-}
+export interface Analysis extends Subject, View {}
 
 export type Status =
   { is: "starting" | "checking" | "slow" | "proving" | "done" | "stopped" } | { is: "failed"; message: string };
@@ -68,10 +66,10 @@ function nextChange(): Promise<undefined> {
   });
 }
 
-async function viewOfTarget({ files }: Work, requests: Requests): Promise<View> {
+async function viewOfTarget({ files, base }: Subject, requests: Requests): Promise<View> {
   return {
     requests,
-    report: await ask(files, (core) => core.check({ ...requests.checked, skipProofs: true })),
+    report: await ask(files, (core) => core.check(since(core, base, { ...requests.checked, skipProofs: true }))),
     rendering: await ask(files, (core) => core.render(requests.shown)),
   };
 }
@@ -83,8 +81,8 @@ async function analyse() {
   const timer = sayIfSlow();
   try {
     wanted = false;
-    const of = workspace.value;
-    const { id, files, settings } = of;
+    const { id, files, settings } = workspace.value;
+    const pin = outdatedPin.value;
     if (!settings.repository) {
       stopOverview();
       stopProofs();
@@ -96,10 +94,11 @@ async function analyse() {
       latest.value = undefined;
       return;
     }
+    const of = { id, files, settings, base: pin && (await baseOf(pin, settings, requests)) };
     const view = await (settings.repository
       ? viewOfRepository(of, requests.checked, nextChange)
       : viewOfTarget(of, requests));
-    if (view) latest.value = { id, files, settings, ...view };
+    if (view) latest.value = { ...of, ...view };
     // Stop came while the check waited for an earlier one. The last result must not pass for its own.
     else if (!wanted) throw new EngineError("stopped", "The check was stopped.");
   } finally {
@@ -114,7 +113,7 @@ async function prove() {
   await Promise.race([nextChange(), new Promise((resolve) => setTimeout(resolve, pause))]);
   if (wanted) return;
   if (of.settings.repository) {
-    const report = await proveApart(of.files, of.requests.checked, nextChange());
+    const report = await proveApart(of, of.requests.checked, nextChange());
     if (report) proved.value = { of, report };
     return;
   }
@@ -123,7 +122,7 @@ async function prove() {
     timer ??= sayIfSlow();
   };
   try {
-    proved.value = { of, report: await ask(of.files, (core) => core.check(of.requests.checked)) };
+    proved.value = { of, report: await ask(of.files, (core) => core.check(since(core, of.base, of.requests.checked))) };
   } finally {
     onChange = () => {};
     clearTimeout(timer);
@@ -165,7 +164,7 @@ export async function stop() {
 
 export function keepChecking() {
   effect(() => {
-    void [files.value, settings.value];
+    void [files.value, settings.value, outdatedPin.value];
     untracked(recheck);
   });
   effect(() => {

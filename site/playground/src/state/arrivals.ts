@@ -13,6 +13,7 @@ import { type Action, actLater } from "./history";
 import { tell } from "./notice";
 import { targetOf, valueFilesOf } from "./request";
 import { restored } from "./session";
+import { offering } from "./upgrade";
 import { changed, freeName, isWithin, newWorkspace, withMoves } from "./workspace";
 
 export interface Addition {
@@ -44,7 +45,7 @@ export function lacksSomething(report: Report | undefined): boolean {
 
 /** Adds files and settings to the workspace, as one action. */
 export function add(addition: Addition): Promise<void> {
-  return actLater("Nothing was added.", (from) => adding(from, addition));
+  return actLater("Nothing was added.", async (from) => offering(from, await adding(from, addition)));
 }
 
 /** Works out the action of `add`, for a caller that is in `actLater` already. */

@@ -1,5 +1,6 @@
 // The actions that need no word from the engine.
-import { type Content, retyped } from "@leadline/ui/text";
+import { type Content, contentOf, retyped } from "@leadline/ui/text";
+import type { Change } from "leadline";
 import type { Workspace } from "../formats/saved";
 import { cleanPath, type Settings } from "../formats/work";
 import { survey } from "./analysis";
@@ -9,6 +10,13 @@ import { changed, files, isWithin, settings, withMoves, without, workspace } fro
 
 export function withFiles(written: Iterable<[string, Content]>, from = workspace.value): Workspace {
   return changed({ files: new Map([...from.files, ...written]) }, from);
+}
+
+export function withChanges(changes: Change[], from = workspace.value): Workspace {
+  return withFiles(
+    changes.map(({ file, after }) => [file, contentOf(after)]),
+    from,
+  );
 }
 
 /** With `continues`, the edit carries on a run of typing. */

@@ -1,18 +1,23 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { createEngine, type Engine, type Survey } from "leadline";
 import type { Files } from "../formats/work";
 
 /** The download that the check waits for, and how much of it is done, from 0 to 1. */
 export const download = signal<{ what: string; done: number } | undefined>(undefined);
+/** What to say in place of the work that waits for a download. */
+export const loading = computed(() =>
+  download.value && download.value.done < 1 ? `Loading ${download.value.what}…` : undefined,
+);
 
 /** An engine that starts when it is first asked for. After a failed start, the next call tries again. */
-function lazyEngine(): () => Promise<Engine> {
+export function lazyEngine(): () => Promise<Engine> {
   let starting: Promise<Engine> | undefined;
   return () => {
     starting ??= createEngine({
       optionalKustomize: true,
       onProgress({ build, loaded }) {
-        download.value = { what: build === "engine" ? "the engine" : "Kustomize", done: loaded / WASM_SIZES[build] };
+        const what = build === "engine" ? "the engine" : "the rest of the engine";
+        download.value = { what, done: loaded / WASM_SIZES[build] };
       },
     }).catch((reason) => {
       starting = undefined;

@@ -1,8 +1,11 @@
 // The ways out: downloads and the clipboard.
 import { verdictOf } from "@leadline/ui/Findings";
+import { placeName } from "@leadline/ui/Prose";
+import type { Target } from "leadline";
 import { toMarkdown } from "../formats/markdown";
 import type { Files } from "../formats/work";
 import { type Analysis, analysis } from "./analysis";
+import { since } from "./base";
 import { ask } from "./engine";
 import { complain, tell } from "./notice";
 import { files } from "./workspace";
@@ -37,6 +40,23 @@ export function downloadOutput() {
   if (analysis.value) save("output.yaml", outputText(analysis.value));
 }
 
+export async function downloadSchema({ name }: Target) {
+  tell({ text: "Deriving the schema…" });
+  try {
+    const { json, findings, unchecked } = await ask(files.value, (core) => core.schema({ targets: [name] }));
+    if (!json) throw new Error(findings.map(({ cause, message }) => `${placeName(cause)}: ${message}`)[0]);
+    save("values.schema.json", json);
+    const open =
+      unchecked.length > 0 ? ` It leaves open what is not known: ${unchecked.map(({ what }) => what).join("; ")}.` : "";
+    tell({
+      text: `Downloaded \`values.schema.json\`, to put beside the Chart.yaml of \`${name}\`.${open}`,
+      problem: !!open,
+    });
+  } catch (reason) {
+    complain("There is no schema.", reason);
+  }
+}
+
 /** Pages that are not served over HTTPS have no clipboard, and the person may refuse it. */
 export async function copy(text: string): Promise<boolean> {
   try {
@@ -58,9 +78,10 @@ export async function copyOutput() {
 
 export async function copyReport() {
   if (!analysis.value) return;
-  const request = analysis.value.requests.checked;
+  const { files, base, requests } = analysis.value;
+  const request = requests.checked;
   try {
-    const report = await ask(analysis.value.files, (core) => core.check({ ...request, maskSecrets: true }));
+    const report = await ask(files, (core) => core.check(since(core, base, { ...request, maskSecrets: true })));
     await copyAndTell(toMarkdown(report, request, verdictOf(report).text), "the report, with secrets masked");
   } catch (reason) {
     complain("The report could not be made.", reason);

@@ -3,12 +3,13 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Explanation, Finding, Location, Output, Range, Value } from "leadline";
 import { type Analysis, analysis, isBusy, survey } from "./analysis";
 import { arrived } from "./arrivals";
+import { since } from "./base";
 import { configure } from "./edits";
 import { ask } from "./engine";
 import { tell } from "./notice";
 import { files, isWithin, settings, showPanes, workspace, workspaceId } from "./workspace";
 
-export type Tab = "output" | "values" | "parameters" | "diff";
+export type Tab = "output" | "values" | "parameters" | "diff" | "branches" | "upgrade";
 /** On a narrow screen, one of these fills it. */
 export type Screen = "deployments" | "files" | "edit" | "output" | "findings";
 
@@ -69,11 +70,11 @@ export function reveal(at: Location, finding?: Finding) {
 
 /** Two Applications of one chart have outputs of the same names, so only the text tells whose is shown. */
 function revealRendered(at: Location, { fingerprint, deployments = [] }: Finding) {
-  return illuminate(async ({ files, settings, requests, rendering }) => {
+  return illuminate(async ({ files, settings, base, requests, rendering }) => {
     const { checked } = requests;
     // One of its deployments is enough, and much quicker than a whole repository.
     const deployment = checked.deployment ?? (settings.repository ? deployments[0] : undefined);
-    const all = await ask(files, (core) => core.outputs({ ...checked, deployment }, fingerprint));
+    const all = await ask(files, (core) => core.outputs(since(core, base, { ...checked, deployment }), fingerprint));
     const own = all.filter(({ source }) => source === at.file).slice(0, 1);
     const isShown = rendering.outputs.some(({ source, text }) => source === at.file && text === own[0]?.text);
     return { ...dark, rendered: [at], elsewhere: isShown ? undefined : own };
@@ -174,7 +175,8 @@ function present(names: string[]) {
     return output?.text.split("\n")[line - 1] === excerpt.split("\n")[0];
   };
   spotlight.value = { written: blamed, rendered: places.filter(isShown) };
-  if (names.length > 1 && (finding || shown)) screen.value = finding ? "findings" : "deployments";
+  if (names.length > 0 && tab.value === "upgrade") screen.value = "output";
+  else if (names.length > 1 && (finding || shown)) screen.value = finding ? "findings" : "deployments";
   if (candidates.length === 0) void openDefaults(parts[0] ?? target);
 }
 

@@ -1,4 +1,4 @@
-// Decides what files from the disk are: an addition, a piece of work of their own, or the next version of the pinned one.
+// Decides what files from the disk are: an addition, a piece of work of their own, or the next version of the open one.
 import type { Target } from "leadline";
 import type { Workspace } from "../formats/saved";
 import type { Files } from "../formats/work";
@@ -10,6 +10,7 @@ import { type Action, actLater } from "./history";
 import { isRepository, targetOf, withOrderKept } from "./request";
 import { type Entries, rooted } from "./root";
 import { restored } from "./session";
+import { offering, versionsIn } from "./upgrade";
 import { isWithin, newWorkspace, without } from "./workspace";
 
 const isPacked = (name: string) => /\.(tgz|tar\.gz)$/.test(name);
@@ -26,7 +27,7 @@ export function openFiles(picking: Picked[] | Promise<Picked[]>, asRepository = 
     if (entries.length === 0) throw new Error("There were no files in that.");
     // A file dialog gives its files by the alphabet. Any other order is the person's own.
     const inOrder = areLoose && namesOf(entries).some((name, at, all) => name.localeCompare(all[at - 1] ?? "") < 0);
-    const action = await opening(from, { files: entries, inOrder }, asRepository, areLoose);
+    const action = await offering(from, await opening(from, { files: entries, inOrder }, asRepository, areLoose));
     const note = `Left out ${summary(skipped)}: a link to something that did not come along, or a name that no file here can have.`;
     return action && skipped.length > 0 ? { ...action, say: `${action.say} ${note}` } : action;
   });
@@ -60,10 +61,14 @@ async function opening(
   const hasFolders = names.some((name) => name.includes("/"));
   if (asRepository || !(hasFolders || names.some(isPacked))) return adding(from, beside);
 
+  // Another version of a chart is no use without the values of the last. An archive can lie beside that.
+  const [only, second] = hasFolders ? (await surveyOf(new Map(alone.files))).targets : [];
+  const isChartAlone = only && !second && namesOf(alone.files).every((name) => isWithin(name, only.name));
+  const older = isChartAlone ? versionsIn(survey.targets, [only], shown)?.older : undefined;
   const next =
-    from.pinned &&
+    (from.pinned || older) &&
     shown &&
-    (await nextVersion({ ...from, settings: withOrderKept(survey, from.settings) }, shown, given));
+    (await nextVersion({ ...from, settings: withOrderKept(survey, from.settings) }, shown, given, older));
   if (next) return next;
 
   // A folder is never mixed with another version of itself.
@@ -84,15 +89,21 @@ async function opening(
 }
 
 /** Puts files in the place of their older version, in a workspace that takes the pin along. The old one stays saved. */
-async function nextVersion(from: Workspace, shown: Target, given: Addition): Promise<Action | undefined> {
+async function nextVersion(
+  from: Workspace,
+  shown: Target,
+  given: Addition,
+  older?: Target,
+): Promise<Action | undefined> {
   const parts = await succession(from.files, shown, given.files);
-  if (!parts) return undefined;
   const { pinned, settings } = from;
+  if (!parts || (older && !pinned && [...parts.kept.keys()].some((name) => isWithin(name, older.name))))
+    return undefined;
+  const comparison = pinned ? "Diff compares it with the pin, and " : "";
   return adding(newWorkspace({ pinned, settings, files: parts.kept }), {
     ...given,
     files: parts.brought,
-    say: (names) =>
-      `Opened ${summary(names)} as the next version. Diff compares it with the pin, and Open has the last one.`,
+    say: (names) => `Opened ${summary(names)} as the next version. ${comparison}Open has the last one.`,
   });
 }
 

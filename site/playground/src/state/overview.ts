@@ -2,19 +2,18 @@
 // state of the files waits for its turn.
 import { computed, signal } from "@preact/signals";
 import type { Report, Request } from "leadline";
-import type { Workspace } from "../formats/saved";
-import type { Work } from "../formats/work";
+import { type Subject, since } from "./base";
 import { ask, halt, wholeEngine } from "./engine";
 import { workspace } from "./workspace";
 
 export interface Overview {
-  of: Workspace;
+  of: Subject;
   /** It has no fixes. */
   report: Report;
 }
 
 interface Job {
-  of: Workspace;
+  of: Subject;
   report: Promise<Report | undefined>;
 }
 
@@ -29,8 +28,8 @@ export const overview = computed(() => {
 export const overviewFailure = signal<string | undefined>(undefined);
 
 /** Which deployment is picked changes nothing about the whole. */
-export function isSameWhole(a: Work, b: Work): boolean {
-  return a.files === b.files && a.settings.flags === b.settings.flags;
+export function isSameWhole(a: Subject, b: Subject): boolean {
+  return a.files === b.files && a.settings.flags === b.settings.flags && a.base?.of === b.base?.of;
 }
 
 let job: Job | undefined;
@@ -45,7 +44,7 @@ export function stopOverview() {
 }
 
 /** Checks each state once. It gives nothing if a later state has taken its turn. */
-export function checkWhole(of: Workspace, request: Request, pause = 0): Promise<Report | undefined> {
+export function checkWhole(of: Subject, request: Request, pause = 0): Promise<Report | undefined> {
   if (job?.of.id !== of.id) stopOverview();
   if (job && isSameWhole(job.of, of)) return job.report;
   overviewFailure.value = undefined;
@@ -53,7 +52,8 @@ export function checkWhole(of: Workspace, request: Request, pause = 0): Promise<
   const mine: Job = { of, report: turn.then(run) };
   async function run() {
     if (job !== mine) return undefined;
-    const report = await ask(of.files, (core) => core.check({ ...request, skipProofs: true }), wholeEngine);
+    const quick = { ...request, skipProofs: true };
+    const report = await ask(of.files, (core) => core.check(since(core, of.base, quick)), wholeEngine);
     latest.value = { of, report };
     return report;
   }

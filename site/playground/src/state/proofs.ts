@@ -1,6 +1,6 @@
 // Proves the fixes of a repository apart from all checks, since that can take minutes.
 import type { Report, Request } from "leadline";
-import type { Files } from "../formats/work";
+import { type Subject, since } from "./base";
 import { ask, halt, proofEngine } from "./engine";
 
 /** How long outdated proofs may go on. To end them costs all the work that the engine has kept. */
@@ -16,12 +16,12 @@ export function stopProofs() {
 
 /** Gives nothing if `interruption` comes first. */
 export async function proveApart(
-  files: Files,
+  { files, base }: Subject,
   request: Request,
   interruption: Promise<undefined>,
 ): Promise<Report | undefined> {
   if (idle && !(await Promise.race([idle, interruption]))) return undefined;
-  const proofs = ask(files, (core) => core.check(request), proofEngine);
+  const proofs = ask(files, (core) => core.check(since(core, base, request)), proofEngine);
   idle = Promise.allSettled([proofs]);
   const report = await Promise.race([proofs, interruption]);
   if (!report) {

@@ -1,6 +1,6 @@
 // What is shown of a repository: the deployment that is picked, or else all of it.
 import type { Deployment, Finding, Rendering, Report, Request } from "leadline";
-import type { Workspace } from "../formats/saved";
+import { type Subject, since } from "./base";
 import { ask } from "./engine";
 import { checkWhole } from "./overview";
 import type { Requests } from "./request";
@@ -31,10 +31,10 @@ export function affects({ deployments = [] }: Finding, top: string): boolean {
 }
 
 /** An edit can break or rename the picked deployment. The one above it then has the finding. */
-async function viewOfPicked({ files, settings }: Workspace, whole: Request): Promise<View | undefined> {
+async function viewOfPicked({ files, settings, base }: Subject, whole: Request): Promise<View | undefined> {
   for (const steps = settings.deployment?.split(separator) ?? []; steps.length > 0; steps.pop()) {
     const request = { ...whole, deployment: steps.join(separator) };
-    const report = await ask(files, (core) => core.check({ ...request, skipProofs: true }));
+    const report = await ask(files, (core) => core.check(since(core, base, { ...request, skipProofs: true })));
     const shown = report.deployments.find(({ id }) => id === request.deployment);
     if (!shown) continue;
     const rendering = await ask(files, (core) => core.render(request));
@@ -45,7 +45,7 @@ async function viewOfPicked({ files, settings }: Workspace, whole: Request): Pro
 
 /** The picked deployment is checked first, and the rest behind it. It gives nothing if `interruption` ends the wait. */
 export async function viewOfRepository(
-  of: Workspace,
+  of: Subject,
   whole: Request,
   interruption: () => Promise<undefined>,
 ): Promise<View | undefined> {

@@ -158,7 +158,7 @@ function FindingCard({
 
 const fewAffected = 3;
 
-function Affected({ ids, onPick }: Pick<FindingsProps, "onPick"> & { ids: string[] }) {
+export function Affected({ ids, onPick }: Pick<FindingsProps, "onPick"> & { ids: string[] }) {
   const [showsAll, setShowsAll] = useState(false);
   const isLong = ids.length > fewAffected + 1;
   return (

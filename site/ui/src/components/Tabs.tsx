@@ -3,9 +3,9 @@ import "./components.css";
 
 interface TabsProps<Id extends string> {
   label: string;
-  tabs: Record<Id, string>;
+  tabs: Partial<Record<Id, string>>;
   current: Id;
-  onChange(id: Id): void;
+  onChange(id: NoInfer<Id>): void;
   /** The content of the current tab. */
   children: ComponentChildren;
 }

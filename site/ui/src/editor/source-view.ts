@@ -3,12 +3,13 @@ import { indentUnit } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Annotation, Compartment, EditorState, type Extension, Prec } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
-import type { Finding, Fix } from "leadline";
+import type { Finding, Fix, Range } from "leadline";
 import { render } from "preact";
 import { prose } from "../components/Prose";
 import { type Assistant, assist } from "./assist";
 import { base, light, onLineChosen } from "./base";
 import { extentOf } from "./positions";
+import { setShaded, shaded } from "./shade";
 import { visibleWhitespace } from "./whitespace";
 
 export interface SourceEvents {
@@ -88,6 +89,11 @@ export class SourceView {
     light(this.#view, lines);
   }
 
+  /** The ranges are in the order of their starts. */
+  shade(unreached: Range[]) {
+    this.#view.dispatch({ effects: setShaded.of(unreached) });
+  }
+
   focusLine(line: number) {
     const { doc } = this.#view.state;
     this.#view.dispatch({
@@ -123,6 +129,7 @@ export class SourceView {
     return [
       Prec.high(onLineChosen("Alt-Enter", (line) => events.chooseLine(name, line))),
       base(name),
+      shaded,
       lintGutter(),
       lineNumbers(),
       highlightActiveLineGutter(),

@@ -35,7 +35,6 @@ type Analysis struct {
 	reads    map[*static.Use][]Read
 	landings map[*static.Use][]Landing
 	guards   map[*static.Step]*Guard
-	branches map[*tmpl.Statement][]*Guard
 	notes    *notes
 }
 
@@ -44,7 +43,7 @@ func Analyse(library *tmpl.Library, version *helm.Version, chart *helm.Chart, va
 	a := &Analysis{
 		Mounts: Mounts(chart), Defaults: helm.Merge(helm.Job{Chart: switchedOn(chart), Version: version}).Values,
 		paths: map[*static.Use]source.Path{}, reads: map[*static.Use][]Read{}, landings: map[*static.Use][]Landing{},
-		guards: map[*static.Step]*Guard{}, branches: map[*tmpl.Statement][]*Guard{}, notes: &notes{},
+		guards: map[*static.Step]*Guard{}, notes: &notes{},
 	}
 	var outputs, manifests []*static.Shape
 	followed, cursor := follow(library, a.Mounts, Templated(a.Mounts, values), func(file helm.File, output *static.Shape) {
@@ -58,7 +57,7 @@ func Analyse(library *tmpl.Library, version *helm.Version, chart *helm.Chart, va
 		a.cursor = followed.Root.Cursor()
 	}
 	a.name(followed.Root, nil)
-	reader := reader{Analysis: a, seen: map[*static.Term]bool{}}
+	reader := reader{Analysis: a, seen: map[*static.Term]bool{}, noted: map[site][][]any{}}
 	for _, output := range slices.Concat(outputs, followed.Strings) {
 		reader.templates(output, nil)
 	}

@@ -75,7 +75,7 @@ func (s *surroundings) example(lines, words []remark) (_ *notes, isYAML bool) {
 	joins := s.last != nil && s.lastColumn == lines[0].column
 	switch data := value.(type) {
 	case []any:
-		if path = s.listFor(lines[0], joins); path == nil {
+		if path = s.listFor(joins); path == nil {
 			return nil, strings.Contains(lines[0].text, ":") || len(lines) > 1 && startsEntry(lines[1].text)
 		}
 	case map[string]any:
@@ -117,7 +117,7 @@ func (s *surroundings) extend(example *Example, more Example, own *notes) bool {
 	moreEntries, _ := more.Value.(map[string]any)
 	switch {
 	case isList && moreItems != nil:
-		example.Value = slices.Concat(items, moreItems)
+		example.Value = append(items, moreItems...)
 	case isMap && len(moreEntries) == 1 && !slices.ContainsFunc(slices.Collect(maps.Keys(moreEntries)), func(key string) bool { return entries[key] != nil }):
 		for key, value := range moreEntries {
 			entries[key] = value
@@ -131,7 +131,7 @@ func (s *surroundings) extend(example *Example, more Example, own *notes) bool {
 }
 
 // listFor returns the list that an item belongs in, or nil.
-func (s *surroundings) listFor(line remark, joins bool) source.Path {
+func (s *surroundings) listFor(joins bool) source.Path {
 	takesItems := func(node *source.Node) bool {
 		return s.notesOf(node) != nil && (node.Kind == source.List || isBlank(node) && node.Kind == source.Scalar && node.Value() == nil)
 	}
@@ -162,16 +162,8 @@ func (s *surroundings) mapFor(key string, line remark, words []remark) (_ source
 	isEmptyMap := func(node *source.Node) bool {
 		return s.notesOf(node) != nil && isBlank(node) && node.Kind != source.List && node.Value() == nil
 	}
-	if s.touchesAfter && s.after.Name == key && s.notesOf(s.after) != nil {
-		return s.after.Path(), false
-	}
-	// The entry may repeat the key before it, or the whole way there.
-	for _, near := range []*source.Node{s.before, s.after} {
-		for node := near; node != nil && node.Parent != nil; node = node.Parent {
-			if node.Name == key && s.notesOf(node) != nil && (strings.HasSuffix(line.text, ":") || node == near && line.column <= columnOf(node)+1) {
-				return node.Path(), false
-			}
-		}
+	if node := s.repeated(key, line); node != nil {
+		return node.Path(), false
 	}
 	around := s.mapAround(line.column)
 	isSibling := around != nil && isNamedIn(around)
@@ -192,6 +184,21 @@ func (s *surroundings) mapFor(key string, line remark, words []remark) (_ source
 		return nil, false
 	}
 	return around.With(key), false
+}
+
+// repeated returns the entry beside the comments, or one on the way there, that has the same key.
+func (s *surroundings) repeated(key string, line remark) *source.Node {
+	if s.touchesAfter && s.after.Name == key && s.notesOf(s.after) != nil {
+		return s.after
+	}
+	for _, near := range []*source.Node{s.before, s.after} {
+		for node := near; node != nil && node.Parent != nil; node = node.Parent {
+			if node.Name == key && s.notesOf(node) != nil && (strings.HasSuffix(line.text, ":") || node == near && line.column <= columnOf(node)+1) {
+				return node
+			}
+		}
+	}
+	return nil
 }
 
 func (s *surroundings) isLast(node *source.Node) bool {

@@ -66,7 +66,7 @@ type tracer struct {
 
 const (
 	mostFlows   = 4000
-	mostTracing = 5_000_000
+	mostTracing = 1_000_000
 )
 
 func newTracer(a *Analysis) *tracer {

@@ -20,9 +20,6 @@ type Guard struct {
 	analysis *Analysis
 }
 
-// Guards returns the body of a branching statement, once for each argument that its template may be given.
-func (a *Analysis) Guards(statement *tmpl.Statement) []*Guard { return a.branches[statement] }
-
 // Condition is an expression with paths of the values in the place of dots and variables.
 type Condition struct {
 	// Func and Args are set for a call. Where a variable holds one of several results, Func is "or".

@@ -63,6 +63,9 @@ func (v *Value) Landings() (landings []Landing) {
 	return landings
 }
 
+// mostLandings bounds those of one value. Names and labels come near it.
+const mostLandings = 500
+
 func (a *Analysis) land(flows []flow) {
 	for _, f := range flows {
 		kinds := f.kinds
@@ -74,8 +77,8 @@ func (a *Analysis) land(flows []flow) {
 				Kind: kind, Field: f.field.path(), Form: f.form, Label: f.label, Quoted: f.quoted, Encoded: f.encoded, Templated: f.templated,
 				Statement: f.step.Statement, Guard: a.guards[f.step],
 			}
-			landing.Type = typeOf(kind, landing.Field)
-			if !slices.ContainsFunc(a.landings[f.use], landing.isLike) {
+			if len(a.landings[f.use]) < mostLandings && !slices.ContainsFunc(a.landings[f.use], landing.isLike) {
+				landing.Type = typeOf(kind, landing.Field)
 				a.landings[f.use] = append(a.landings[f.use], landing)
 			}
 		}

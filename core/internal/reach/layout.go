@@ -14,6 +14,12 @@ import (
 // hole stands in a line for what an action prints.
 const hole = "\x00"
 
+// What a line has past these is left out.
+const (
+	mostHoles   = 64
+	longestLine = 4096
+)
+
 // page reads the text of a template as YAML, line by line, as if each branch were taken.
 type page struct {
 	tracer *tracer
@@ -93,7 +99,10 @@ func (p *page) write(text string) {
 	for {
 		head, rest, ends := strings.Cut(text, "\n")
 		for _, each := range append(p.others, p) {
-			if each.line += head; ends {
+			if len(each.line) < longestLine {
+				each.line += strings.ReplaceAll(head, hole, "")
+			}
+			if ends {
 				each.endLine()
 			}
 		}
@@ -110,7 +119,9 @@ func (p *page) print(step *static.Step) {
 		p.write("\n")
 	}
 	for _, each := range append(p.others, p) {
-		each.line, each.holes = each.line+hole, append(each.holes, step)
+		if len(each.holes) < mostHoles && len(each.line) < longestLine {
+			each.line, each.holes = each.line+hole, append(each.holes, step)
+		}
 	}
 }
 

@@ -145,8 +145,13 @@ func isOfKeys(path source.Path) bool {
 
 // notesOf returns nil for what stands in a list.
 func (f valuesFile) notesOf(node *source.Node) *notes {
-	if node == nil || node.IsMerge() || !isOfKeys(node.Path()) {
+	if node == nil || node.IsMerge() {
 		return nil
+	}
+	for outer := node; outer.Parent != nil; outer = outer.Parent {
+		if outer.Key == nil {
+			return nil
+		}
 	}
 	return f.notes.make(f.mount.Prefix.With(node.Path()...))
 }
@@ -192,7 +197,9 @@ func (f valuesFile) readBlock(block []remark, before, after *source.Node, follow
 	place.touchesBefore = before != nil && block[0].at.Line() <= before.Span.File.LineOf(before.Span.End)+1
 	place.touchesAfter = after != nil && after.Entry().Start <= following.End
 	var words []remark
-	for inSchema := false; len(block) > 0; {
+	// A line that is no YAML after all has the lines below it looked at again.
+	budget := 16 * len(block)
+	for inSchema := false; len(block) > 0 && budget > 0; {
 		line := block[0]
 		if line.text == "@schema" {
 			inSchema = !inSchema
@@ -201,7 +208,7 @@ func (f valuesFile) readBlock(block []remark, before, after *source.Node, follow
 			f.params[match[1]] = match[2]
 		}
 		length := entryLength(block)
-		if inSchema || length == 0 {
+		if budget -= length; inSchema || length == 0 {
 			if block = block[1:]; !inSchema {
 				words, place.touchesBefore = append(words, line), place.touchesBefore && !helmDocs().MatchString(line.text)
 			}

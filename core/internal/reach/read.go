@@ -95,6 +95,15 @@ var (
 type reader struct {
 	*Analysis
 	seen map[*static.Term]bool
+	// noted holds the constants with which each read was noted.
+	noted map[site][][]any
+}
+
+type site struct {
+	use       *static.Use
+	statement *tmpl.Statement
+	call      *tmpl.Expr
+	operand   int
 }
 
 func (r reader) templates(output *static.Shape, guard *Guard) {
@@ -127,7 +136,6 @@ func (r reader) steps(steps []*static.Step, guard *Guard) {
 			body := &Guard{Statement: step.Statement, Outer: guard, step: step, analysis: r.Analysis}
 			otherwise := *body
 			otherwise.InElse = true
-			r.branches[step.Statement] = append(r.branches[step.Statement], body)
 			r.steps(step.Body, body)
 			r.steps(step.Else, &otherwise)
 		}
@@ -189,10 +197,9 @@ func constants(operand *tmpl.Expr, shape *static.Shape) (found []any) {
 
 func (r reader) add(uses []*static.Use, read Read) {
 	for _, use := range uses {
-		if !slices.ContainsFunc(r.reads[use], func(known Read) bool {
-			return known.Statement == read.Statement && known.Call == read.Call && slices.Equal(known.Constants, read.Constants)
-		}) {
-			r.reads[use] = append(r.reads[use], read)
+		at := site{use, read.Statement, read.Call, read.Operand}
+		if !slices.ContainsFunc(r.noted[at], func(known []any) bool { return slices.Equal(known, read.Constants) }) {
+			r.reads[use], r.noted[at] = append(r.reads[use], read), append(r.noted[at], read.Constants)
 		}
 	}
 }

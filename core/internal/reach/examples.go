@@ -117,7 +117,8 @@ func (s *surroundings) extend(example *Example, more Example, own *notes) bool {
 	moreEntries, _ := more.Value.(map[string]any)
 	switch {
 	case isList && moreItems != nil:
-		example.Value = append(items, moreItems...)
+		items = append(items, moreItems...)
+		example.Value = items
 	case isMap && len(moreEntries) == 1 && !slices.ContainsFunc(slices.Collect(maps.Keys(moreEntries)), func(key string) bool { return entries[key] != nil }):
 		for key, value := range moreEntries {
 			entries[key] = value

@@ -179,6 +179,8 @@ func (p *Plan) reportLoss(path source.Path, left []*loss) {
 	case shape != nil:
 		message = fmt.Sprintf("The new version takes %s as %s, not as %s.", code(shape.String()), s.new.shapeWanted(shape),
 			finding.ShapeOf(valueAt(p.blank.merged(), shape)))
+	case one.why == refused && !isSet(s.values, path):
+		message = fmt.Sprintf("Both versions refuse %s.", own)
 	case one.why == refused:
 		message = fmt.Sprintf("The new version refuses %s.", own)
 	case one.why == unread:
@@ -192,7 +194,7 @@ func (p *Plan) reportLoss(path source.Path, left []*loss) {
 	}
 	var suggestions []*prove.Offer
 	if one.why != dead {
-		if one.why != doubtful && one.why != spoilt && one.rival == nil {
+		if one.why != doubtful && one.why != spoilt && one.rival == nil && isSet(s.values, path) {
 			message += " " + p.formerEffect(left)
 		}
 		removal := &rewrite{from: []source.Path{path}, value: valueAt(p.blank.merged(), path), before: s.is, after: s.is}

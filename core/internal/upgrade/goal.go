@@ -5,6 +5,8 @@ package upgrade
 import (
 	"slices"
 	"strings"
+
+	"leadline/core/internal/source"
 )
 
 // goal is the effect of a setting: how a run with it differs from one without it, or with another value.
@@ -66,6 +68,14 @@ func (g *goal) isEmpty() bool { return len(g.added)+len(g.removed) == 0 }
 
 func (g *goal) bears() bool {
 	return slices.ContainsFunc(g.added, func(one located) bool { return one.bears })
+}
+
+// isOfProgram reports whether the setting gave a container's arguments or variables, which most charts take a free list of.
+func (g *goal) isOfProgram() bool {
+	return slices.ContainsFunc(g.added, func(one located) bool {
+		list, _, _ := strings.Cut(one.field, "[")
+		return list == ".args" || list == ".command" || list == ".env"
+	})
 }
 
 // shows reports whether a text is among what the setting adds.
@@ -135,10 +145,29 @@ func (g *goal) judgeAdded(v *verdict, before, after *output) {
 			}
 		case one.bears && (there.hasField(one.field) || reached[one.fact]):
 			v.lost++
+		case one.bears && there.hasRespelt(one.fact) && !was[one.part].hasRespelt(one.fact):
+			v.gained, v.borne = v.gained+1, v.borne+1
 		default:
 			v.unmet++
 		}
 	}
+}
+
+var label = source.Pattern(`([^.\[\]]+|\[[^\]]+\])$`)
+
+// hasRespelt reports whether a part has a value under a name that is only spelt otherwise, as `--log-level` and LOG_LEVEL are.
+func (p *part) hasRespelt(wanted fact) bool {
+	spelling := func(field string) string {
+		return strings.ToLower(strings.Join(word().FindAllString(label().FindString(strings.TrimSuffix(field, ".value")), -1), ""))
+	}
+	if p != nil && strings.HasSuffix(strings.TrimSuffix(wanted.field, ".value"), "]") && spelling(wanted.field) != "" {
+		for found := range p.facts {
+			if found.value == wanted.value && spelling(found.field) == spelling(wanted.field) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // judgeArrivals looks at the facts that a change adds and the old version lacked.

@@ -80,7 +80,7 @@ func (s *study) lossAt(path source.Path) *loss {
 // isSuspect reports whether the versions' templates or defaults differ about a path.
 func (s *study) isSuspect(path source.Path) bool {
 	was, is := s.old.reach.At(path...), s.new.reach.At(path...)
-	return !is.IsRead() || s.old.knows(path) != s.new.knows(path) || s.isReadOtherwise(path) || s.isMisshapen(path) ||
+	return !is.IsRead() || s.old.knows(path) != s.new.knows(path) || s.isPassedOn(path) || s.isReadOtherwise(path) || s.isMisshapen(path) ||
 		(len(was.Landings()) == 0) != (len(is.Landings()) == 0) || s.unreadInItems(path) != nil
 }
 
@@ -99,7 +99,7 @@ func (s *study) examine(one *loss) reason {
 	if !s.old.mayRead(path) && !s.old.declares(path) || s.new.wantsOtherwise(s.old, s.values, path) {
 		return works // it is written for the new version already
 	}
-	effect, isPassedOn := s.effectOf(one), s.old.knows(path) && !s.new.knows(path)
+	effect, isPassedOn := s.effectOf(one), s.isPassedOn(path)
 	switch {
 	case !effect.isEmpty() && s.old.isSpoiltBy(effect):
 		return works
@@ -133,13 +133,23 @@ func (s *study) compareEffects(one *loss, now *goal, isPassedOn bool) reason {
 	v := effect.judge(now.without, s.is)
 	isGone := func(text string) bool { return effect.shows(text) && !s.is.shows(text) }
 	switch {
-	case isPassedOn && v.gained == 0, s.isMisshapen(one.path) && (v.gained == 0 || v.lost > 0),
+	case isPassedOn && (v.gained == 0 || v.lost > 0), s.isMisshapen(one.path) && (v.gained == 0 || v.lost > 0),
 		itemsOf(one.value) != nil && slices.ContainsFunc(textsOf(one.value), isGone), s.changesImage(one):
 		return misread
 	case v.lost > 0, v.gained == 0, effect.bears() && v.unmet > 0:
 		return doubtful
 	}
 	return works
+}
+
+// isPassedOn reports whether the new version no longer has a key, or a map around it, and so at most hands it on.
+func (s *study) isPassedOn(path source.Path) bool {
+	for end := 1; end < len(path); end++ {
+		if s.old.names(path[:end]) && !s.new.knows(path[:end]) {
+			return true
+		}
+	}
+	return s.old.knows(path) && !s.new.knows(path)
 }
 
 // changesImage reports whether a setting that was an image's whole name is now only a part of it.

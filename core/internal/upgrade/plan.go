@@ -3,7 +3,6 @@
 package upgrade
 
 import (
-	"fmt"
 	"slices"
 
 	"leadline/core/internal/deploy"
@@ -30,7 +29,7 @@ type Plan struct {
 	blank *writer
 }
 
-var limitReached = fmt.Sprintf("the search reached its limit of %d million steps; mend what is reported, and run it again", MaxWork/1_000_000)
+const limitReached = "the search reached its limit of work; mend what is reported, and run it again"
 
 // Carry plans the step from one job to another, which has the values and the new version of the chart.
 func Carry(session *deploy.Session, before, after helm.Job) *Plan {

@@ -26,6 +26,8 @@ type search struct {
 	bare  *output
 	// isDoubtful is set if it still has an effect, so that only an exact rewrite will do.
 	isDoubtful bool
+	// isForsaken is set if that is so, but a field that it decided has another value now.
+	isForsaken bool
 	// isSection is set for a map that the new version still has, and that can only move whole.
 	isSection bool
 	trials    []*trial
@@ -46,6 +48,7 @@ type trial struct {
 func (s *study) search(setting write, losses []*loss) (found, guess *rewrite) {
 	q := &search{study: s, setting: setting, base: without(s.now, setting.path), bare: s.is, seen: map[string]bool{}}
 	q.isDoubtful = !slices.ContainsFunc(losses, func(one *loss) bool { return one.why != doubtful })
+	q.isForsaken = q.isDoubtful && !slices.ContainsFunc(losses, func(one *loss) bool { return s.effectOf(one).forsaken(s.is) == nil })
 	q.isSection = q.isMap() && s.new.knows(setting.path) && !s.isReadOtherwise(setting.path) && !s.isMisshapen(setting.path)
 	if isSet(s.now, setting.path) {
 		q.bare = s.new.render(q.base)
@@ -252,7 +255,8 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 	}
 	values, isFree := made.applyTo(base)
 	key := asYAML(values)
-	if !isFree || q.seen[key] || !q.isHeldBy(writes) || q.work.isSpent() {
+	isIdle := slices.ContainsFunc(writes, func(one write) bool { return isSet(base, one.path) && itemsOf(one.value) == nil && entriesOf(one.value) == nil })
+	if !isFree || isIdle || q.seen[key] || !q.isHeldBy(writes) || q.work.isSpent() {
 		return nil
 	}
 	if q.seen[key], made.after = true, q.new.render(values); failsMore(made.after, q.bare) {
@@ -271,10 +275,10 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 	}
 	made.isTrusted = slices.ContainsFunc(writes, func(one write) bool {
 		isKin := one.path.Key() == q.setting.path.Key() || made.isMove() && at.likeness >= related
-		if itemsOf(one.value) != nil && q.old.knows(one.path) && at.likeness < related {
+		if itemsOf(one.value) != nil && at.likeness < related && (q.old.knows(one.path) || q.goals[0].isOfProgram()) {
 			return false
 		}
-		return at.isFresh || q.isFresh(one.path) || one.path.HasPrefix(q.setting.path) || isKin && !q.isDoubtful
+		return at.isFresh || q.isFresh(one.path) || one.path.HasPrefix(q.setting.path) || isKin && !q.isDoubtful && made.isExact()
 	})
 	if q.isDoubtful && at.likeness < related || q.namesRelease(writes) {
 		made.isTrusted = false
@@ -342,7 +346,7 @@ func (q *search) combine() {
 // best picks among the rewrites that fall short only by what may be the versions' own differences.
 func (q *search) best() *trial {
 	good := slices.DeleteFunc(slices.Clone(q.trials), func(one *trial) bool {
-		return !one.isTrusted || one.keeps() || !one.isExact() && (q.isDoubtful || !q.isClose(one))
+		return !one.isTrusted || one.keeps() || !one.isExact() && (q.isDoubtful && (!q.isForsaken || !one.isMove() || one.at.likeness < alike) || !q.isClose(one))
 	})
 	if len(good) == 0 {
 		return nil

@@ -17,6 +17,8 @@ import (
 type study struct {
 	old, new *version
 	work     *budget
+	// given are the person's values.
+	given table
 	// values are what the old version is given, and was is its output.
 	values table
 	was    *output
@@ -55,7 +57,7 @@ func (r *rewrite) applyTo(values table) (table, bool) {
 
 func newStudy(session *deploy.Session, before, after helm.Job) *study {
 	values := helm.UserValues(after)
-	s := &study{work: new(budget), values: values, round: 1, tried: map[string]int{}}
+	s := &study{work: new(budget), given: values, values: values, round: 1, tried: map[string]int{}}
 	s.old, s.new = openVersion(session, before, values, s.work), openVersion(session, after, values, s.work)
 	var refusals []refusal
 	s.now, refusals, s.is = s.new.mend(values, s.isSuspect)
@@ -142,7 +144,8 @@ func (s *study) carryBelow(path source.Path, onlySwitches bool) {
 	}
 	_, isSwitch := value.(bool)
 	isMap := len(entriesOf(value)) > 0
-	if len(path) > 0 && len(pending) == len(leaves) && (isMap || isSwitch || !onlySwitches) && s.tried[path.String()] != s.round {
+	isAll := len(path) > 0 && len(pending) == len(leaves) && reflect.DeepEqual(value, valueAt(s.given, path))
+	if isAll && (isMap || isSwitch || !onlySwitches) && s.tried[path.String()] != s.round {
 		s.tried[path.String()] = s.round
 		found, guess := s.search(write{path, value}, pending)
 		if found != nil {

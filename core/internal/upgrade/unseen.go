@@ -142,17 +142,22 @@ func restored(writes []write, supposed, own any) []write {
 }
 
 // byTemplates moves a setting that no run shows to a new key, if that lands in the same field and has much the same
-// name, or has the same name and is where its neighbours went.
+// name, or has the same name, however it is spelt, and is where it was or where its neighbours went.
 func (s *study) byTemplates(one *loss) []write {
 	var found []write
 	for _, at := range s.leads(one.path) {
 		standard, _ := at.Default()
-		isAkin := at.sharesField && at.likeness >= alike || at.follows && at.Path.Key() == one.path.Key()
-		if isAkin && at.isFresh && !at.Path.Equal(one.path) && (standard == nil || one.value == nil || shapeOf(standard) == shapeOf(one.value)) {
-			if at.follows && at.Path.Key() == one.path.Key() {
-				return []write{{at.Path, one.value}}
-			}
-			found = append(found, write{at.Path, one.value})
+		if !at.isFresh || at.Path.Equal(one.path) || standard != nil && one.value != nil && shapeOf(standard) != shapeOf(one.value) {
+			continue
+		}
+		move := []write{{at.Path, one.value}}
+		switch isSameKey := overlap(words(at.Path.Key()), words(one.path.Key())) == 1; {
+		case isSameKey && (at.follows || at.Path.Parent().Equal(one.path.Parent())):
+			return move
+		case at.sharesField && at.likeness >= alike:
+			found = append(found, move...)
+		case isSameKey && at.likeness >= alike && one.guess == nil:
+			one.guess = s.harmless(one, move)
 		}
 	}
 	if len(found) != 1 {

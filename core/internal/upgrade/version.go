@@ -16,13 +16,14 @@ import (
 	"leadline/core/internal/source"
 )
 
-// MaxWork bounds the search for one release. A step of a template is one unit; see version.run for the rest.
-const MaxWork = 60_000_000
+// maxWork bounds the search for one release. It counts the steps of templates, the defaults that are merged
+// and the bytes that are read, as version.run weighs them.
+const maxWork = 60_000_000
 
 // budget is the work that has been done.
 type budget int
 
-func (b *budget) isSpent() bool { return *b > MaxWork }
+func (b *budget) isSpent() bool { return *b > maxWork }
 
 // version is one of the two charts, ready to be run with any values.
 type version struct {
@@ -68,7 +69,7 @@ func (v *version) run(job helm.Job, values table) *output {
 	run := evidence.Open(v.session, job)
 	if *v.work += budget(perRun + perDefault*v.weight); run.Result.Run != nil {
 		steps, _ := run.Result.Run.Usage()
-		*v.work += budget(steps)
+		*v.work += budget(steps / 2)
 	}
 	made := &output{failures: v.first.Failures(run.Result)}
 	for _, document := range run.Result.Documents() {

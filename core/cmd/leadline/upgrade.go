@@ -16,9 +16,9 @@ func upgradeCommand(out *console) *cobra.Command {
 where the setting then has its old effect. Comments, quoting, encoding and line ends are kept.
 What cannot be carried stays, and is named on its line: the exit status is then 1. It also lists
 the changed defaults that alter the output. VALUES may be a file of Applications or HelmReleases.`,
-		Example: `  leadline upgrade shop-1.4.0.tgz shop-2.0.0.tgz -f prod.yaml --diff
-  leadline upgrade ../main/chart ./chart -f base.yaml -f prod.yaml
-  leadline upgrade shop-1.4.0.tgz shop-2.0.0.tgz -f application.yaml`,
+		Example: `  leadline upgrade ./chart ./shop-2 -f prod.yaml --diff
+  leadline upgrade ./chart ./shop-2 -f base.yaml -f prod.yaml
+  leadline upgrade ./chart ./shop-2 -f app.yaml`,
 		Args: exactly(2),
 	}
 	onlyShow, format := addDiff(command), addOutput(command, "text", "json")

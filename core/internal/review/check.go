@@ -8,6 +8,7 @@ import (
 	"leadline/core/internal/finding"
 	"leadline/core/internal/prove"
 	"leadline/core/internal/source"
+	"leadline/core/internal/upgrade"
 )
 
 // Check checks the later state as an update of the earlier. With onlyNew it works only on the deployments whose inputs
@@ -18,6 +19,7 @@ func (p *Pair) Check(onlyNew bool) *prove.Prover {
 	}
 	p.Before.Session.Since.Records = true
 	p.After.Session.Since.Was, p.After.Session.Since.OnlyNew = p.earlier, onlyNew
+	p.After.Session.Since.Wrap = upgrade.Since
 	earlier := &deploy.Result{}
 	if !p.isNew {
 		earlier = p.tools.Check(p.Before.Session).Result

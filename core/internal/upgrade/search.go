@@ -270,7 +270,7 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 			made.verdict = v
 		}
 	}
-	if made.gained > 0 && !q.isSupposed && q.new.faults(made.after) > max(q.new.faults(made.before), q.old.faults(q.was)) {
+	if made.gained > 0 && !q.isSupposed && q.new.faults(made.after)-q.new.faults(made.before) > max(0, q.old.faults(q.was)-q.old.faults(q.goals[0].without)) {
 		return nil
 	}
 	made.isTrusted = slices.ContainsFunc(writes, func(one write) bool {

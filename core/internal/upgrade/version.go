@@ -99,7 +99,10 @@ func (v *version) faults(o *output) int {
 		return *o.faults
 	}
 	symptoms, _ := manifest.Inspect(v.session, o.documents, kube.Options{})
-	count := len(slices.DeleteFunc(symptoms, func(one *kube.Symptom) bool { return one.Severity != finding.Error }))
+	count := len(slices.DeleteFunc(symptoms, func(one *kube.Symptom) bool {
+		// An API version that the cluster lacks is no setting's doing.
+		return one.Severity != finding.Error || one.Rule == finding.KubeRemovedAPI || one.Rule == finding.KubeUnknownAPI
+	}))
 	for _, document := range o.documents {
 		if printed := document.At.Text(); strings.Contains(printed, "map[") || strings.Contains(printed, "%!") || strings.Contains(printed, "<nil>") {
 			count += len(goNotation().FindAllStringIndex(printed, -1))

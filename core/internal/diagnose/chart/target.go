@@ -166,6 +166,6 @@ func (t *Target) Values() deploy.Values {
 		}
 		return spans
 	}
-	values.Sets = []deploy.ValueSet{{Kind: "values", Title: t.job.Chart.Metadata.Name, Data: merged.Values, Origins: origins, Prefix: merged.PrefixOf}}
+	values.Sets = []deploy.ValueSet{{Kind: "values", Title: t.job.Chart.Metadata.Name, Data: merged.Values, Origins: origins, Prefix: merged.PrefixOf, Job: &t.job}}
 	return values
 }

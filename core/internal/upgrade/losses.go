@@ -121,7 +121,7 @@ func (s *study) compareEffects(one *loss, now *goal, isPassedOn bool) reason {
 		}
 		return misread
 	case effect.isMet(s.is):
-		if v := effect.judge(now.without, s.is); s.isMisshapen(one.path) && v.harm+v.drift > 0 {
+		if v := effect.judge(now.without, s.is); v.harm+v.drift > 0 && (s.isMisshapen(one.path) || isPassedOn && v.gained == 0) {
 			return misread
 		}
 		return works

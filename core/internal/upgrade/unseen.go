@@ -23,8 +23,10 @@ func (s *study) carryUnseen() {
 				break
 			}
 		}
-		// The new version does by itself what the setting did.
-		if !one.isCarried && len(s.effectOf(one).added) > 0 && !reflect.DeepEqual(one.value, valueAt(s.old.reach.Defaults, one.path)) {
+		// The new version does by itself what the setting did, or it only repeated an empty default.
+		standard, isDeclared := one.path.In(s.old.reach.Defaults)
+		isBlank := isDeclared && isEmpty(one.value) && reflect.DeepEqual(one.value, standard)
+		if !one.isCarried && (len(s.effectOf(one).added) > 0 || isBlank) {
 			s.accept(&rewrite{from: []source.Path{one.path}, value: one.value, before: s.is, after: s.is})
 		}
 	}

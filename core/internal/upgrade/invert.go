@@ -222,7 +222,7 @@ func (at spot) cut(pattern, old any) any {
 	if at.scalar == own {
 		return plain(old)
 	}
-	expression, count := "^", 0
+	expression, count := "(?i)^", 0
 	markers := marker().FindAllString(at.scalar, -1)
 	for _, literal := range marker().Split(at.scalar, -1) {
 		if expression += regexp.QuoteMeta(literal); count < len(markers) {

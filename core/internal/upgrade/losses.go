@@ -160,8 +160,8 @@ func (s *study) changesImage(one *loss) bool {
 	}
 	return slices.ContainsFunc(s.effectOf(one).added, func(found located) bool {
 		there := now[found.part]
-		return strings.HasSuffix(found.field, ".image.name") && found.value == one.value && there.hasField(found.field) && !there.has(found.fact) &&
-			!slices.ContainsFunc(registries, func(name string) bool { return there.has(fact{found.field, name}) })
+		return strings.HasSuffix(found.field, ".image.name") && found.value == shortName(textOf(one.value)) && there.hasField(found.field) && !there.has(found.fact) &&
+			!slices.ContainsFunc(registries, func(name string) bool { return there.has(fact{found.field, shortName(name)}) })
 	})
 }
 

@@ -156,11 +156,20 @@ func (p *part) readScalar(field string, scalar any) {
 	case isChecksum(field, value):
 		return
 	case strings.HasSuffix(field, ".image.name"):
-		value = strings.TrimPrefix(strings.TrimPrefix(value, "docker.io/"), "library/")
+		value = shortName(value)
 	default:
 		value = strings.TrimSpace(textOf(scalar))
 	}
 	p.facts[fact{field, value}] = isString
+}
+
+// shortName leaves out the registry that goes without saying, unless what follows would then be taken for one.
+func shortName(image string) string {
+	rest := strings.TrimPrefix(image, "docker.io/")
+	if first, _, hasMore := strings.Cut(rest, "/"); rest != image && hasMore && (strings.ContainsAny(first, ".:") || first == "localhost") {
+		return image
+	}
+	return strings.TrimPrefix(rest, "library/")
 }
 
 func (p *part) readItems(field string, items []any) {

@@ -28,24 +28,44 @@ type place struct {
 const mostPlaces, deepestPlace = 20_000, 10
 
 // findPlaces lists what a template names, a values file declares, or the person has set in a map that takes any key.
-func (s *study) findPlaces(above *reach.Value) {
+// An entry of their own there may have the keys that the chart's entries have, which are the models.
+func (s *study) findPlaces(above *reach.Value, models []any) {
 	below := slices.DeleteFunc(above.Below(), func(one *reach.Value) bool { return one.Path.Key() == "" })
-	if above.TakesAnyKey() {
-		for _, key := range keysOf(valueAt(s.values, above.Path)) {
-			isKnown := slices.ContainsFunc(below, func(one *reach.Value) bool { return one.Path.Key() == key })
-			if !isKnown && entriesOf(valueAt(s.values, above.Path.With(key))) != nil {
-				below = append(below, above.At(key))
-			}
+	var keys []string
+	for _, model := range models {
+		keys = append(keys, keysOf(model)...)
+	}
+	for _, key := range keysOf(valueAt(s.values, above.Path)) {
+		if above.TakesAnyKey() && entriesOf(valueAt(s.values, above.Path.With(key))) != nil {
+			keys = append(keys, key)
 		}
 	}
+	for _, key := range keys {
+		if !slices.ContainsFunc(below, func(one *reach.Value) bool { return one.Path.Key() == key }) {
+			below = append(below, above.At(key))
+		}
+	}
+	declared := entriesOf(valueAt(s.new.reach.Defaults, above.Path))
 	for _, one := range below {
 		if (one.IsRead() || one.IsCovered() || isSet(s.new.reach.Defaults, one.Path)) && len(s.places) < mostPlaces && len(one.Path) <= deepestPlace {
 			s.places = append(s.places, &place{Value: one, name: nameOfPath(one.Path), isFresh: s.isFresh(one.Path)})
 			if s.new.shapeWanted(one.Path) != finding.Sequence {
-				s.findPlaces(one)
+				s.findPlaces(one, modelsFor(one.Path.Key(), models, declared, above.TakesAnyKey()))
 			}
 		}
 	}
+}
+
+func modelsFor(key string, models []any, declared table, takesAnyKey bool) (inner []any) {
+	for _, model := range models {
+		inner = append(inner, entriesOf(model)[key])
+	}
+	if _, isDeclared := declared[key]; takesAnyKey && !isDeclared {
+		for _, other := range keysOf(declared) {
+			inner = append(inner, declared[other])
+		}
+	}
+	return inner
 }
 
 func (s *study) isFresh(path source.Path) bool {

@@ -59,6 +59,9 @@ func (p *patterns) of(at *reach.Value) []any {
 		if at.IsWhole() || at.TakesAnyKey() {
 			return []any{free()}
 		}
+		if len(standard) == 0 {
+			return []any{p.item(at, 0)}
+		}
 		// Several keys may make up one string, as those of an image do.
 		together := table{}
 		for _, key := range keysOf(standard) {
@@ -75,7 +78,7 @@ func (p *patterns) of(at *reach.Value) []any {
 		case at.TakesAnyKey():
 			return []any{list(), free()}
 		case len(at.Keys()) > 0 && !at.IsWhole():
-			return nil
+			return []any{p.item(at, 0)}
 		case at.Is(static.Tested) && !at.IsWhole() && !at.Is(static.Printed):
 			return []any{true}
 		}
@@ -93,7 +96,7 @@ func (p *patterns) item(at *reach.Value, depth int) any {
 			entries[key] = p.item(at.At(key), depth+1)
 		}
 		return entries
-	case depth < deepest && at.Is(static.Ranged):
+	case depth < deepest && at.Is(static.Ranged) && !at.Is(static.Typed):
 		return []any{p.item(at.At(reach.Each), depth+1)}
 	}
 	return p.marker(nil)

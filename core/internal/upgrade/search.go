@@ -223,9 +223,26 @@ func (q *search) tryProbe(at lead, probe probe, try attempt) {
 		}
 		// The keys of a map move one by one, with their comments.
 		if !q.isMap() || entriesOf(value) == nil && (itemsOf(value) != nil || len(leavesOf(nil, q.setting.value)) > 1) {
+			try(probe.switches, leavesOf(at.Path, undotted(value))...)
 			try(probe.switches, leavesOf(at.Path, value)...)
 		}
 	}
+}
+
+// undotted takes the dots in a map's keys for levels, as a chart does that makes flags of nested values.
+func undotted(value any) any {
+	var nested table
+	for _, key := range keysOf(value) {
+		var path source.Path
+		for step := range strings.SplitSeq(key, ".") {
+			path = append(path, step)
+		}
+		nested = with(nested, path, entriesOf(value)[key])
+	}
+	if nested == nil {
+		return value
+	}
+	return nested
 }
 
 // mayReach rules out a place whose templates all print other kinds of object than the setting reached.

@@ -77,7 +77,7 @@ func (s *study) run() {
 		return
 	}
 	s.setAside()
-	s.findPlaces(s.new.reach.At())
+	s.findPlaces(s.new.reach.At(), nil)
 	for done := -1; done < len(s.rewrites) && !s.work.isSpent(); {
 		done = len(s.rewrites)
 		// Switches go first, since other settings may show only behind them.

@@ -24,6 +24,8 @@ type Since struct {
 	Was     func(*Deployment) *Deployment
 	// Blame moves the refused updates among a deployment's findings to the lines that have changed. It may be nil.
 	Blame func(route string, findings []*finding.Finding) []*finding.Finding
+	// Wrap lets a deployment's renderer know the one that it had earlier. It may be nil.
+	Wrap func(session *Session, renderer Renderer, earlier func() Renderer) Renderer
 
 	spared *memo[*Step]
 }
@@ -57,6 +59,9 @@ func (s *Since) take(w *Walk, session *Session, one *Deployment, plan Plan, isAs
 		if earlier := s.Was(one); earlier != nil {
 			stored = kube.StoreOf(earlier.Applied, s.Earlier.Files.Decode)
 			applies = applier(session, one, earlier.Resource, stored)
+			if s.Wrap != nil {
+				plan.Renderer = s.Wrap(session, plan.Renderer, func() Renderer { return earlier.Open(s.Earlier) })
+			}
 		}
 	}
 	verdicts := admissions{}

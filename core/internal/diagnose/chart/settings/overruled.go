@@ -205,7 +205,7 @@ func (f *finder) falseAsString(setting *evidence.Setting) {
 	f.add(found)
 }
 
-// emptyMap finds a `{}` over a map that the chart hands on whole. Over another's defaults, it may only mean "as they are".
+// emptyMap finds a `{}` over a map that the chart hands on whole. Over defaults, it may only mean "as they are".
 func (f *finder) emptyMap(setting *evidence.Setting) {
 	origins := f.Result.Origins(setting.Merged)
 	if len(origins) < 2 || origins[0].Node != setting.Node || len(origins[1].Node.Entries()) == 0 || !f.Uses().At(setting.Merged...).Is(static.Encoded) {
@@ -216,7 +216,7 @@ func (f *finder) emptyMap(setting *evidence.Setting) {
 		return
 	}
 	found := finding.New(finding.IgnoredValue, setting.At, "`{}` does not empty %s, because Helm merges maps. Write `null` for that, or remove the key.", code(setting.Name()))
-	if !origins[1].At.Editable() {
+	if !origins[1].User {
 		found.Severity = finding.Info
 	}
 	f.add(found.Then(origins[1].At, "this stays").Offer(fix))

@@ -23,7 +23,7 @@ type identity struct {
 }
 
 // across finds the mistakes that show only between objects, and those that the API server lets pass.
-func (r *inspection) across(objects []placed) (symptoms []*Symptom) {
+func (r *inspection) across(objects []placed, skipped *finding.List) (symptoms []*Symptom) {
 	all, known := newRelease(r, objects), map[identity]placed{}
 	for _, o := range objects {
 		// Hooks come and go, so two of them may share a name.
@@ -66,6 +66,9 @@ func (r *inspection) across(objects []placed) (symptoms []*Symptom) {
 				symptoms = append(symptoms, r.unmatched(o, wanted, targets[0]))
 			}
 		}
+	}
+	if !all.affords(0) {
+		skipped.Skip("some of the references between objects", "There are too many to compare.")
 	}
 	return symptoms
 }

@@ -104,7 +104,7 @@ func (i *Inspector) Inspect(documents []Document, options Options) ([]*Symptom, 
 		skipped.Skip("the fields of Kubernetes "+options.Version.String(),
 			fmt.Sprintf("Those of %s, the nearest known version, stand in for them.", known))
 	}
-	symptoms = append(symptoms, run.across(objects)...)
+	symptoms = append(symptoms, run.across(objects, &skipped)...)
 	slices.SortStableFunc(symptoms, func(a, b *Symptom) int {
 		return cmp.Or(a.Document-b.Document, a.Node.Span.Start-b.Node.Span.Start)
 	})

@@ -81,6 +81,14 @@ func (p Project) PermitsNamespace(namespace string) bool {
 	})
 }
 
+// AdmitsAllKinds reports whether no object is refused for its kind.
+func (p Project) AdmitsAllKinds() bool {
+	// Only a wildcard fits this.
+	const unlikeAny = "\x00"
+	return len(p.Get("clusterResourceBlacklist").Items())+len(p.Get("namespaceResourceBlacklist").Items()) == 0 &&
+		p.ListAgainst(unlikeAny, unlikeAny, unlikeAny, true)+p.ListAgainst(unlikeAny, unlikeAny, unlikeAny, false) == ""
+}
+
 // ListAgainst names the list for which the project refuses an object, or returns "".
 func (p Project) ListAgainst(group, kind, name string, namespaced bool) string {
 	scope := "cluster"

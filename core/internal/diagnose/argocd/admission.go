@@ -124,7 +124,11 @@ func (a *admission) mayGoTo(namespace string) bool {
 func (a *admission) ofObjects() (refusals []refusal) {
 	var lists []string
 	forbidden := map[string][]kube.Item{}
+	admitsAll := a.project.AdmitsAllKinds()
 	for _, document := range a.deployment.Documents {
+		if admitsAll && !a.mayLeaveNamespace(document) {
+			continue
+		}
 		for _, item := range a.items(document) {
 			list := a.listAgainst(item)
 			if list == "" || !a.plan.SyncOf(item).Applied || a.plan.ExclusionOf(item) != application.NotExcluded {
@@ -154,6 +158,17 @@ func (a *admission) ofObjects() (refusals []refusal) {
 			"`CreateNamespace=true` makes a Namespace, and that kind", advice))
 	}
 	return refusals
+}
+
+// mayLeaveNamespace spares most documents the decoding.
+func (a *admission) mayLeaveNamespace(document string) bool {
+	for _, rest := range strings.Split(document, "namespace")[1:] {
+		line, _, _ := strings.Cut(rest, "\n")
+		if value, isKey := strings.CutPrefix(strings.TrimLeft(line, `"' `), ":"); isKey && strings.Trim(value, "\"' \r") != a.plan.Namespace() {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *admission) refuseObjects(list string, items []kube.Item) refusal {

@@ -16,15 +16,25 @@ import (
 
 // comparison pairs the deployments of some targets before and after edits.
 type comparison struct {
-	*Effect
+	whole         *Effect
 	before, after *deploy.Session
-	// helped holds the routes of the deployments that have lost a finding. Only they, and those below, may change.
-	helped map[string]bool
+	// helped holds, by route, the findings that a deployment has lost. Only such a one, and those below, may change.
+	helped map[string][]*finding.Finding
+}
+
+// share is the part of an effect that falls on one deployment.
+type share struct {
+	Effect
+	// route is the same in all trials, and at is the deployment's own.
+	route, at string
+	// ended are the findings that it has lost, with those that the deployments above it have.
+	ended  []*finding.Finding
+	inputs []string
 }
 
 // add renders the targets whose check the edits have changed, and takes in how their objects differ.
 func (e *Effect) add(walk walks, before, after state) {
-	c := comparison{Effect: e, before: before.Session, after: after.Session, helped: map[string]bool{}}
+	c := comparison{whole: e, before: before.Session, after: after.Session, helped: map[string][]*finding.Finding{}}
 	var changed []deploy.Target
 	// A target that only one side has is one that another takes in on the other side.
 	eachPair("", before.Result.Targets, after.Result.Targets, func(route string, old, now *deploy.Deployment) {
@@ -74,74 +84,81 @@ func (c comparison) findHelped(route string, old, now *deploy.Deployment) {
 	if old == nil || now == nil {
 		return
 	}
-	c.helped[route] = c.helped[route] || old.Step != now.Step && len(without(old.Findings, now.Findings)) > 0
+	if old.Step != now.Step {
+		c.helped[route] = append(c.helped[route], without(old.Findings, now.Findings)...)
+	}
 	// A review can add findings of its own, such as a key that a resource has twice.
-	if !c.helped[route] && len(old.Below) > 0 {
-		var below []*finding.Finding
+	if len(c.helped[route]) == 0 && len(old.Below) > 0 {
+		below := map[*finding.Rule]bool{}
 		for one := range old.Each() {
-			below = append(below, one.Findings...)
+			for _, found := range one.Findings {
+				below[found.Rule] = true
+			}
 		}
-		rules := func(found *finding.Finding) bool {
-			return slices.ContainsFunc(below, func(other *finding.Finding) bool { return other.Rule == found.Rule })
+		own := slices.DeleteFunc(slices.Clone(old.All.Findings), func(found *finding.Finding) bool { return below[found.Rule] })
+		if len(own) > 0 {
+			c.helped[route] = without(own, now.All.Findings)
 		}
-		c.helped[route] = len(slices.DeleteFunc(without(old.All.Findings, now.All.Findings), rules)) > 0
 	}
 	eachPair(route, old.Below, now.Below, c.findHelped)
 }
 
 // standing is what a deployment inherits from those above it.
 type standing struct {
-	// mayChange is set below a deployment that has lost a finding, and generated if that one only generates resources,
-	// which are then the objects to judge by.
-	mayChange, generated bool
+	// ended are the findings that those have lost. Generated is set if such a one only generates resources, which are
+	// then the objects to judge by.
+	ended     []*finding.Finding
+	generated bool
 	// revived is set below one that did not render before.
 	revived bool
 }
 
 func (c comparison) compare(route string, old, now *deploy.Deployment, from standing) {
 	either := cmp.Or(now, old)
-	owner, helped := either.Owner(), c.helped[route]
-	from.mayChange = from.mayChange || helped
+	owner, helped := either.Owner(), len(c.helped[route]) > 0
+	from.ended = append(slices.Clip(from.ended), c.helped[route]...)
 	wasFailing, fails := old != nil && old.Failed, now != nil && now.Failed
 	if wasNeverDeployed(old, now) {
 		return
 	}
+	e := &share{route: route, at: cmp.Or(old, now).Route, ended: from.ended, inputs: either.Inputs}
 	changes, recipe := ofResource(old, now)
 	if from.revived {
-		c.revived, changes = c.revived+len(changes), nil
+		e.revived, changes = len(changes), nil
 	}
 	differs := len(recipe.Fields) > 0
 	if differs && !now.Generates {
-		c.recipes = append(c.recipes, recipe)
+		e.recipes = []objdiff.Change{recipe}
 	}
 	reached := differs || old != nil && now != nil && slices.ContainsFunc(now.Inputs, c.isEdited)
-	c.generated = c.generated || differs && from.generated
+	e.generated = differs && from.generated
 	// A resource that was refused before it read a file owes its finding to none.
 	switch {
 	case !reached || wasFailing && len(old.Inputs) == 0 && !old.Partial || from.generated || now.Resource == nil && !now.Partial:
 	case now.Pinned:
-		c.doubt(finding.Code(owner.Name) + " is deployed from another revision")
+		e.doubt(finding.Code(owner.Name) + " is deployed from another revision")
 	case now.Partial && !now.Generates:
-		c.doubt("not all that " + finding.Code(owner.Name) + " renders is at hand")
+		e.doubt("not all that " + finding.Code(owner.Name) + " renders is at hand")
 	}
 	switch {
 	case wasFailing && fails:
-		c.stillFails = c.stillFails || helped || reached
+		e.stillFails = helped || reached
 	case fails && old != nil:
-		c.harm("breaks %s", owner)
+		e.harm("breaks %s", owner)
 	case fails:
 	case wasFailing || from.revived:
-		from.revived, c.recovers = true, true
-		c.revived += len(c.after.Decode(documentsOf(now), owner))
+		from.revived, e.recovers = true, true
+		e.revived += len(c.after.Decode(documentsOf(now), owner))
 	default:
 		own := c.ofDocuments(old, now)
 		if changes = append(changes, own...); len(own) > 0 && old != nil && now != nil && c.overrides(old, now) {
-			c.harm("changes which values win in %s", owner)
+			e.harm("changes which values win in %s", owner)
 		}
 	}
-	if c.changes = append(c.changes, changes...); len(changes) > 0 && !from.mayChange {
-		c.harm("changes %s, which does not have this mistake", owner)
+	if e.changes = changes; len(changes) > 0 && len(from.ended) == 0 {
+		e.harm("changes %s, which does not have this mistake", owner)
 	}
+	c.whole.take(e)
 	from.generated = from.generated || helped && either.Generates
 	eachPair(route, belowOf(old), belowOf(now), func(route string, old, now *deploy.Deployment) { c.compare(route, old, now, from) })
 }
@@ -166,10 +183,7 @@ func documentsOf(one *deploy.Deployment) []string {
 }
 
 func (c comparison) isEdited(input string) bool {
-	return slices.ContainsFunc(c.edited, func(name string) bool {
-		_, inside := source.Relative(input, name)
-		return inside
-	})
+	return slices.ContainsFunc(c.whole.edited, func(name string) bool { return isWithin(name, input) })
 }
 
 // ofResource compares two resources, and gives the change to their recipe apart. That one has no fields if there is none.

@@ -26,18 +26,30 @@ type Effect struct {
 	stillFails bool
 
 	edited []string
+	// shares are the parts that it is the sum of.
+	shares []*share
 }
 
-func (e *Effect) doubt(why string) {
-	if !slices.Contains(e.doubts, why) {
-		e.doubts = append(e.doubts, why)
-	}
+func (e *Effect) take(part *share) {
+	e.shares, e.changes, e.recipes = append(e.shares, part), append(e.changes, part.changes...), append(e.recipes, part.recipes...)
+	e.generated, e.recovers, e.stillFails = e.generated || part.generated, e.recovers || part.recovers, e.stillFails || part.stillFails
+	e.revived += part.revived
+	e.doubts, e.harms = appendNew(e.doubts, part.doubts...), appendNew(e.harms, part.harms...)
 }
+
+func appendNew(texts []string, others ...string) []string {
+	for _, text := range others {
+		if !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+func (e *Effect) doubt(why string) { e.doubts = appendNew(e.doubts, why) }
 
 func (e *Effect) harm(format string, owner objdiff.Owner) {
-	if what := fmt.Sprintf(format, finding.Code(owner.Name)); !slices.Contains(e.harms, what) {
-		e.harms = append(e.harms, what)
-	}
+	e.harms = appendNew(e.harms, fmt.Sprintf(format, finding.Code(owner.Name)))
 }
 
 // bears reports whether the effect is what an intent claims. An error's fix may leave other errors that hide the objects.

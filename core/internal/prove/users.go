@@ -23,7 +23,7 @@ func (p *Prover) addUsers(effect *Effect, after *deploy.Session) {
 	for _, name := range slices.Clone(effect.edited) {
 		for _, users := range p.job.Users(name) {
 			if users.Cut {
-				effect.doubt("the folder is too large to find all that uses " + finding.Code(name))
+				effect.take(&share{route: name, Effect: Effect{doubts: []string{"the folder is too large to find all that uses " + finding.Code(name)}}})
 			}
 			if users.Name != name {
 				p.aliases[name], effect.edited = users.Name, append(effect.edited, users.Name)

@@ -60,13 +60,15 @@ type Reading struct {
 	// Noted and Suspected are what Note and MayRead were told.
 	Noted     []*File
 	Suspected []string
+	// Shared are the workspaces of other work that it relies on.
+	Shared []*Workspace
 }
 
 // Reading returns it as it is so far.
 func (w *Workspace) Reading() Reading {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	reading := Reading{Noted: slices.Clone(w.noted), Suspected: slices.Clone(w.suspected)}
+	reading := Reading{Noted: slices.Clone(w.noted), Suspected: slices.Clone(w.suspected), Shared: slices.Collect(maps.Keys(w.shared))}
 	for file, isRead := range w.watched {
 		if isRead {
 			reading.Files = append(reading.Files, file)

@@ -1,0 +1,91 @@
+package core_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"leadline/core"
+)
+
+var lastWord = regexp.MustCompile(`(?m)[a-z0-9]"?$`)
+
+// changed gives the files with one small change: a value that is another, a line that is gone, or a file that is.
+func changed(random *rand.Rand, files fstest.MapFS, name string) fstest.MapFS {
+	files, text := maps.Clone(files), string(files[name].Data)
+	ends, lines := lastWord.FindAllStringIndex(text, -1), strings.SplitAfter(text, "\n")
+	switch kind := random.IntN(6); {
+	case kind == 0:
+		delete(files, name)
+	case kind == 1 || len(ends) == 0:
+		lines[random.IntN(len(lines))] = ""
+		files[name] = &fstest.MapFile{Data: []byte(strings.Join(lines, ""))}
+	default:
+		at := ends[random.IntN(len(ends))][0] + 1
+		files[name] = &fstest.MapFile{Data: []byte(text[:at] + "0" + text[at:])}
+	}
+	return files
+}
+
+// TestSparingChangesNoResult holds the work on only the changed deployments to the result of the work on all.
+func TestSparingChangesNoResult(t *testing.T) {
+	spared := 0
+	for index, s := range scenarios(t) {
+		if !regexp.MustCompile(`testdata.(application|appset|flux|repository|proof|kustomize)`).MatchString(s.path) || strings.Contains(s.path, "limit") {
+			continue
+		}
+		before, random, files := fstest.MapFS{}, rand.New(rand.NewPCG(uint64(index), 1)), s.files(t)
+		for _, file := range files {
+			before[file.Name] = &fstest.MapFile{Data: file.Data}
+		}
+		name := files[random.IntN(len(files))].Name
+		after := changed(random, before, name)
+		t.Run(fmt.Sprint(s.path, " ", name), func(t *testing.T) {
+			request, engine := s.request, core.New(core.Options{FS: after})
+			request.SkipProofs = true
+			// Where the two requests differ, nothing is spared.
+			other := request
+			other.MaskSecrets = !request.MaskSecrets
+			narrow, whole := core.Since(engine, core.Base{FS: before}), core.Since(engine, core.Base{FS: before, Request: &other})
+			want, err := whole.Diff(other, request)
+			if err != nil {
+				return // the request names the file that is gone
+			}
+			got, err := narrow.Diff(request, request)
+			require.NoError(t, err)
+			assert.Zero(t, want.Unchanged)
+			assert.Equal(t, objectsIn(want), objectsIn(got))
+			assert.Equal(t, notAtHand(want), notAtHand(got))
+			spared += got.Unchanged
+
+			wanted, err := whole.Check(request)
+			if err != nil {
+				return // it names the deployment that is gone
+			}
+			found, err := narrow.Check(request)
+			require.NoError(t, err)
+			assert.Equal(t, causes(wanted), causes(found))
+		})
+	}
+	assert.Greater(t, spared, 50)
+}
+
+func objectsIn(difference *core.Difference) (texts []string) {
+	for _, object := range difference.Objects {
+		texts = append(texts, object.Deployment+"\n"+object.Before+"\n"+object.After)
+	}
+	return texts
+}
+
+// notAtHand leaves out what fails, since the search for a cause reads files that are no inputs.
+func notAtHand(difference *core.Difference) []core.Unrendered {
+	return slices.DeleteFunc(difference.Unrendered, func(one core.Unrendered) bool { return one.Why == "rendering fails" })
+}

@@ -93,7 +93,7 @@ func tightenCode(section reader, owed int64) ([]byte, error) {
 		{name: "simplify", rewrite: simplify, least: count / 2},
 		{name: "growInLeaps", rewrite: func(code []instruction) []instruction { return growInLeaps(code, owed) }, least: 1},
 	}
-	out := binary.AppendUvarint(nil, count)
+	out, shared := binary.AppendUvarint(nil, count), uint64(0)
 	for function := range count {
 		locals, code, known := decode(section.sized())
 		if !known {
@@ -105,12 +105,18 @@ func tightenCode(section reader, owed int64) ([]byte, error) {
 				passes[i].changed++
 			}
 		}
-		out = appendSized(out, encode(locals, code))
+		locals, code, shares := shareAddress(function, locals, code)
+		if out = appendSized(out, encode(locals, code)); shares {
+			shared++
+		}
 	}
 	for _, pass := range passes {
 		if pass.changed < pass.least {
 			return nil, fmt.Errorf("%s applies to only %d of %d functions", pass.name, pass.changed, count)
 		}
+	}
+	if shared < count/4 {
+		return nil, fmt.Errorf("shareAddress applies to only %d of %d functions", shared, count)
 	}
 	return out, nil
 }

@@ -28,7 +28,7 @@ func (p *presenter) report(prover *prove.Prover) *Report {
 	if p.session.Request.SkipProofs {
 		report.Findings = p.findings(reported.Findings)
 	} else {
-		report.Findings = p.proved(each(reported.Findings, prover.Prove))
+		report.Findings = p.proved(prover.ProveAll(reported.Findings))
 	}
 	for i, reach := range reported.Reaches {
 		p.place(&report.Findings[i], reported.Fingerprints[i], reach)

@@ -33,6 +33,8 @@ type Prover struct {
 	aliases    map[string]string
 	keys       map[*finding.Finding]finding.Key
 	experiment Experiment[graded]
+	// shared holds the attempts that batches have made on the present state.
+	shared map[*finding.Finding][]*attempt
 	// Explored is nil unless other values have been tried on the files as they are now. Explore sets the explorer.
 	Explored *Explored
 	explorer *explorer
@@ -87,6 +89,7 @@ func (p *Prover) check(session *deploy.Session) state {
 // moveTo starts a new experiment, with a budget of its own.
 func (p *Prover) moveTo(next state) {
 	p.state, p.Explored, p.experiment = next, nil, Experiment[graded]{Before: p.grade(next.Result.Findings...)}
+	p.shared = map[*finding.Finding][]*attempt{}
 }
 
 func (p *Prover) grade(findings ...*finding.Finding) []graded {
@@ -113,14 +116,14 @@ func (p *Prover) Prove(found *finding.Finding) Proved {
 	if found.Trigger != nil {
 		return p.explorer.prove(found)
 	}
-	proved, _ := p.prove(found)
+	proved, _ := p.prove(found, p.attempt)
 	return proved
 }
 
 const maxSuggestions = 3
 
-// prove also returns the state after the fix, if there is one.
-func (p *Prover) prove(found *finding.Finding) (Proved, state) {
+// prove also returns the state after the fix, if there is one and it had a trial of its own.
+func (p *Prover) prove(found *finding.Finding, try func(*finding.Finding, finding.Fix) *attempt) (Proved, state) {
 	proved := Proved{Finding: found}
 	var last *attempt
 	for _, fix := range found.Fixes() {
@@ -131,7 +134,7 @@ func (p *Prover) prove(found *finding.Finding) (Proved, state) {
 		// One edit can be offered with two intents.
 		isRepeat := last != nil && slices.Equal(last.edits, fix.Edits)
 		if !isRepeat {
-			last = p.attempt(found, fix)
+			last = try(found, fix)
 		}
 		if last.effect == nil {
 			continue
@@ -161,27 +164,39 @@ type attempt struct {
 }
 
 func (p *Prover) attempt(found *finding.Finding, fix finding.Fix) *attempt {
-	tried := &attempt{edits: fix.Edits}
-	trial := p.experiment.Try(func() ([]graded, bool) {
-		edited, possible := p.Session.Edited(fix.Edits, fix.SaveAsUTF8)
-		if !possible {
-			return nil, false
-		}
-		tried.after = p.check(edited)
-		return p.grade(tried.after.Result.Findings...), tried.after.Result.Crash == nil
-	})
+	if made := p.sharedAttempt(found, fix); made != nil {
+		return made
+	}
+	defer p.forgetTrial()
+	trial, after := p.try(fix.Edits, fix.SaveAsUTF8)
+	tried := &attempt{edits: fix.Edits, after: after}
 	if cures(trial, p.grade(found)[0], fix.Edits) {
-		tried.effect = p.effectOf(fix.Edits, tried.after)
+		tried.effect = p.effectOf(fix.Edits, after)
 		if other := rivalCause(trial, found); other != "" {
 			tried.effect.doubt(finding.Code(other) + " has an error of its own")
 		}
 	}
-	// Keys would keep every trial's findings, and the runs behind them.
+	return tried
+}
+
+func (p *Prover) try(edits []source.Edit, saveAsUTF8 *source.File) (trial *Trial[graded], after state) {
+	trial = p.experiment.Try(func() ([]graded, bool) {
+		edited, possible := p.Session.Edited(edits, saveAsUTF8)
+		if !possible {
+			return nil, false
+		}
+		after = p.check(edited)
+		return p.grade(after.Result.Findings...), after.Result.Crash == nil
+	})
+	return trial, after
+}
+
+// forgetTrial drops the keys that would keep a trial's findings, and the runs behind them.
+func (p *Prover) forgetTrial() {
 	p.keys = map[*finding.Finding]finding.Key{}
 	for _, one := range p.experiment.Before {
 		p.keys[one.Finding] = one.key
 	}
-	return tried
 }
 
 func (p *Prover) effectOf(edits []source.Edit, after state) *Effect {
@@ -194,51 +209,4 @@ func (p *Prover) effectOf(edits []source.Edit, after state) *Effect {
 	effect.add(p.own, p.state, after)
 	p.addUsers(effect, after.Session)
 	return effect
-}
-
-// maxFixes ends a repair whose fixes undo each other. What is left shows in the report, with its fix.
-const maxFixes = 2000
-
-// Repair applies the fixes of errors and warnings one at a time, since two sound ones can be wrong together, until
-// none is left. The Prover is then that of the edited files.
-func (p *Prover) Repair() (fixed []Proved) {
-	// A finding that had no fix is tried again only once all others have had their turn.
-	failed, progress := map[finding.Key]int{}, false
-	for len(fixed) < maxFixes {
-		proved, after := p.nextFix(failed)
-		switch {
-		case proved.Fix != nil:
-			fixed, progress = append(fixed, proved), true
-			p.moveTo(after)
-		case progress && len(failed) > 0:
-			progress = false
-			clear(failed)
-		case p.explorer != nil:
-			return append(fixed, p.explorer.repair()...)
-		default:
-			return fixed
-		}
-	}
-	return fixed
-}
-
-func (p *Prover) nextFix(failed map[finding.Key]int) (Proved, state) {
-	met, reported := map[finding.Key]int{}, map[*finding.Finding]bool{}
-	for _, found := range p.Reported().Findings {
-		reported[found] = true
-	}
-	for _, found := range p.experiment.Before {
-		if met[found.key]++; found.Severity == finding.Info || !reported[found.Finding] || met[found.key] <= failed[found.key] {
-			continue
-		}
-		if slices.ContainsFunc(found.Fixes(), func(fix finding.Fix) bool { return fix.Intent != finding.Guessing }) {
-			p.experiment.Budget = Budget{}
-			if proved, after := p.prove(found.Finding); proved.Fix != nil {
-				return proved, after
-			}
-		}
-		failed[found.key]++
-	}
-	p.experiment.Budget = Budget{}
-	return Proved{}, state{}
 }

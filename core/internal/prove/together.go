@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -88,38 +89,46 @@ func (p *Prover) sharedAttempt(found *finding.Finding, fix finding.Fix) *attempt
 	return nil
 }
 
+// proveShared proves a finding by the attempts of batches alone, and gives the first candidate that has none.
+func (p *Prover) proveShared(found *finding.Finding) (proved Proved, untried *finding.Fix) {
+	proved, _ = p.prove(found, func(found *finding.Finding, fix finding.Fix) *attempt {
+		made := p.sharedAttempt(found, fix)
+		if made == nil && untried == nil {
+			untried = &fix
+		}
+		return cmp.Or(made, &attempt{})
+	})
+	return proved, untried
+}
+
 // nextEntries gives each finding's first candidate that is yet to be tried, unless an earlier one edits the same line.
 func (p *Prover) nextEntries(findings []*finding.Finding) (entries []*entry) {
-	taken := map[source.Span]bool{}
+	taken := takenLines{}
 	for _, found := range findings {
-		var next *finding.Fix
-		p.prove(found, func(found *finding.Finding, fix finding.Fix) *attempt {
-			made := p.sharedAttempt(found, fix)
-			if made == nil && next == nil {
-				next = &fix
-			}
-			if made == nil {
-				return &attempt{}
-			}
-			return made
-		})
-		if next == nil || next.SaveAsUTF8 != nil {
-			continue
-		}
-		var lines []source.Span
-		for _, edit := range next.Edits {
-			for number := edit.At.Line(); number <= edit.At.File.LineOf(max(edit.At.Start, edit.At.End-1)); number++ {
-				lines = append(lines, edit.At.File.Line(number))
-			}
-		}
-		if !slices.ContainsFunc(lines, func(line source.Span) bool { return taken[line] }) {
-			for _, line := range lines {
-				taken[line] = true
-			}
+		if _, next := p.proveShared(found); next != nil && next.SaveAsUTF8 == nil && taken.take(next.Edits) {
 			entries = append(entries, &entry{found: found, edits: next.Edits})
 		}
 	}
 	return entries
+}
+
+type takenLines map[source.Span]bool
+
+// take reports whether the lines of some edits were all free.
+func (t takenLines) take(edits []source.Edit) bool {
+	var lines []source.Span
+	for _, edit := range edits {
+		for number := edit.At.Line(); number <= edit.At.File.LineOf(max(edit.At.Start, edit.At.End-1)); number++ {
+			lines = append(lines, edit.At.File.Line(number))
+		}
+	}
+	if slices.ContainsFunc(lines, func(line source.Span) bool { return t[line] }) {
+		return false
+	}
+	for _, line := range lines {
+		t[line] = true
+	}
+	return true
 }
 
 // runBatch reports false if a run could not be made.

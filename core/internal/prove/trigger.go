@@ -71,7 +71,7 @@ func (p *Prover) proveTriggered(found *finding.Finding) Proved {
 	if same == nil {
 		return Proved{Finding: found}
 	}
-	proved, _ := under.prove(same)
+	proved, _ := under.prove(same, under.attempt)
 	editsTrigger := func(offer *Offer) bool {
 		return offer != nil && slices.ContainsFunc(offer.Edits, func(edit source.Edit) bool { return edit.At.File.Name == TriggerFile })
 	}

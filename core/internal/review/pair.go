@@ -96,7 +96,9 @@ func (p *Pair) narrow(bearsOnAll func(name string) bool) {
 	})
 	same, moved := map[string]bool{}, map[objdiff.Owner]bool{}
 	for _, route := range p.routes() {
-		if same[route] = p.shiftAt(route).isNone(); slices.ContainsFunc(p.shiftAt(route).files, bearsOnAll) {
+		// A check reads a generator that fails as it was meant, and so may find more below it.
+		isHidden := p.After.Session.Since.OnlyNew && p.either(route).Generates && p.either(route).Failed
+		if same[route] = p.shiftAt(route).isNone() && !isHidden; slices.ContainsFunc(p.shiftAt(route).files, bearsOnAll) {
 			p.spare(nil)
 			return
 		}

@@ -33,7 +33,7 @@ const Whole = -1
 // the earlier state are left out.
 func (p *Pair) Diff(onlyChanged bool) (*Difference, error) {
 	if onlyChanged {
-		p.narrow(func(string) bool { return false })
+		p.narrow(nil)
 	}
 	p.walk(p.tools.Render)
 	if crash := cmp.Or(p.Before.Result.Crash, p.After.Result.Crash); crash != nil {

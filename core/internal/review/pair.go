@@ -82,7 +82,7 @@ func (p *Pair) spare(spares func(route string) bool) {
 }
 
 // narrow has all later walks spare the deployments whose inputs are the same. It opens each, and renders only those that
-// give resources. If bearsOnAll holds for a changed file, none is spared.
+// give resources. Only a check gives bearsOnAll: if that holds for a changed file, none is spared.
 func (p *Pair) narrow(bearsOnAll func(name string) bool) {
 	if p.isNew || !p.asksTheSame() {
 		return
@@ -94,11 +94,12 @@ func (p *Pair) narrow(bearsOnAll func(name string) bool) {
 		targets, _ := p.tools.Targets(&quiet)
 		return (&deploy.Walk{Controllers: p.tools.Controllers}).Run(&quiet, targets)
 	})
+	isCheck := bearsOnAll != nil
 	same, moved := map[string]bool{}, map[objdiff.Owner]bool{}
 	for _, route := range p.routes() {
 		// A check reads a generator that fails as it was meant, and so may find more below it.
-		isHidden := p.After.Session.Since.OnlyNew && p.either(route).Generates && p.either(route).Failed
-		if same[route] = p.shiftAt(route).isNone() && !isHidden; slices.ContainsFunc(p.shiftAt(route).files, bearsOnAll) {
+		isHidden := isCheck && p.either(route).Generates && p.either(route).Failed
+		if same[route] = p.shiftAt(route).isNone() && !isHidden; isCheck && slices.ContainsFunc(p.shiftAt(route).files, bearsOnAll) {
 			p.spare(nil)
 			return
 		}

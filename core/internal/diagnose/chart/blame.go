@@ -101,7 +101,7 @@ func (q *inquiry) judge(s *symptom) *diagnosis {
 	}
 	for _, blame := range []func(*symptom, *lead) *diagnosis{
 		q.blameCapabilities, q.blameUnloaded, q.blameLint, q.blameContext, q.blameLevel, q.blameMisfit, q.blameCollision,
-		q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
+		q.blameRepeat, q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
 	} {
 		if v := blame(s, l); v != nil {
 			return v
@@ -252,7 +252,8 @@ func (q *inquiry) blameTheory(s *symptom, l *lead) *diagnosis {
 	}
 	var best *diagnosis
 	least, tried := 0, 0
-	for _, t := range l.theories() {
+	theories := l.theories()
+	for _, t := range theories {
 		if len(t.Fix.Edits) == 0 || !isMine(t.At) {
 			continue
 		}
@@ -274,11 +275,19 @@ func (q *inquiry) blameTheory(s *symptom, l *lead) *diagnosis {
 		if broken > 0 && t.Rule == finding.Indentation && !s.blocks() {
 			continue
 		}
+		if broken == 0 && t.Fix.Intent == finding.Guessing && s.blocks() && q.isOnlyDepth(s, t, theories) {
+			t.Fix.Intent = finding.Restoring
+		}
 		if best == nil || broken < least {
 			best, least = &diagnosis{Finding: t.Finding(), cured: after}, broken
 		}
 		if broken == 0 {
 			break
+		}
+	}
+	if best == nil || least > 0 {
+		if several := q.blameSeveral(s, l, theories); several != nil {
+			return several
 		}
 	}
 	if best != nil {

@@ -44,6 +44,8 @@ func (q *inquiry) askedFor(setting *evidence.Setting) finding.Shape {
 	_, isList := q.ValueOf(setting).([]any)
 	standard := q.Default(setting)
 	switch {
+	case uses.Is(static.Typed) && uses.Is(static.Ranged) && (isMap || isList):
+		return "" // it has a branch for each
 	case standard != nil && q.ValueOf(standard) != nil:
 		return finding.ShapeOf(q.ValueOf(standard))
 	case uses.Is(static.Typed):

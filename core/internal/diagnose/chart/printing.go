@@ -74,7 +74,8 @@ func (q *inquiry) typeTheories(piece tmpl.Piece, refusal *kube.Symptom) (theorie
 // separatorTheories proposes a `---` before an object that runs on from the one above it.
 func (q *inquiry) separatorTheories(repeated *source.Node) []finding.Candidate {
 	pieces := q.Pieces(repeated.Key.Span)
-	if len(pieces) == 0 {
+	kinds := slices.DeleteFunc(slices.Clone(repeated.Parent.Children), func(entry *source.Node) bool { return entry.Name != "kind" })
+	if len(pieces) == 0 || len(kinds) < 2 {
 		return nil
 	}
 	site := pieces[0].Sites[0]

@@ -101,7 +101,7 @@ func (q *inquiry) templateSlips() (slips []settings.Slip) {
 			continue
 		}
 		if add(q.bareCalls(output)...); len(output.Documents) > 0 {
-			add(append(templates.Lint(output.Template, output.File), q.missingFiles(output)...)...)
+			add(slices.Concat(templates.Lint(output.Template, output.File), q.missingFiles(output), q.lostValues(output))...)
 		}
 	}
 	return slices.Concat(slips, q.silentCollisions(), q.repeatedDefinitions())

@@ -140,6 +140,10 @@ func (e *Explainer) Misuse(err *tmpl.Error) (candidates []finding.Candidate) {
 	case expr.Op == tmpl.Select && len(expr.Args) > 0 && expr.Args[0].Op == tmpl.Call:
 		function := expr.Args[0].Head()
 		propose(function, "A `|` is missing before "+finding.Code(function.Text())+".", finding.Restores("Add the `|`", function.Replace("| "+function.Text())))
+	case err.Kind == tmpl.Misuse && expr.Op == tmpl.Call && len(expr.Args) > 1 && expr.Args[len(expr.Args)-1].Span().Text() == "$":
+		// It is left over from a `tpl` or an `include`.
+		spare := at.File.Span(expr.Args[len(expr.Args)-2].Span().End, at.End)
+		propose(at, finding.Code(expr.Name)+" takes no context, so the `$` is one argument too many.", finding.Restores("Remove the `$`", spare.Replace("")))
 	case (expr.Name == "include" || expr.Name == "tpl") && len(expr.Operands()) == 1 && expr.Input == nil:
 		top := Top(site.Statement)
 		propose(at, finding.Code(expr.Name)+" needs a second argument, which is what the template sees as its dot.",

@@ -123,6 +123,8 @@ func (e *Explainer) depths(site tmpl.Site, line source.Span, broken bool) (candi
 			found.odds = 3
 		case width == own || !opener.IsZero() && (i == 0 || width == source.LeadingSpaces(opener.Text())+2):
 			found.odds = 2
+		case isItemLevel(line, width):
+			found.odds = 1
 		case written == own || width%2 == 1:
 			found.odds = -1
 		}

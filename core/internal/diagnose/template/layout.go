@@ -61,7 +61,7 @@ func (e *Explainer) Layout(lines []source.Span, broken bool) (candidates []findi
 		shifts = append(shifts, e.indentation(line, broken)...)
 	}
 	if broken {
-		shifts = append(shifts, e.literals(syntax.Repairs(lines))...)
+		shifts = slices.Concat(shifts, e.strayLetter(lines[0]), e.branchShifts(lines[0]), e.literals(syntax.Repairs(lines)))
 	}
 	slices.SortStableFunc(shifts, func(a, b ranked) int { return b.odds - a.odds })
 	candidates = slices.Concat(candidates, unranked(shifts), lastResorts)

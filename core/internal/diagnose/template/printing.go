@@ -113,7 +113,7 @@ func (e *Explainer) Quoting(line source.Span) []finding.Candidate {
 	action := slices.IndexFunc(pieces, func(piece tmpl.Piece) bool {
 		return !piece.IsText() || len(key) > 0 && len(piece.Sites) > len(key[0].Sites)
 	})
-	if len(key) == 0 || action < 0 || key[0].Value != nil && !key[0].IsKey || len(key[0].Sites) > len(pieces[action].Sites) {
+	if len(key) == 0 || action < 0 || key[0].Value != nil && !key[0].IsKey && !hasOwnColon(key[0].Printer().Statement) || len(key[0].Sites) > len(pieces[action].Sites) {
 		return nil
 	}
 	piece := pieces[action]
@@ -138,6 +138,12 @@ func (e *Explainer) Quoting(line source.Span) []finding.Candidate {
 		edits, title = []source.Edit{span.File.Insert(written.Start, `"`), span.File.Insert(written.End, `"`)}, "Put the value in quotes"
 	}
 	return []finding.Candidate{e.At(site, finding.UnquotedOutput, span, message, finding.Restores(title, edits))}
+}
+
+// hasOwnColon reports whether an action prints only a key, as in `{{ .label }}: …`.
+func hasOwnColon(action *tmpl.Statement) bool {
+	span := action.Span()
+	return strings.HasPrefix(span.File.Text()[span.End:], ": ")
 }
 
 // valueAround returns the part of a template's line, after its key or its dash, that an action is in.

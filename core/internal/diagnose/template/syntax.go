@@ -17,7 +17,7 @@ func (e *Explainer) Syntax(err *tmpl.Error) finding.Candidate {
 	case tmpl.MissingEnd, tmpl.StrayEnd, tmpl.StrayElse, tmpl.MixedElse:
 		e.unbalanced(&found, err.Kind)
 	default:
-		if miscountedBraces(&found) || invisibleInAction(&found) || e.foreignNotation(&found) {
+		if miscountedBraces(&found) || invisibleInAction(&found) || e.foreignNotation(&found) || e.unclosedString(&found) {
 			break
 		}
 		if err.Kind == tmpl.UnknownFunction {
@@ -59,6 +59,22 @@ func (e *Explainer) unbalanced(found *finding.Candidate, kind tmpl.Kind) {
 		found.Trail = append(found.Trail, finding.Step{At: rival, Note: "or it is this block that lacks it"})
 		found.Message = "An `{{ end }}` is missing. The layout fits more than one block, and this is the likeliest."
 	}
+}
+
+var openString = source.Pattern(`\{\{[^"{}]*(?:"[^"]*"[^"{}]*)*"[^"\s{}]+( -?\}\})[^"]*$`)
+
+// unclosedString explains a word at the end of an action that has only its opening quote.
+func (e *Explainer) unclosedString(found *finding.Candidate) bool {
+	line := found.At.File.Line(found.At.Line())
+	match := openString().FindStringSubmatchIndex(line.Text())
+	if match == nil {
+		return false
+	}
+	edits := []source.Edit{line.File.Insert(line.Start+match[2], `"`)}
+	if e.parsesAfter(edits) {
+		found.Message, found.Fix = "A string in this action lacks its closing quote.", finding.Restores("Close the string", edits)
+	}
+	return found.Fix.Edits != nil
 }
 
 func (e *Explainer) parsesAfter(edits []source.Edit) bool {

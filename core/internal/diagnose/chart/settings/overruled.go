@@ -216,7 +216,8 @@ func (f *finder) emptyMap(setting *evidence.Setting) {
 		return
 	}
 	found := finding.New(finding.IgnoredValue, setting.At, "`{}` does not empty %s, because Helm merges maps. Write `null` for that, or remove the key.", code(setting.Name()))
-	if !origins[1].User {
+	// An Application may list the chart's own values.yaml among its files.
+	if own := f.Result.Job.Chart.ValuesFile; !origins[1].User || own != nil && own.Name == origins[1].File.Name {
 		found.Severity = finding.Info
 	}
 	f.add(found.Then(origins[1].At, "this stays").Offer(fix))

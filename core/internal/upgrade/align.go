@@ -13,9 +13,13 @@ type counterparts map[*part]*part
 
 func align(from, to *output) counterparts {
 	found := counterparts{}
-	objects := pair(from.objects, to.objects, func(one *object) string { return one.Title() + " " + one.Text("metadata", "namespace") },
-		family, func(a, b *object) float64 { return resemblance(a.parts[0], b.parts[0]) })
+	objects := pair(from.objects, to.objects, func(one *object) string { return one.id }, func(one *object) string { return one.family },
+		func(a, b *object) float64 { return resemblance(a.parts[0], b.parts[0]) })
 	for a, b := range objects {
+		if len(a.parts) == 1 && len(b.parts) == 1 {
+			found[a.parts[0]] = b.parts[0]
+			continue
+		}
 		for inA, inB := range pair(a.parts, b.parts, func(one *part) string { return one.name },
 			func(one *part) string { list, _, _ := strings.Cut(one.name, "/"); return list }, resemblance) {
 			found[inA] = inB
@@ -25,8 +29,8 @@ func align(from, to *output) counterparts {
 }
 
 // family is the same for kinds that a chart may swap for one another.
-func family(one *object) string {
-	if kind := one.Text("kind"); kind != "StatefulSet" && kind != "DaemonSet" {
+func family(kind string) string {
+	if kind != "StatefulSet" && kind != "DaemonSet" {
 		return kind
 	}
 	return "Deployment"
@@ -51,16 +55,22 @@ func pair[T comparable](from, to []T, name, group func(T) string, resemblance fu
 		a, b  T
 		score float64
 	}
-	isAlone := func(all []T, one T) bool {
-		return !slices.ContainsFunc(all, func(other T) bool { return other != one && group(other) == group(one) })
+	if len(left) == 0 {
+		return pairs
+	}
+	sizes, free := map[string]int{}, map[string][]T{}
+	for _, one := range from {
+		sizes[group(one)]++
+	}
+	for _, one := range to {
+		if sizes[group(one)]++; !taken[one] {
+			free[group(one)] = append(free[group(one)], one)
+		}
 	}
 	var matches []match
 	for _, a := range left[:min(len(left), mostPairs/max(1, len(to)-len(pairs)))] {
-		for _, b := range to {
-			if taken[b] || group(a) != group(b) {
-				continue
-			}
-			if score := resemblance(a, b); score >= enough || isAlone(from, a) && isAlone(to, b) {
+		for _, b := range free[group(a)] {
+			if score := resemblance(a, b); score >= enough || sizes[group(a)] == 2 {
 				matches = append(matches, match{a, b, score})
 			}
 		}
@@ -74,8 +84,20 @@ func pair[T comparable](from, to []T, name, group func(T) string, resemblance fu
 	return pairs
 }
 
-// resemblance is the share of facts that two parts have in common. All objects of a chart have much the same labels.
+// resemblance goes from 0 to 1.
 func resemblance(a, b *part) float64 {
+	share, known := a.resembles[b]
+	if !known {
+		share = 0.8*sharedFacts(a, b) + 0.2*overlap(a.words(), b.words())
+		a.resembles[b], b.resembles[a] = share, share
+	}
+	return share
+}
+
+func (p *part) words() []string { return words(cmp.Or(p.name, p.object.Text("metadata", "name"))) }
+
+// sharedFacts leaves out the metadata, since all objects of a chart have much the same labels.
+func sharedFacts(a, b *part) float64 {
 	shared, all := 0, 1
 	for _, sides := range [][2]*part{{a, b}, {b, a}} {
 		for one := range sides[0].facts {
@@ -89,6 +111,5 @@ func resemblance(a, b *part) float64 {
 			}
 		}
 	}
-	nameOf := func(one *part) []string { return words(cmp.Or(one.name, one.object.Text("metadata", "name"))) }
-	return 0.8*float64(shared)/float64(all) + 0.2*overlap(nameOf(a), nameOf(b))
+	return float64(shared) / float64(all)
 }

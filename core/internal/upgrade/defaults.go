@@ -27,7 +27,7 @@ func (p *Plan) Defaults() (changed []Default, unchecked []finding.Unchecked) {
 	if s == nil {
 		return nil, nil
 	}
-	*s.work = 0
+	*s.work = maxWork - maxWork/4 // they get a budget of their own
 	var visit func(path source.Path)
 	visit = func(path source.Path) {
 		before, after := valueAt(s.old.reach.Defaults, path), valueAt(s.new.reach.Defaults, path)

@@ -24,7 +24,8 @@ type output struct {
 // object has a part for each container, by name, and one with no name for all the rest, which comes first.
 type object struct {
 	kube.Item
-	parts []*part
+	id, family string
+	parts      []*part
 }
 
 // part holds facts. Objects and containers are what charts rename, so no fact has their names in its field.
@@ -33,8 +34,9 @@ type part struct {
 	name   string
 	data   any
 	// facts tells of each whether its value is a string, and fields holds every field that has a fact in or below it.
-	facts  map[fact]bool
-	fields map[string]bool
+	facts     map[fact]bool
+	fields    map[string]bool
+	resembles map[*part]float64
 }
 
 // fact is a scalar of an object. Its field names an item by its name or its flag, and never by its index.
@@ -84,12 +86,12 @@ func isChecksum(field, value string) bool {
 }
 
 func newObject(item kube.Item) *object {
-	made := &object{Item: item}
+	made := &object{Item: item, id: item.Title() + " " + item.Text("metadata", "namespace"), family: family(item.Text("kind"))}
 	data := expand("", normalised(item.Data))
 	made.parts = []*part{{object: made, data: data}}
 	made.takeContainers(data)
 	for _, one := range made.parts {
-		one.facts, one.fields = map[fact]bool{exists: true}, map[string]bool{}
+		one.facts, one.fields, one.resembles = map[fact]bool{exists: true}, map[string]bool{}, map[*part]float64{}
 		one.read("", one.data)
 	}
 	return made

@@ -53,6 +53,9 @@ func Carry(session *deploy.Session, before, after helm.Job) *Plan {
 	}
 	p.reportLosses(nil)
 	p.reportFailures()
+	p.Findings = slices.DeleteFunc(p.Findings, func(one prove.Proved) bool {
+		return one.Fix == nil && len(prove.Arrange([]*finding.Finding{one.Finding}, session.Request.Ignore)) == 0 // it is silenced
+	})
 	slices.SortStableFunc(p.Findings, func(a, b prove.Proved) int { return compareSpans(a.Cause.Outermost(), b.Cause.Outermost()) })
 	if p.study.work.isSpent() {
 		p.skip("Some of the settings", limitReached)

@@ -125,21 +125,28 @@ func (s *study) probe(at *place, switches []write) (probes []probe) {
 		for _, one := range switches {
 			values = with(values, one.path, one.value)
 		}
-		made := probe{pattern: pattern, switches: switches, output: s.new.sketch(values), spots: map[string][]spot{}}
-		isChanged := len(made.output.objects) != len(s.is.objects)
-		for _, object := range made.output.objects {
-			if !slices.Contains(s.is.objects, object) {
-				isChanged = true
-				for _, one := range object.parts {
-					made.find(one, nil, one.data)
-				}
-			}
-		}
-		if _, isSwitch := pattern.(bool); len(made.spots) > 0 || isSwitch && isChanged {
+		if made, shows := s.runProbe(values, pattern); shows {
+			made.switches = switches
 			probes = append(probes, made)
 		}
 	}
 	return probes
+}
+
+// runProbe runs values that hold a pattern, and reports whether that shows.
+func (s *study) runProbe(values table, pattern any) (probe, bool) {
+	made := probe{pattern: pattern, output: s.new.sketch(values), spots: map[string][]spot{}}
+	isChanged := len(made.output.objects) != len(s.is.objects)
+	for _, object := range made.output.objects {
+		if !slices.Contains(s.is.objects, object) {
+			isChanged = true
+			for _, one := range object.parts {
+				made.find(one, nil, one.data)
+			}
+		}
+	}
+	_, isSwitch := pattern.(bool)
+	return made, len(made.spots) > 0 || isSwitch && isChanged
 }
 
 func (p *probe) find(in *part, path source.Path, data any) {

@@ -112,7 +112,7 @@ func (v *version) standIn(failure *helm.Failure, values table) bool {
 			v.shapeAt(path).IsCollection() {
 			continue
 		}
-		if v.standIns = append(v.standIns, write{path, "stand-in"}); !v.render(values).has(failure) {
+		if v.standIns = append(v.standIns, write{path, "unset"}); !v.render(values).has(failure) {
 			return true
 		}
 		v.standIns = v.standIns[:len(v.standIns)-1]

@@ -5,7 +5,6 @@ package upgrade
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 
 	"leadline/core/internal/deploy"
@@ -33,14 +32,12 @@ func Run(before, after *deploy.Session, resources func(file *source.File) []depl
 		if len(session.Request.Targets) != 1 {
 			return nil, errors.New("name exactly one chart for each version")
 		}
-		plan := chart.Open(session, session.Request.Targets[0], false, chart.Beside{})
-		target, isLoaded := plan.Renderer.(*chart.Target)
-		values := plan.Values()
-		if result.Unchecked = append(result.Unchecked, values.Unchecked...); !isLoaded || slices.ContainsFunc(values.Findings, isOfChart) {
-			result.fail(values.Findings...)
+		var list finding.List
+		jobs[i], list = open(session)
+		if result.Unchecked = append(result.Unchecked, list.Unchecked...); jobs[i].Chart == nil {
+			result.fail(list.Findings...)
 			return result, nil
 		}
-		jobs[i] = target.Case().Result.Job
 	}
 	releases, err := releasesOf(after, jobs[0].Chart, jobs[1], resources)
 	if err != nil {
@@ -61,9 +58,15 @@ func Run(before, after *deploy.Session, resources func(file *source.File) []depl
 	return result, nil
 }
 
-// isOfChart reports whether a chart cannot be used whatever its values, as when it lacks a dependency.
-func isOfChart(found *finding.Finding) bool {
-	return found.Severity == finding.Error && !found.Cause.IsZero() && slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(found.Cause.File.Name))
+// open gives a session's job, which has no chart if that cannot be used whatever its values.
+func open(session *deploy.Session) (helm.Job, finding.List) {
+	name := session.Request.Targets[0]
+	list := chart.Open(session.ForOthers(session.Home()), name, false, chart.Beside{}).Values().List
+	target, isLoaded := chart.Open(session, name, false, chart.Beside{}).Renderer.(*chart.Target)
+	if !isLoaded || list.HasErrors() {
+		return helm.Job{}, list
+	}
+	return target.Case().Result.Job, list
 }
 
 // releasesOf gives a job as it is, unless its values files hold resources.

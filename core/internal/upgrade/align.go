@@ -4,6 +4,7 @@ package upgrade
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -20,10 +21,8 @@ func align(from, to *output) counterparts {
 			found[a.parts[0]] = b.parts[0]
 			continue
 		}
-		for inA, inB := range pair(a.parts, b.parts, func(one *part) string { return one.name },
-			func(one *part) string { list, _, _ := strings.Cut(one.name, "/"); return list }, resemblance) {
-			found[inA] = inB
-		}
+		list := func(one *part) string { list, _, _ := strings.Cut(one.name, "/"); return list }
+		maps.Copy(found, pair(a.parts, b.parts, func(one *part) string { return one.name }, list, resemblance))
 	}
 	return found
 }

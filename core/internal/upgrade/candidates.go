@@ -9,6 +9,7 @@ import (
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
+	"leadline/core/internal/reach"
 	"leadline/core/internal/source"
 )
 
@@ -144,8 +145,12 @@ func (q *search) split(leads []lead) {
 	if _, isString := q.setting.value.(string); !isString || slices.ContainsFunc(q.trials, func(one *trial) bool { return one.isExact() }) {
 		return
 	}
+	earlier := q.old.reach.At(q.setting.path...).Landings()
+	isThere := func(landing reach.Landing) bool {
+		return slices.ContainsFunc(earlier, func(other reach.Landing) bool { return landing.Kind == other.Kind && landing.Field.Equal(other.Field) })
+	}
 	leads = slices.DeleteFunc(slices.Clone(leads), func(at lead) bool {
-		return !at.sharesField || q.new.shapeAt(at.Path) != finding.String || !at.isFresh && !at.Path.Equal(q.setting.path)
+		return !at.isFresh && !at.Path.Equal(q.setting.path) || q.new.shapeAt(at.Path) != finding.String || !slices.ContainsFunc(at.Landings(), isThere)
 	})
 	leads = leads[:min(most, len(leads))]
 	for i, first := range leads {

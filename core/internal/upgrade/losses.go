@@ -39,6 +39,9 @@ type loss struct {
 	// rival is the key that it went to, where that is set already.
 	rival     source.Path
 	isCarried bool
+	// examined counts the rewrites that had been made when it was last judged.
+	examined    int
+	wasSupposed bool
 }
 
 // isAside reports whether the new version is run without the setting.

@@ -31,6 +31,7 @@ type study struct {
 	places   []*place
 	// round counts the rewrites that switch something, after which a failed search is worth repeating.
 	round int
+	// tried holds, by path, the round of the last search.
 	tried map[string]int
 	// isSupposed is set where the values are not the person's, but changed so that a setting shows.
 	isSupposed bool
@@ -120,9 +121,8 @@ func (s *study) isPending(one *loss) bool {
 	if one == nil || one.isCarried || one.why == works || one.why == dead {
 		return false
 	}
-	if (one.why == inert || one.why == spoilt) && len(s.rewrites) > 0 && s.tried["inert "+one.path.String()] != len(s.rewrites) {
-		s.tried["inert "+one.path.String()] = len(s.rewrites)
-		one.why = min(s.examine(one), spoilt)
+	if (one.why == inert || one.why == spoilt) && one.examined < len(s.rewrites) {
+		one.why, one.examined = min(s.examine(one), spoilt), len(s.rewrites)
 	} else if one.why == doubtful && s.effectOf(one).isMet(s.is) {
 		one.why = works
 	}

@@ -48,11 +48,10 @@ func (s *study) harmless(one *loss, writes []write) *rewrite {
 
 // supposing searches with another value for a setting, and with its feature switched on.
 func (s *study) supposing(one *loss) []write {
-	if key := "supposing " + one.path.String(); s.tried[key] == 0 {
-		s.tried[key] = s.round
-	} else {
+	if one.wasSupposed {
 		return nil
 	}
+	one.wasSupposed = true
 	ways := [][]write{nil}
 	if s.effectOf(one).isEmpty() {
 		ways = append(ways, s.old.switchesFor(one.path, s.values)...)
@@ -90,7 +89,8 @@ func (s *study) suppose(values, now table, setting write) (_ *rewrite, shows boo
 		return nil, false
 	}
 	if !reflect.DeepEqual(now, s.now) {
-		if other.is, other.round = s.new.render(now), -len(s.tried); failsMore(other.is, s.is) {
+		// In a round of its own, probes that showed nothing are made again.
+		if other.is, other.round = s.new.render(now), -int(*s.work); failsMore(other.is, s.is) {
 			return nil, true
 		}
 	}
@@ -108,7 +108,7 @@ func restored(writes []write, supposed, own any) []write {
 		found := false
 		switch value := value.(type) {
 		case bool:
-			return value != true, reflect.TypeOf(own) == reflect.TypeOf(value)
+			return !value, shapeOf(own) == shapeOf(value)
 		case string:
 			if text := textOf(supposed); value != supposed && !isEmpty(own) && strings.Contains(value, text) {
 				return strings.ReplaceAll(value, text, textOf(own)), true

@@ -162,7 +162,13 @@ func (m *mutator) replace(_ object, at place) string {
 	return ""
 }
 
-func (m *mutator) borrow(_ object, at place) string { return m.put(at, pick(m, m.seen[at.key])) }
+func (m *mutator) borrow(_ object, at place) string {
+	// A mutant may have keys that no base has.
+	if len(m.seen[at.key]) == 0 {
+		return ""
+	}
+	return m.put(at, pick(m, m.seen[at.key]))
+}
 
 func (m *mutator) misspell(_ object, at place) string {
 	if at.holder == nil || at.key == "" {
@@ -177,7 +183,7 @@ func (m *mutator) misspell(_ object, at place) string {
 
 func (m *mutator) repeat(_ object, at place) string {
 	items, _ := at.value.([]any)
-	if len(items) == 0 {
+	if len(items) == 0 || len(m.seen[at.key+"[]"]) == 0 {
 		return ""
 	}
 	extra := pick(m, []any{pick(m, items), pick(m, m.seen[at.key+"[]"])})

@@ -100,7 +100,8 @@ func moveTo(behind *hunk, found *finding.Finding) {
 		at = at.Outermost()
 		return !at.IsZero() && at.File.Name == changed.File.Name && changed.Start <= at.Start && at.Start < changed.End
 	}
-	if changed.IsZero() || isChanged(traced) {
+	// An archive has no line to show, and tracing has led into it.
+	if changed.IsZero() || changed.File.IsArchive() || isChanged(traced) {
 		return
 	}
 	var lost []finding.Step

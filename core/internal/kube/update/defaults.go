@@ -134,6 +134,11 @@ func (u *update) fillPodSpec(spec map[string]any, as *schema.Type) {
 	if spec["securityContext"] == nil {
 		spec["securityContext"] = u.hold(nil, as.Step("securityContext"))
 	}
+	if u.version < 35 {
+		for _, container := range items(spec["containers"]) {
+			delete(entries(container), "restartPolicy") // only an init container keeps it
+		}
+	}
 	if u.version < 28 {
 		fillHostPorts(spec)
 	}

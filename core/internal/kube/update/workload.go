@@ -16,7 +16,6 @@ func deployment(u *update) {
 	if u.ServerSide && entries(before)["rollingUpdate"] == nil && entries(before)["type"] != "Recreate" {
 		u.refuseStrategy("spec.strategy", "Recreate", reason{
 			verdict: forbidden, unless: "another way of applying has made the Deployment",
-			advice: "Write `rollingUpdate` out in one change, and take it away in the next.",
 		})
 	}
 }
@@ -25,6 +24,7 @@ func deployment(u *update) {
 func (u *update) refuseStrategy(field, other string, why reason) {
 	_, after := u.both(field + ".type")
 	why.field, why.clause = field+".rollingUpdate", "the `rollingUpdate` that the server has filled in stays, and does not go with that"
+	why.advice = "Write `rollingUpdate` out in one change, and take it away in the next."
 	if _, isCleared := pathOf(why.field).In(u.Manifest); after == other && !isCleared {
 		u.refuse(why, change{path: pathOf(field + ".type"), before: "RollingUpdate", after: after})
 	}
@@ -32,7 +32,7 @@ func (u *update) refuseStrategy(field, other string, why reason) {
 
 func statefulSet(u *update) {
 	if before, _ := u.both("spec.updateStrategy"); len(entries(before)) == 0 {
-		u.refuseStrategy("spec.updateStrategy", "OnDelete", reason{verdict: invalid, advice: "Add `rollingUpdate: null`."})
+		u.refuseStrategy("spec.updateStrategy", "OnDelete", reason{verdict: invalid})
 	}
 	fields := [][2]string{
 		{"spec.selector", "a selector"}, {"spec.volumeClaimTemplates", "claim templates"}, {"spec.serviceName", "it"}, {"spec.podManagementPolicy", "it"},

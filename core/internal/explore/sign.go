@@ -44,7 +44,7 @@ func (r reading) sign(symptom chart.Symptom) (sign, bool) {
 		pieces := r.Pieces(symptom.At)
 		return sign{key: "raw " + printerOf(pieces), rule: finding.RawOutput, isOurs: true}, slices.ContainsFunc(pieces, isUnformatted)
 	case failure.Stage == helm.StageYAML && failure.Document != nil:
-		return sign{key: "yaml " + printerOf(r.Pieces(failure.At)), rule: finding.BrokenOutput, isOurs: r.isNearOurs(failure.At)}, true
+		return r.broken(failure.At), true
 	case failure.Stage == helm.StageExecute && !isDemand(failure.Output.Err) && failure.Reason != helm.OverLimit:
 		return r.stop(failure.Output.Err), true
 	}
@@ -90,15 +90,17 @@ func (r reading) refusal(symptom chart.Symptom) (sign, bool) {
 	found := sign{key: fmt.Sprint("kube ", refusal.Kind, printerOf(own)), rule: refusal.Rule, isOurs: r.hasOurs(own)}
 	switch refusal.Kind {
 	case object.UnknownField:
-		found.isOurs = r.hasOurs(r.Pieces(node.Key.Span))
-		found.isVain = found.isOurs && r.isGuessed(r.Pieces(node.Key.Span))
+		// A trace does not follow a key through every merge, so one that is no template's text is known by its name.
+		isText := !slices.ContainsFunc(r.Pieces(node.Key.Span), func(piece tmpl.Piece) bool { return !piece.IsText() })
+		found.isOurs = !isText && (r.hasOurs(r.Pieces(node.Key.Span)) || r.world.writes(node.Name, invented))
+		found.isVain = !isText && r.world.writes(node.Name, guessed)
 		return found, true
 	case object.WrongType:
 		found.isOurs = r.hasOurs(r.Pieces(node.Entry())) || len(r.world) > 0 && node.IsEmpty()
 		found.isVain = node.Kind != source.Scalar && r.isGuessed(r.Pieces(node.Entry()))
 		return found, true
 	case object.DuplicateKey:
-		return found, r.haveOneOrigin(node, refusal.Related[0])
+		return found, r.haveOneOrigin(node, refusal.Related[0]) && !r.areAlternatives(node, refusal.Related[0])
 	case object.UnknownAPI, object.InvalidValue, object.InvalidKey, object.Dangling:
 		// The text of a template is wrong whatever the values are. A list of ours may hold what it refers to.
 		if version := node.Parent.Get("apiVersion"); refusal.Kind == object.UnknownAPI && version != nil {
@@ -124,9 +126,37 @@ func (r reading) haveOneOrigin(a, b *source.Node) bool {
 	return a.Key != nil && b.Key != nil && origin(a) == origin(b) && origin(a) != "value "
 }
 
-// isNearOurs looks at the line above too, since a parser may give up late.
-func (r reading) isNearOurs(at source.Span) bool {
-	return r.hasOurs(r.Pieces(at.File.Line(max(1, at.Line()-1)).Through(at.File.Line(at.Line()))))
+// areAlternatives reports whether two settings each fill a field that can hold only one of them, which is for the user to
+// choose. The entries of lists, labels and annotations add up.
+func (r reading) areAlternatives(a, b *source.Node) bool {
+	if a.Kind == source.List || a.Name == "labels" || a.Name == "annotations" {
+		return false
+	}
+	guards := func(node *source.Node) (all []*tmpl.Guard) {
+		for _, piece := range r.Pieces(node.Key.Span) {
+			for guard := piece.Printer().Guard; guard != nil && piece.IsText(); guard = guard.Site.Guard {
+				all = append(all, guard)
+			}
+		}
+		return all
+	}
+	isChosen := func(own, others []*tmpl.Guard) bool {
+		return slices.ContainsFunc(own, func(guard *tmpl.Guard) bool {
+			return !slices.Contains(others, guard) && slices.ContainsFunc(guard.Value.Sources(), func(data *tmpl.Trace) bool {
+				path, _ := data.Path()
+				return r.world.holding(path) >= 0 || r.world.invents(path)
+			})
+		})
+	}
+	return isChosen(guards(a), guards(b)) && isChosen(guards(b), guards(a))
+}
+
+// broken looks at the line above too, since a parser may give up late.
+func (r reading) broken(at source.Span) sign {
+	near := r.Pieces(at.File.Line(max(1, at.Line()-1)).Through(at.File.Line(at.Line())))
+	// Text that is spliced in has to be YAML of the right kind, which a guess need not be.
+	texts := slices.DeleteFunc(slices.Clone(r.world), func(one setting) bool { return one.basis != guessed || shapeOf(one.value) != scalar })
+	return sign{key: "yaml " + printerOf(r.Pieces(at)), rule: finding.BrokenOutput, isOurs: r.hasOurs(near), isVain: reading{r.Case, texts}.hasOurs(near)}
 }
 
 func (r reading) hasOurs(pieces []tmpl.Piece) bool {

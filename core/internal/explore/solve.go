@@ -111,7 +111,7 @@ func (s *solver) set(path source.Path, now any, wanted wish) {
 	}
 	// A word that the chart knows comes before one of ours.
 	var named []any
-	if own := slices.Concat(declared.choices(), asData(s.At(path...).Compared())); len(wanted.constants) > 0 && !wanted.anyShape && (len(own) > 0 || len(likely) == 0) {
+	if own := slices.Concat(declared.choices(), asData(s.At(path...).Compared())); len(wanted.constants) > 0 && !wanted.anyShape && (len(own) > 0 || len(likely) == 0 || tmpl.IsTrue(now)) {
 		named = slices.Concat(wanted.constants, own)
 	}
 	isFit := func(value any) bool { return len(fitting([]sample{{value: value}})) > 0 }
@@ -218,7 +218,8 @@ func (s *solver) call(call *tmpl.Trace, wanted wish) {
 		switch _, isTest := call.Value.(bool); {
 		case call.Function == "has" && i == 1:
 			inner.constants = []any{[]any{args[0]}}
-		case isTest && !slices.Contains([]string{"and", "or", "default", "coalesce", "ternary", "semverCompare"}, call.Function):
+		case slices.Contains([]string{"and", "or", "default", "coalesce", "ternary", "semverCompare"}, call.Function):
+		case isTest || call.Function == "regexFind":
 			inner.constants = asData(slices.Delete(slices.Clone(args), i, i+1))
 		}
 		inner.holds = func(value any) bool {

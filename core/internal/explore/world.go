@@ -5,6 +5,7 @@ package explore
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/yaml"
 
@@ -73,6 +74,11 @@ func (w world) invents(path source.Path) bool {
 
 func (w world) has(wanted basis) bool {
 	return slices.ContainsFunc(w, func(one setting) bool { return one.basis == wanted })
+}
+
+// writes reports whether a key stands in one of the samples of some basis.
+func (w world) writes(key string, of basis) bool {
+	return slices.ContainsFunc(w, func(one setting) bool { return one.basis == of && strings.Contains(asJSON(one.value), asJSON(key)+":") })
 }
 
 func (s setting) isSample() bool { return s.basis == invented || s.basis == guessed }

@@ -1,3 +1,5 @@
+//go:build !nokustomize
+
 package template
 
 import (
@@ -10,7 +12,10 @@ import (
 	"leadline/core/internal/tmpl"
 )
 
-// The lints of this file find what is printed as valid YAML, and ends up elsewhere or otherwise than it was meant to.
+// astray finds what is printed as valid YAML, and ends up elsewhere or otherwise than it was meant to.
+func (e *Explainer) astray(template, output *source.File) []*finding.Finding {
+	return slices.Concat(e.swallowedItems(output), e.adoptedKeys(template, output), e.quotedTexts(template, output))
+}
 
 // swallowedItems finds items that are printed deeper than the one above them, whose text they then go on.
 func (e *Explainer) swallowedItems(output *source.File) (findings []*finding.Finding) {

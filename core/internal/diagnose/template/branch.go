@@ -1,3 +1,5 @@
+//go:build !nokustomize
+
 package template
 
 import (
@@ -46,35 +48,6 @@ func (e *Explainer) branchShifts(line source.Span) (candidates []ranked) {
 		candidates = append(candidates, ranked{finding.Candidate{Rule: finding.Indentation, At: branch.File.Line(first).Trimmed(), Message: message, Fix: fix}, 1})
 	}
 	return candidates
-}
-
-// isItemLevel reports whether a line starts an item, and the nearest item above it has a margin.
-func isItemLevel(line source.Span, margin int) bool {
-	for number := line.Line() - 1; number >= 1 && strings.HasPrefix(line.Trimmed().Text(), "- "); number-- {
-		if above := line.File.Line(number); strings.HasPrefix(above.Trimmed().Text(), "- ") {
-			return source.LeadingSpaces(above.Text()) == margin
-		}
-	}
-	return false
-}
-
-var letterInMargin = source.Pattern(`^[a-zA-Z]  +(?:- |[\w./-]+:)`)
-
-// strayLetter proposes a key that was pressed by accident at the start of an indented line, at or above a fault.
-func (e *Explainer) strayLetter(line source.Span) []ranked {
-	for line.Line() > 1 && (strings.HasPrefix(line.Text(), " ") || line.Text() == "") {
-		line = line.File.Line(line.Line() - 1)
-	}
-	if !letterInMargin().MatchString(line.Text()) {
-		return nil
-	}
-	edits := e.InTemplate(line.File.Span(line.Start, line.Start+1).Replace(""))
-	if len(edits) == 0 {
-		return nil
-	}
-	letter := finding.Code(line.Text()[:1])
-	fix := finding.Restores("Remove the "+letter, edits)
-	return []ranked{{finding.Candidate{Rule: finding.BrokenOutput, At: edits[0].At, Message: "A stray " + letter + " stands in the margin.", Fix: fix}, 3}}
 }
 
 // outermost returns the statement, or the outermost branch around it that holds nothing of another's.

@@ -13,8 +13,7 @@ import (
 
 // Lint finds the mistakes of a template that leave valid YAML behind in its output.
 func (e *Explainer) Lint(template, output *source.File) []*finding.Finding {
-	findings := slices.Concat(e.gluedLines(template, output), e.swallowedBlocks(template, output), e.escapedBlocks(template, output),
-		e.swallowedItems(output), e.adoptedKeys(template, output), e.quotedTexts(template, output))
+	findings := slices.Concat(e.gluedLines(template, output), e.swallowedBlocks(template, output), e.escapedBlocks(template, output), e.astray(template, output))
 	for _, found := range findings {
 		found.Severity = finding.Warning
 	}

@@ -244,3 +244,13 @@ func textKey(line source.Span) source.Span {
 }
 
 var opensText = source.Pattern(`[:-] +[|>][-+\d]*(?: +#.*)?$`)
+
+// isItemLevel reports whether a line starts an item, and the nearest item above it has a margin.
+func isItemLevel(line source.Span, margin int) bool {
+	for number := line.Line() - 1; number >= 1 && strings.HasPrefix(line.Trimmed().Text(), "- "); number-- {
+		if above := line.File.Line(number); strings.HasPrefix(above.Trimmed().Text(), "- ") {
+			return source.LeadingSpaces(above.Text()) == margin
+		}
+	}
+	return false
+}

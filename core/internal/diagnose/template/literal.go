@@ -86,3 +86,22 @@ func (e *Explainer) shiftInHelper(guess syntax.Repair) []source.Edit {
 	written, edit := pieces[0].Literal, guess.Fix.Edits[0]
 	return yamledit.Indent(written.File, written.Line(), written.Line(), len(edit.Text)-len(edit.At.Text()))
 }
+
+var letterInMargin = source.Pattern(`^[a-zA-Z]  +(?:- |[\w./-]+:)`)
+
+// strayLetter proposes a key that was pressed by accident at the start of an indented line, at or above a fault.
+func (e *Explainer) strayLetter(line source.Span) []ranked {
+	for line.Line() > 1 && (strings.HasPrefix(line.Text(), " ") || line.Text() == "") {
+		line = line.File.Line(line.Line() - 1)
+	}
+	if !letterInMargin().MatchString(line.Text()) {
+		return nil
+	}
+	edits := e.InTemplate(line.File.Span(line.Start, line.Start+1).Replace(""))
+	if len(edits) == 0 {
+		return nil
+	}
+	letter := finding.Code(line.Text()[:1])
+	fix := finding.Restores("Remove the "+letter, edits)
+	return []ranked{{finding.Candidate{Rule: finding.BrokenOutput, At: edits[0].At, Message: "A stray " + letter + " stands in the margin.", Fix: fix}, 3}}
+}

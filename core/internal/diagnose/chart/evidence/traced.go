@@ -1,3 +1,5 @@
+//go:build !nokustomize
+
 package evidence
 
 import "leadline/core/internal/helm"

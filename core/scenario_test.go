@@ -230,10 +230,19 @@ func causes(report *core.Report) []string {
 
 func describe(report *core.Report) string {
 	var text strings.Builder
+	if branches := report.Branches; branches != nil {
+		fmt.Fprintf(&text, "reached %d of %d branches\n", branches.Reached, branches.Total)
+		for _, branch := range branches.Unreached {
+			fmt.Fprintf(&text, "  not %s:%d-%d\n", branch.File, branch.Line, branch.EndLine)
+		}
+	}
 	for _, found := range report.Findings {
 		fmt.Fprintf(&text, "%s:%d:%d: %s: %s\n  %s\n", found.Cause.File, found.Cause.Line, found.Cause.Column, found.Severity, found.Rule, found.Message)
 		for _, step := range found.Trail {
 			fmt.Fprintf(&text, "  via %s:%d: %s\n", step.File, step.Line, step.Note)
+		}
+		if found.Trigger != "" {
+			fmt.Fprintf(&text, "  trigger:\n    %s\n", strings.ReplaceAll(strings.TrimSpace(found.Trigger), "\n", "\n    "))
 		}
 		if found.Upstream != "" {
 			fmt.Fprintf(&text, "  upstream: %s\n", strings.Join(strings.Fields(found.Upstream), " "))

@@ -5,6 +5,7 @@ package explore
 import (
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"leadline/core/internal/deploy"
@@ -15,6 +16,7 @@ import (
 	"leadline/core/internal/parallel"
 	"leadline/core/internal/prove"
 	"leadline/core/internal/reach"
+	"leadline/core/internal/source"
 )
 
 // Charts explores each chart among the targets of a check, from the values of its first deployment. Progress may be nil.
@@ -27,35 +29,45 @@ func Charts(session *deploy.Session, checked *deploy.Result, progress func(done,
 			continue
 		}
 		seen[top.Target.Name] = true
-		what := "The branches of " + finding.Code(top.Target.Title)
-		target, loaded := top.Target.Open(top.Target.Session(session)).Renderer.(*chart.Target)
-		if !loaded || target.Case().Result.Run == nil || slices.ContainsFunc(target.Case().Result.Failures, endsAll) {
-			explored.Skip(what, "the chart fails before its templates can run; fix that first")
-			continue
-		}
-		s := newSearch(target.Case())
-		s.progress = func() {
-			if progress != nil {
-				progress(explored.Branches-len(explored.Unreached)+s.coverage.count, explored.Branches+len(s.coverage.reached))
-			}
-		}
-		findings, finished := s.explore(top.Target.Label(), top.Findings)
-		if explored.Add(slices.DeleteFunc(findings, func(found *finding.Finding) bool { return isKnown(found, checked.Findings, explored) })...); !finished {
-			explored.Skip(what, fmt.Sprintf("the search reached its limit of %d million steps", mostWork/1_000_000))
-		}
-		if len(s.lacked) > 0 && s.coverage.count < len(s.coverage.reached) {
-			explored.Unchecked = append(explored.Unchecked, finding.Unchecked{
-				What: what + " that ask the cluster for " + finding.Join(finding.Codes(slices.Sorted(maps.Keys(s.lacked))), "or"),
-				Why:  "no values reach those, as `helm template` knows no cluster", Needs: finding.NeedsAPIVersions,
-			})
-		}
-		explored.Branches += len(s.coverage.reached)
-		explored.Unreached = append(explored.Unreached, s.coverage.unreached()...)
+		exploreChart(session, top, checked.Findings, explored, progress)
 	}
 	if len(seen) == 0 {
 		explored.Skip("The branches of charts", "no target is a chart; name a chart's folder or archive")
 	}
 	return explored
+}
+
+func exploreChart(session *deploy.Session, top *deploy.Deployment, checked []*finding.Finding, explored *prove.Explored, progress func(done, total int)) {
+	what := "The branches of " + finding.Code(top.Target.Title)
+	defer func() {
+		if fault := recover(); fault != nil {
+			explored.Crash = fmt.Errorf("a bug in leadline ended the work on the branches of %s: %v\n%s", top.Target.Title, fault, debug.Stack())
+			explored.Skip(what, "a bug in leadline ended the work on them")
+		}
+	}()
+	target, loaded := top.Target.Open(top.Target.Session(session)).Renderer.(*chart.Target)
+	if !loaded || target.Case().Result.Run == nil || slices.ContainsFunc(target.Case().Result.Failures, endsAll) {
+		explored.Skip(what, "the chart fails before its templates can run; fix that first")
+		return
+	}
+	s := newSearch(target.Case())
+	s.progress = func() {
+		if progress != nil {
+			progress(explored.Branches-len(explored.Unreached)+s.coverage.count, explored.Branches+len(s.coverage.reached))
+		}
+	}
+	findings, finished := s.explore(top.Target.Label(), top.Findings)
+	if explored.Add(slices.DeleteFunc(findings, func(found *finding.Finding) bool { return isKnown(found, checked, explored) })...); !finished {
+		explored.Skip(what, "the search reached its limit of steps, so some of what they would show is not reported")
+	}
+	if len(s.lacked) > 0 && s.coverage.count < len(s.coverage.reached) {
+		explored.Unchecked = append(explored.Unchecked, finding.Unchecked{
+			What: what + " that ask the cluster for " + finding.Join(finding.Codes(slices.Sorted(maps.Keys(s.lacked))), "or"),
+			Why:  "no values reach those, as `helm template` knows no cluster", Needs: finding.NeedsAPIVersions,
+		})
+	}
+	explored.Branches += len(s.coverage.reached)
+	explored.Unreached = append(explored.Unreached, s.coverage.unreached()...)
 }
 
 func endsAll(failure *helm.Failure) bool {
@@ -81,8 +93,10 @@ func isKnown(found *finding.Finding, checked []*finding.Finding, explored *prove
 func newSearch(given *evidence.Case) *search {
 	job := given.Result.Job
 	analysis := reach.Analyse(given.Result.Set.Library(), job.Version, job.Chart, given.Result.Values)
+	leaves := 0
+	source.EachLeaf(given.Result.Values, nil, func(source.Path, any) { leaves++ })
 	return &search{
-		study:    &study{sampler: &sampler{Analysis: analysis, schema: schemaOf(job.Chart)}, given: given, editable: newEditable(job.Chart)},
+		study:    &study{sampler: &sampler{Analysis: analysis, schema: schemaOf(job.Chart)}, given: given, editable: newEditable(job.Chart), leaves: leaves},
 		coverage: newCoverage(given.Result),
 		met:      map[goal][]string{}, tried: map[goal]map[string][]string{}, sound: map[string][]world{}, lacked: map[string]bool{},
 	}

@@ -68,11 +68,10 @@ func (r *runner) sampleProbes(made *run, add func(goal, func() []setting)) {
 	for _, read := range made.reads() {
 		path, _ := read.Place()
 		add(goal{sample: path.String()}, func() []setting {
-			if !r.isOffered(path, made.world) {
-				return nil
-			}
-			if _, isText := read.Value.(string); (read.Value == nil || isText) && made.world.holding(path) < 0 && r.awkward(path, nil) != nil {
-				return r.awkward(path, nil)
+			if _, isText := read.Value.(string); (read.Value == nil || isText) && made.world.holding(path) < 0 {
+				if quoted := remember(r.sampler, "awkward", path, func() []setting { return r.awkward(path, nil) }); quoted != nil && r.isOffered(path, made.world) {
+					return quoted
+				}
 			}
 			return r.filled(read, made.world)
 		})
@@ -109,15 +108,15 @@ func (w world) alone() world {
 // filled gives a sample for a map or a list that is printed with no branch of its own, and is empty or of one entry.
 func (r *runner) filled(read *tmpl.Trace, in world) []setting {
 	path, _ := read.Place()
-	value := r.At(path...)
 	entries, _ := read.Value.(map[string]any)
 	items, _ := read.Value.([]any)
 	isSparse := !tmpl.IsTrue(read.Value) || (len(entries) == 1 || len(items) == 1) && in.holding(path) < 0
-	if !isSparse || !value.Is(static.Encoded|static.Spliced) || read.Value == false {
+	isPrinted := func() bool { return r.At(path...).Is(static.Encoded | static.Spliced) }
+	if !isSparse || read.Value == false || !remember(r.sampler, "printed", path, isPrinted) || !r.isOffered(path, in) {
 		return nil
 	}
 	if len(entries)+len(items) == 1 {
-		c := r.clues(value)
+		c := r.clues(r.At(path...))
 		made := r.collection(c, shapeOf(read.Value), 0, 0, 0)
 		if fuller := c.padded(read.Value, made); !made.isGuess && !isSame(fuller, read.Value) {
 			return []setting{{path: path, value: fuller, basis: invented}}

@@ -20,7 +20,7 @@ func (s *search) misread(checked []*finding.Finding, ground world, templates []s
 		}
 		path := values.YAML().First().Covering(note.Trail[at].At.Start).Path()
 		standard, _ := path.In(s.given.Result.Values)
-		for _, one := range append(slices.Clip(s.at(path).likely), sample{value: emptyLike(standard)}) {
+		for _, one := range append(slices.Clip(s.likely(path)), sample{value: emptyLike(standard)}) {
 			if in, possible := ground.with(setting{path: path, value: one.value, basis: invented}); possible && !isSame(one.value, standard) {
 				suspects = append(suspects, suspect{sign{key: note.Cause.String(), rule: note.Rule, isUnseen: true}, s.readerOf(note.Cause, templates), in})
 				break

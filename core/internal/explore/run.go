@@ -19,6 +19,8 @@ type study struct {
 	*sampler
 	given    *evidence.Case
 	editable editable
+	// leaves counts the given values.
+	leaves int
 	// prelude names the outputs that write to the values, where others depend on that.
 	prelude []string
 }
@@ -61,7 +63,7 @@ func (s *study) runner(template string) *runner {
 	return &runner{study: s, template: template, reached: map[branch]bool{}}
 }
 
-// What a run costs beside its steps: merging the values, and reading each byte of the output.
+// What a run costs beside its steps: setting it up, merging each value, and reading the output.
 const (
 	stepsPerRun  = 2000
 	bytesPerStep = 4
@@ -69,7 +71,7 @@ const (
 
 func (r *runner) run(in world) *run {
 	made := &run{Case: r.given.Other(r.job(r.template, in)), world: in}
-	r.work += stepsPerRun
+	r.work += stepsPerRun + r.leaves
 	if made.Result.Run == nil {
 		return made
 	}

@@ -28,22 +28,30 @@ type sample struct {
 	isGuess bool
 }
 
-type candidates struct {
-	likely []sample
-	// possible are of the other shapes, for where a template asks which it has.
-	possible []sample
+// remember works out something of a path once.
+func remember[T any](s *sampler, what string, path source.Path, work func() T) T {
+	key := what + " " + path.String()
+	made, found := s.made.Load(key)
+	if !found {
+		made, _ = s.made.LoadOrStore(key, work())
+	}
+	return made.(T)
 }
 
-func (s *sampler) at(path source.Path) candidates {
-	if made, found := s.made.Load(path.String()); found {
-		return made.(candidates)
-	}
-	c := s.clues(s.At(path...))
-	likely := c.shapes()
-	others := slices.DeleteFunc([]shape{table, list, scalar}, func(one shape) bool { return slices.Contains(likely, one) })
-	made := candidates{s.inShapes(c, likely, nthOf(path), 0), s.inShapes(c, others, nthOf(path), 0)}
-	s.made.Store(path.String(), made)
-	return made
+func (s *sampler) likely(path source.Path) []sample {
+	return remember(s, "likely", path, func() []sample {
+		c := s.clues(s.At(path...))
+		return s.inShapes(c, c.shapes(), nthOf(path), 0)
+	})
+}
+
+// possible gives samples of the other shapes, for where a template asks which it has.
+func (s *sampler) possible(path source.Path) []sample {
+	return remember(s, "possible", path, func() []sample {
+		c := s.clues(s.At(path...))
+		others := slices.DeleteFunc([]shape{table, list, scalar}, func(one shape) bool { return slices.Contains(c.shapes(), one) })
+		return s.inShapes(c, others, nthOf(path), 0)
+	})
 }
 
 // nthOf tells the second of two items or entries of a sample, and all that is in it, from the first.

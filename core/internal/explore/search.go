@@ -11,7 +11,7 @@ import (
 // The limits of a search. They count work, so that its result is the same on every machine.
 const (
 	// mostWork is in the steps of templates, for one chart.
-	mostWork = 60_000_000
+	mostWork = 80_000_000
 	// mostTries is for one goal in one template, and mostRepeats for one setting among those.
 	mostTries   = 10
 	mostRepeats = 2

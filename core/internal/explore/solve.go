@@ -104,10 +104,9 @@ func (s *solver) set(path source.Path, now any, wanted wish) {
 			return isSame(one.value, now) || !declared.admits(one.value) || !wanted.holds(one.value)
 		})
 	}
-	known := s.at(path)
-	likely := fitting(known.likely)
+	likely := fitting(s.likely(path))
 	if len(likely) == 0 && wanted.anyShape {
-		likely = fitting(known.possible)
+		likely = fitting(s.possible(path))
 	}
 	// A word that the chart knows comes before one of ours.
 	var named []any

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"slices"
 
 	"leadline/core/internal/deploy"
@@ -16,6 +17,8 @@ type Explored struct {
 	Replaced  []*finding.Finding
 	Branches  int
 	Unreached []source.Span
+	// Crash is set if a bug in leadline ended the work on a chart.
+	Crash error
 }
 
 // explorer holds functions, so that a program which never calls Explore links none of them.
@@ -37,6 +40,7 @@ func (p *Prover) Explore(explore func(*deploy.Session, *deploy.Result) *Explored
 		result := *p.Result
 		result.List = finding.List{Findings: slices.Clone(result.Findings), Unchecked: slices.Clone(result.Unchecked)}
 		result.Merge(p.Explored.List)
+		result.Crash = cmp.Or(result.Crash, p.Explored.Crash)
 		result.Findings = slices.DeleteFunc(result.Findings, func(found *finding.Finding) bool { return slices.Contains(p.Explored.Replaced, found) })
 		result.Findings = Arrange(result.Findings, p.Session.Request.Ignore)
 		p.Result = &result
@@ -62,7 +66,9 @@ func (p *Prover) proveTriggered(found *finding.Finding) Proved {
 	under.moveTo(under.check(&session))
 	// Several lines can have one key, and an earlier fix may have moved them.
 	var same *finding.Finding
-	distance := func(other *finding.Finding) int { return max(other.Cause.Start-found.Cause.Start, found.Cause.Start-other.Cause.Start) }
+	distance := func(other *finding.Finding) int {
+		return max(other.Cause.Start-found.Cause.Start, found.Cause.Start-other.Cause.Start)
+	}
 	for _, other := range under.Result.Findings {
 		if other.Key() == found.Key() && (same == nil || distance(other) < distance(same)) {
 			same = other

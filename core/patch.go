@@ -12,7 +12,7 @@ func (p *presenter) fix(offer *prove.Offer) Fix {
 	shown := Fix{Title: p.sentence(fix.Title), Edits: make([]Edit, len(fix.Edits)), Effect: p.sentence(offer.Effect.Describe(p.secrets.Data))}
 	for _, edited := range patch.Files(fix.Edits) {
 		for i, edit := range fix.Edits {
-			if edit.At.File != edited.Before {
+			if edit.At.File != edited.Before.File {
 				continue
 			}
 			start := edited.Starts[i]
@@ -22,7 +22,7 @@ func (p *presenter) fix(offer *prove.Offer) Fix {
 			}
 			shown.Masked = shown.Masked || shown.Edits[i].Text != edit.Text
 		}
-		diff := patch.Unified(p.session.Show(edited.Before.Name), edited.Before, edited.After, 0, p.secrets)
+		diff := patch.Unified(p.session.Show(edited.Before.File.Name), edited.Before, edited.After, 0, p.secrets)
 		shown.Diff, shown.Lines = shown.Diff+diff.String(), append(shown.Lines, each(diff.Changed, func(line patch.Line) ChangedLine { return ChangedLine(line) })...)
 	}
 	return shown
@@ -36,7 +36,7 @@ func (p *presenter) change(before, after *source.File) Change {
 		// To tools that apply a diff, the byte-order mark is part of the first line.
 		before, after = source.NewFile(before.Name, before.Raw(), source.Rendered), source.NewFile(after.Name, after.Raw(), source.Rendered)
 	}
-	diff := patch.Unified(change.File, before, after, contextLines, p.secrets)
+	diff := patch.Unified(change.File, before.Whole(), after, contextLines, p.secrets)
 	change.Diff, change.Masked = diff.String(), diff.Masked
 	return change
 }

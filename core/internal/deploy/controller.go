@@ -146,7 +146,8 @@ func (c Controllers) printedIn(session *Session, outcome Outcome) []Resource {
 		return nil
 	}
 	var resources []Resource
-	for _, object := range session.objects(outcome.Outputs, c.mayHold) {
+	mayBeResource := func(document string) bool { return !isDefinition(document) && c.mayHold(document) }
+	for _, object := range session.objects(outcome.Outputs, mayBeResource) {
 		root := object.root()
 		if controller := c.handling(root); controller != nil {
 			resource, err := controller.Read(root, object.origin(root))
@@ -159,6 +160,12 @@ func (c Controllers) printedIn(session *Session, outcome Outcome) []Resource {
 		}
 	}
 	return resources
+}
+
+// isDefinition looks only at the start of a document, since a definition may run to megabytes.
+func isDefinition(document string) bool {
+	const head = 1 << 10
+	return strings.Contains(document[:min(len(document), head)], "\nkind: CustomResourceDefinition\n")
 }
 
 // documentOf returns the text that a resource was read from. A generated one has none.

@@ -162,7 +162,7 @@ func (r *Result) repeats() func(*Deployment) bool {
 // IsWrittenAround reports whether a place lies in the document that the person wrote for the resource.
 func (d *Deployment) IsWrittenAround(at source.Span) bool {
 	kind := d.Resource.Root().Get("kind").At().Outermost()
-	return kind.File == at.File && slices.ContainsFunc(source.Documents(at.File.Whole()), func(document source.Span) bool {
+	return kind.File == at.File && slices.ContainsFunc(at.File.Documents(), func(document source.Span) bool {
 		return document.Contains(kind) && document.Contains(at)
 	})
 }

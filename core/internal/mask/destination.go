@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"maps"
 	"strings"
 
 	"leadline/core/internal/source"
@@ -22,12 +23,30 @@ var (
 	takesEntries = source.Pattern(`^\s*\{\{-? *(?:range|with|toYaml) [^{}(]*$`)
 )
 
-func (d destinations) read(file *source.File) {
+type destinationsKey struct{}
+
+func destinationsOf(file *source.File) destinations {
 	const largest = 64 << 10 // Larger ones hold dashboards and schemas.
 	if formOf(file) != template || len(file.Raw()) > largest {
-		return
+		return destinations{}
 	}
+	return source.Memo(file, destinationsKey{}, func() destinations {
+		found := destinations{wordSet{}, wordSet{}}
+		found.read(file)
+		return found
+	})
+}
+
+func (d destinations) add(other destinations) {
+	maps.Copy(d.keys, other.keys)
+	for name, isSecret := range other.paths {
+		d.paths[name] = d.paths[name] || isSecret
+	}
+}
+
+func (d destinations) read(file *source.File) {
 	text := file.Text()
+	hasSecret := strings.Contains(text, "kind: Secret")
 	for _, match := range valuesRead().FindAllStringSubmatchIndex(text, -1) {
 		before, name := text[strings.LastIndexByte(text[:match[0]], '\n')+1:match[0]], text[match[2]:match[3]]
 		key, slot := name[strings.LastIndexByte(name, '.')+1:], around(surveyOf(file).slots, stretch{match[2], match[2]})
@@ -35,7 +54,7 @@ func (d destinations) read(file *source.File) {
 		if key != "" && !isPublic(key) && (inURL || slot.end > 0 && !isPublic(slot.key)) {
 			d.keys[key] = true
 			d.paths[name] = d.paths[name] || printsIt().MatchString(before)
-		} else if takesEntries().MatchString(before) && endsInSecretData(text[:match[0]]) {
+		} else if hasSecret && takesEntries().MatchString(before) && endsInSecretData(text[:match[0]]) {
 			d.paths[name+".*"] = true
 		}
 	}

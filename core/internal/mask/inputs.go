@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/finding"
+	"leadline/core/internal/parallel"
 	"leadline/core/internal/source"
 )
 
@@ -26,14 +27,17 @@ func For(inputs ...Inputs) *Masker {
 }
 
 func (m *Masker) learnInputs(in Inputs) {
-	for _, file := range in.Files.Loaded() {
-		if holdsSettings(file.Name) || slices.Contains(in.ValueFiles, file.Name) {
-			m.Learn(file)
-			m.known.values.noteGenerators(in.Files, file)
-		}
-		for _, member := range withMembers([]*source.File{file}) {
-			m.destined.read(member)
-		}
+	loaded := in.Files.Loaded()
+	for _, found := range parallel.Map(withMembers(loaded), destinationsOf) {
+		m.destined.add(found)
+	}
+	settings := slices.DeleteFunc(loaded, func(file *source.File) bool {
+		return !holdsSettings(file.Name) && !slices.Contains(in.ValueFiles, file.Name)
+	})
+	parallel.Map(slices.DeleteFunc(slices.Clone(settings), (*source.File).IsArchive), surveyOf)
+	for _, file := range settings {
+		m.Learn(file)
+		m.known.values.noteGenerators(in.Files, file)
 	}
 	// One text, because a variable's name and its value may come in separate flags.
 	m.Learn(source.NewFile("--set", strings.Join(slices.Concat(in.Set, in.SetString, in.SetJSON), "\n"), source.Argument))
@@ -89,8 +93,8 @@ func (m *Masker) LearnEdits(edits []source.Edit) {
 	for _, edit := range edits {
 		if file := edit.At.File; !done[file] {
 			done[file] = true
-			after, _ := file.Apply(edits) // Edits that overlap are never shown.
-			m.Learn(file, source.NewFile(file.Name, after, source.Rendered))
+			_, after := Edited(file, edits)
+			m.Learn(file, after)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -36,6 +37,8 @@ type vocabulary struct {
 	suspects wordSet
 	// public end a key whose value is no secret, however it looks: clientId, caBundle, image.
 	public wordSet
+	// openers are the words by which to know the names of endsWithPair, where these have no suspect.
+	openers wordSet
 	// terms have letters and digits, as a password has.
 	terms wordSet
 }
@@ -64,28 +67,42 @@ var words = sync.OnceValue(func() *vocabulary {
 			commit branch tag version cert certs certificate certificates ca cacert crt bundle pub public publickey image
 			repository registry chart app component instance user username role owner database db host hosts hostname server
 			service port replicas driver dialect engine scheme provider backend class description`),
-		terms: wordsOf("base32 base64 oauth2 sha224 sha256 sha384 sha512 pkcs11 pkcs12 aes128 aes256 argon2 pbkdf2 ed25519 rsa2048 rsa4096"),
+		openers: wordsOf("string json"),
+		terms:   wordsOf("base32 base64 oauth2 sha224 sha256 sha384 sha512 pkcs11 pkcs12 aes128 aes256 argon2 pbkdf2 ed25519 rsa2048 rsa4096"),
 	}
 })
 
 // split returns the words of a key in lower case, without numbers: "adminAPIKey2" gives admin, api and key.
-func split(key string) []string {
-	var found []string
-	for field := range strings.FieldsFuncSeq(key, func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) }) {
-		start := 0
-		for at := 1; at <= len(field); at++ {
-			if at == len(field) || isUpper(field[at]) && (!isUpper(field[at-1]) || at+1 < len(field) && isLower(field[at+1])) {
-				word := strings.ToLower(field[start:at])
-				if !strings.HasSuffix(word, "64") {
-					word = strings.TrimRight(word, "0123456789")
-				}
-				if start = at; word != "" {
-					found = append(found, word)
+func split(key string) []string { return slices.Collect(wordsIn(key)) }
+
+func wordsIn(key string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for field := range strings.FieldsFuncSeq(key, func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) }) {
+			start := 0
+			for at := 1; at <= len(field); at++ {
+				if at == len(field) || isUpper(field[at]) && (!isUpper(field[at-1]) || at+1 < len(field) && isLower(field[at+1])) {
+					word := strings.ToLower(field[start:at])
+					if isDigit(field[at-1]) && !strings.HasSuffix(word, "64") {
+						word = strings.TrimRight(word, digits)
+					}
+					if start = at; word != "" && !yield(word) {
+						return
+					}
 				}
 			}
 		}
 	}
-	return found
+}
+
+// isTelling is false for most keys, and then neither judge nor isSuspect can take them for a secret's.
+func isTelling(key string) bool {
+	known := words()
+	for word := range wordsIn(key) {
+		if known.suspects[word] || known.openers[word] || isPassword(word) || isSecretWord(word) {
+			return true
+		}
+	}
+	return false
 }
 
 func isUpper(char byte) bool { return 'A' <= char && char <= 'Z' }
@@ -128,7 +145,17 @@ func isSuspect(key string) bool {
 }
 
 func resembles(word, meant string) bool {
-	return len(word) >= len(meant)-1 && len(word) <= len(meant)+1 && word[0] == meant[0] && finding.Nearest(word, []string{meant}) == meant
+	if len(word) < len(meant)-1 || len(word) > len(meant)+1 || word[0] != meant[0] {
+		return false
+	}
+	// Each letter that does not belong takes an edit, and counting those is far cheaper than the distance.
+	strays := 0
+	for _, char := range word {
+		if !strings.ContainsRune(meant, char) {
+			strays++
+		}
+	}
+	return strays <= len(meant)/4 && finding.Nearest(word, []string{meant}) == meant
 }
 
 // judge says whether a key names a secret, or else whether it only describes one.

@@ -26,6 +26,8 @@ type Masker struct {
 	destined destinations
 	// pending is learning that is put off until something is shown, since most checks find nothing.
 	pending []func()
+	// outputs wait for the first of pending that reads them all.
+	outputs []string
 }
 
 func (m *Masker) later(learn func()) { m.pending = append(m.pending, learn) }
@@ -62,36 +64,6 @@ func (m *Masker) Learn(files ...*source.File) {
 				}
 			})
 		}
-	}
-}
-
-// LearnOutput notes what stands at a secret's place in rendered documents: in a Secret, a password-like variable or a
-// connection string. So a value is secret by where it goes, whatever its key.
-func (m *Masker) LearnOutput(output string) {
-	if m != nil {
-		m.later(func() { m.learnOutput(output) })
-	}
-}
-
-func (m *Masker) learnOutput(output string) {
-	for document := range strings.SplitSeq(output, "\n---") {
-		if strings.Contains(document, "\nkind: CustomResourceDefinition") {
-			continue // large, and nothing but prose and schemas
-		}
-		for _, found := range newSurvey(document).secrets {
-			// Scripts and settings have words at keys such as "secret" and "token" that are only names.
-			if found.at.secrecy == sealed || !isPlainWord(found.text) && !strings.Contains(found.text, " ") ||
-				slices.ContainsFunc(split(found.at.key), isPassword) {
-				m.known.learn(found)
-			}
-		}
-	}
-}
-
-// LearnObject is LearnOutput for one decoded object.
-func (m *Masker) LearnObject(data map[string]any) {
-	if m != nil && data["kind"] != "CustomResourceDefinition" {
-		m.later(func() { m.LearnData(data) })
 	}
 }
 

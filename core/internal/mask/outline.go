@@ -1,6 +1,9 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // stretch is a range of bytes.
 type stretch struct{ start, end int }
@@ -56,17 +59,25 @@ func (o *outliner) startDocument() { o.current = o.root.add("", -1) }
 const blanks = " \t\u00a0\u200b\ufeff"
 
 func (o *outliner) skipBlanks(at, end int) int {
+	for at < end && o.text[at] == ' ' {
+		at++
+	}
+	if at == end || o.text[at] != '\t' && o.text[at] < utf8.RuneSelf {
+		return at
+	}
 	return end - len(strings.TrimLeft(o.text[at:end], blanks))
 }
 
+func isSeparatorLine(line string) bool { return line == "---" || strings.HasPrefix(line, "--- ") }
+
 func (o *outliner) line(start, end int) {
-	if o.text[start:end] == "---" || strings.HasPrefix(o.text[start:end], "--- ") {
+	if isSeparatorLine(o.text[start:end]) {
 		o.startDocument()
 		return
 	}
 	at := o.skipBlanks(start, end)
 	// Neither a comment nor a line of nothing but actions ends what it stands in.
-	silent := at == end || o.text[at] == '#' || len(outsideActions(o.text, stretch{at, end})) == 0
+	silent := at == end || o.text[at] == '#' || !isAlnum(o.text[at]) && len(outsideActions(o.text, stretch{at, end})) == 0
 	for above := o.current; above != nil; above = above.parent {
 		if above.isBlock && at < end && 2*(at-start) > above.depth {
 			if above.block.end == 0 {
@@ -119,7 +130,8 @@ func (o *outliner) key(at, end int) (key string, after int, found bool) {
 		return rest[1 : closed-1], colon + 1, colon < end && o.text[colon] == ':'
 	}
 	// The colon or the space after it may be what is missing: "password:x", "password = x", "password x".
-	if cut := strings.IndexAny(rest, ": =\t"); cut > 0 && !strings.HasPrefix(rest[cut:], "://") && !strings.ContainsAny(rest[:cut], "(<>/") {
+	if cut := strings.IndexAny(rest, ": =\t"); cut > 0 && !strings.HasPrefix(rest[cut:], "://") && !strings.ContainsAny(rest[:cut], "(<>/") &&
+		(rest[:cut] == "value" || isTelling(rest[:cut])) {
 		value := strings.TrimLeft(rest[cut+1:], ":="+blanks)
 		isOneWord := !strings.Contains(value, " ") && !strings.HasSuffix(value, ".") || strings.HasPrefix(value, "{{")
 		if secret, _ := judge(rest[:cut], ""); (secret || rest[:cut] == "value") && (rest[cut] == ':' || isOneWord) {

@@ -58,6 +58,9 @@ func (p place) enter(key string, sibling lookup) place {
 	case p.secrecy > suspect && key != "default" && isSchema(sibling), strings.ContainsAny(key, `("`): // the latter in a script
 		return place{key: key}
 	}
+	if p.secrecy <= suspect && !isTelling(key) {
+		return place{key: key}
+	}
 	switch secret, attribute := judge(key, p.key); {
 	case secret && strings.HasSuffix(key, "Key") && sibling("secretName")+sibling("remoteRef", "key") != "":
 		return place{secrecy: suspect, key: "key"} // more likely the name of an entry

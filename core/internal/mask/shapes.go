@@ -11,8 +11,11 @@ import (
 func shapes(text string) []stretch {
 	var found []stretch
 	for at := 0; at < len(text); at++ {
-		var next stretch
 		startsWord := at == 0 || !isAlnum(text[at-1])
+		if text[at] == ' ' || !startsWord && isAlnum(text[at]) {
+			continue
+		}
+		var next stretch
 		switch char := text[at]; {
 		case char == '@':
 			next = userInfo(text, at)
@@ -134,6 +137,9 @@ func assigned(text string, at int) stretch {
 		return stretch{}
 	}
 	name := text[start:end]
+	if !isTelling(name) {
+		return stretch{}
+	}
 	where := (place{}).follow(name)
 	if where.secrecy != named && where.secrecy != suspect {
 		return stretch{}
@@ -224,6 +230,9 @@ func directive(text string, at int) stretch {
 		if size := len(patterns().sqlPassword.FindString(text[at:min(len(text), at+longestName)])); size > 0 && at+size < len(text) {
 			return argument(text, at+size)
 		}
+	}
+	if !isTelling(name) {
+		return stretch{}
 	}
 	isQuoted := at > 0 && end < len(text) && text[end] == text[at-1] && (text[end] == '"' || text[end] == '\'')
 	if isQuoted {

@@ -26,7 +26,8 @@ type survey struct {
 	// keys are those of the text. A password that is also a key is an ordinary word.
 	keys wordSet
 
-	aliases wordSet
+	aliases    wordSet
+	hasAnchors bool
 }
 
 // form is how a text is read.
@@ -151,8 +152,10 @@ func inComment(text string, at int) bool {
 }
 
 func (s *survey) walk(e *entry, at place) {
-	if e.anchor != "" && s.aliases[e.anchor] {
-		at.secrecy = named
+	if e.anchor != "" {
+		if s.hasAnchors = true; s.aliases[e.anchor] {
+			at.secrecy = named
+		}
 	}
 	if at.secrecy >= named && e.block.end > 0 {
 		if s.form != template || !strings.Contains(s.text[e.block.start:e.block.end], "{{") {

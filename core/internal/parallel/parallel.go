@@ -28,7 +28,8 @@ func Map[Item, Outcome any](items []Item, work func(Item) Outcome) []Outcome {
 	var crash atomic.Pointer[string]
 	var unfinished sync.WaitGroup
 	unfinished.Add(len(items))
-	var next atomic.Int64
+	var workers, started atomic.Int64
+	taken := make([]atomic.Bool, len(items))
 	do := func(i int) {
 		defer unfinished.Done()
 		defer func() {
@@ -40,8 +41,14 @@ func Map[Item, Outcome any](items []Item, work func(Item) Outcome) []Outcome {
 	}
 	var drain func()
 	drain = func() {
-		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
-			if i+1 < len(items) {
+		// Neighbours often wait for the same work, such as the parsing of a chart, so each worker starts far from the others.
+		first := int(workers.Add(1)-1) * (len(items) * 5 / 8)
+		for step := 0; step < len(items) && int(started.Load()) < len(items); step++ {
+			i := (first + step) % len(items)
+			if taken[i].Swap(true) {
+				continue
+			}
+			if int(started.Add(1)) < len(items) {
 				helpers().TryGo(func() error { drain(); return nil })
 			}
 			do(i)

@@ -12,9 +12,10 @@ import (
 	"leadline/core/internal/source"
 )
 
-// File is a file before and after a fix.
+// File is the part of a file that a fix is about, before and after it.
 type File struct {
-	Before, After *source.File
+	Before source.Span
+	After  *source.File
 	// Starts gives, by the number of an edit, where its text lies in After.
 	Starts map[int]int
 }
@@ -24,7 +25,7 @@ func Files(edits []source.Edit) []File {
 	var files []File
 	for _, first := range edits {
 		file := first.At.File
-		if slices.ContainsFunc(files, func(done File) bool { return done.Before == file }) {
+		if slices.ContainsFunc(files, func(done File) bool { return done.Before.File == file }) {
 			continue
 		}
 		var order []int
@@ -36,8 +37,8 @@ func Files(edits []source.Edit) []File {
 		slices.SortStableFunc(order, func(a, b int) int {
 			return slices.Compare([]int{edits[a].At.Start, edits[a].At.End}, []int{edits[b].At.Start, edits[b].At.End})
 		})
-		text, _ := file.Apply(edits)
-		edited, growth := File{Before: file, After: source.NewFile(file.Name, text, source.Rendered), Starts: map[int]int{}}, 0
+		before, after := mask.Edited(file, edits)
+		edited, growth := File{before, after, map[int]int{}}, -before.Start
 		for _, i := range order {
 			edit := edits[i]
 			edited.Starts[i] = edit.At.Start + growth
@@ -66,9 +67,11 @@ type Diff struct {
 }
 
 // Unified compares lines before it masks them, so that a change to a secret still shows. It numbers the hunks itself,
-// since the library miscounts the new side after joined edits, and writes an empty range as one line.
-func Unified(name string, before, after *source.File, context int, secrets *mask.Masker) *Diff {
-	secrets.Learn(before, after)
+// since the library miscounts the new side after joined edits, and writes an empty range as one line. The text after
+// takes the place of the whole lines before.
+func Unified(name string, before source.Span, after *source.File, context int, secrets *mask.Masker) *Diff {
+	secrets.Learn(before.File, after)
+	skipped := before.Line() - 1
 	diff := &Diff{name: name}
 	compared, _ := udiff.ToUnifiedDiff("", "", before.Text(), udiff.Lines(before.Text(), after.Text()), context) // its own edits fit
 	if len(compared.Hunks) > 0 {
@@ -80,7 +83,7 @@ func Unified(name string, before, after *source.File, context int, secrets *mask
 		for _, line := range hunk.Lines {
 			count[line.Kind]++
 		}
-		old, now := hunk.FromLine, hunk.FromLine+growth
+		old, now := skipped+hunk.FromLine, skipped+hunk.FromLine+growth
 		fmt.Fprintf(diff, "@@ -%s +%s @@\n", hunkRange(old, count[udiff.Equal]+count[udiff.Delete]), hunkRange(now, count[udiff.Equal]+count[udiff.Insert]))
 		// Lines of one kind are masked together, since a secret may span several.
 		for rest := hunk.Lines; len(rest) > 0; {
@@ -90,13 +93,13 @@ func Unified(name string, before, after *source.File, context int, secrets *mask
 			}
 			switch rest[0].Kind {
 			case udiff.Equal:
-				diff.addLines(secrets, " ", before, old, size)
+				diff.addLines(secrets, " ", before.File, 0, old, size)
 				old, now = old+size, now+size
 			case udiff.Delete:
-				diff.addLines(secrets, "-", before, old, size)
+				diff.addLines(secrets, "-", before.File, 0, old, size)
 				old += size
 			case udiff.Insert:
-				diff.addLines(secrets, "+", after, now, size)
+				diff.addLines(secrets, "+", after, skipped, now-skipped, size)
 				now += size
 			}
 			rest = rest[size:]
@@ -106,7 +109,7 @@ func Unified(name string, before, after *source.File, context int, secrets *mask
 	return diff
 }
 
-func (diff *Diff) addLines(secrets *mask.Masker, sign string, file *source.File, first, count int) {
+func (diff *Diff) addLines(secrets *mask.Masker, sign string, file *source.File, skipped, first, count int) {
 	lines := file.Span(file.Line(first).Start, len(file.Text()))
 	if first+count <= file.Lines() {
 		lines.End = file.Line(first + count).Start
@@ -116,7 +119,7 @@ func (diff *Diff) addLines(secrets *mask.Masker, sign string, file *source.File,
 	for i, line := range slices.Collect(strings.Lines(shown)) {
 		diff.WriteString(sign + line)
 		if sign != " " {
-			diff.Changed = append(diff.Changed, Line{diff.name, sign == "+", first + i, strings.TrimSuffix(line, "\n")})
+			diff.Changed = append(diff.Changed, Line{diff.name, sign == "+", skipped + first + i, strings.TrimSuffix(line, "\n")})
 		}
 	}
 	if !strings.HasSuffix(shown, "\n") {

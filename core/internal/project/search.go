@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"leadline/core/internal/parallel"
 	"leadline/core/internal/source"
 )
 
@@ -25,6 +26,7 @@ func (x *Index) targets() (targets []Target, spare []string) {
 	for name, err := range x.unreadable {
 		skip(name, "the folder cannot be read: "+reason(err))
 	}
+	x.readAhead()
 	for _, name := range x.documents {
 		switch found, why := x.classify(name); {
 		case why != "":
@@ -55,6 +57,17 @@ func (x *Index) targets() (targets []Target, spare []string) {
 	targets = x.withEnvironments(targets)
 	slices.SortStableFunc(targets, func(a, b Target) int { return strings.Compare(a.Name, b.Name) })
 	return targets, spare
+}
+
+// readAhead unpacks the archives and parses the resources on all cores. The files keep that work.
+func (x *Index) readAhead() {
+	parallel.Map(slices.Concat(x.charts, x.documents), func(name string) bool {
+		if x.taken[name] || x.owners[name] {
+			return false
+		}
+		file, err := x.files.File(name)
+		return err == nil && (file.IsArchive() && file.Unpack().Err == nil || x.resources.Holds(file.AsYAML()))
+	})
 }
 
 // content is what a file of YAML or JSON holds.

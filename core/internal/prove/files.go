@@ -26,7 +26,7 @@ func staysWhatItIs(edits []source.Edit) bool {
 		switch {
 		case err != nil || !utf8.ValidString(before) || file.IsEncrypted():
 			return false
-		case json.Valid([]byte(before)) && path.Ext(file.Name) == ".json" && !json.Valid([]byte(after)):
+		case path.Ext(file.Name) == ".json" && json.Valid([]byte(before)) && !json.Valid([]byte(after)):
 			return false
 		}
 		if losesComment(file, edits, after) {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"hash/maphash"
 	"reflect"
 	"strings"
 	"sync"
@@ -68,17 +69,34 @@ func (c *Cache[K, V]) Has(key K) bool {
 	return isNewer || isOlder
 }
 
+type digest struct {
+	size int
+	hash uint64
+}
+
+var seed = sync.OnceValue(maphash.MakeSeed)
+
 type decoded struct {
 	data any
 	err  error
 }
 
+// decodings has large documents apart, or the definitions that each release of a chart repeats would push each other out.
+// They are mostly long strings, which cost no more than their text.
+type decodings struct{ small, large Cache[digest, decoded] }
+
+const largeDocument = 32 << 10
+
 // Decode is the function Decode with a memory, for output that a new run gives again. The result must not be changed.
 func (w *Workspace) Decode(document string) (any, error) {
-	// A copy, or the cache would keep the whole file alive.
-	text := strings.Clone(document)
-	result := Kept[Cache[string, decoded]](w).Get(text, 8*len(text), func() (result decoded) {
-		result.data, result.err = Decode(text)
+	caches := Kept[decodings](w)
+	cache, cost := &caches.small, 8*len(document)
+	if len(document) > largeDocument {
+		cache, cost = &caches.large, len(document)
+	}
+	result := cache.Get(digest{len(document), maphash.String(seed(), document)}, cost, func() (result decoded) {
+		// A copy, or the cache would keep the whole file alive.
+		result.data, result.err = Decode(strings.Clone(document))
 		return result
 	})
 	return result.data, result.err

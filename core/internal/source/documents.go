@@ -24,6 +24,13 @@ func Documents(text Span) []Span {
 	return documents
 }
 
+type documentsKey struct{}
+
+// Documents is the function of that name for the whole file. The result must not be changed.
+func (f *File) Documents() []Span {
+	return Memo(f, documentsKey{}, func() []Span { return Documents(f.Whole()) })
+}
+
 // DecodeAll is Decode for each document of a text that is not empty.
 func DecodeAll(text string) ([]any, error) {
 	all := []any{}

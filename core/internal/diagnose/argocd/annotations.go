@@ -28,7 +28,7 @@ func WithAnnotations(observe deploy.Observe) deploy.Observe {
 // charts and patches like any other.
 func (s syncing) annotations() (symptoms []*kube.Symptom) {
 	for index, document := range s.documents {
-		if text := document.At.Text(); !strings.Contains(text, "argo") || strings.Contains(text, "openAPIV3Schema") {
+		if text := document.At.Text(); strings.Contains(text, "openAPIV3Schema") || !strings.Contains(text, "argo") {
 			continue
 		}
 		for _, item := range s.items(index) {

@@ -121,8 +121,11 @@ func (t *Target) outcome() deploy.Outcome {
 	}
 	for _, crd := range c.Result.CRDs {
 		if t.job.IncludeCRDs {
-			file := source.NewFile(crd.Path, crd.File.Text(), source.Rendered)
-			outcome.Outputs = append(outcome.Outputs, deploy.Output{File: file, Documents: source.Documents(file.Whole())})
+			output := deploy.Output{File: source.NewFile(crd.Path, crd.File.Text(), source.Rendered)}
+			for _, document := range crd.File.Documents() {
+				output.Documents = append(output.Documents, output.File.Span(document.Start, document.End))
+			}
+			outcome.Outputs = append(outcome.Outputs, output)
 		}
 	}
 	for _, output := range slices.SortedFunc(slices.Values(c.Result.Outputs), byDepthAndName) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -27,7 +28,7 @@ type analysed struct {
 type usesCache struct {
 	ready sync.Once
 	seed  maphash.Seed
-	source.Cache[uint64, analysed]
+	source.Cache[uint64, func() analysed]
 }
 
 // Uses returns what the chart can read. It is worked out again only when a template changes, or a value that is one.
@@ -36,7 +37,7 @@ func (c *Case) Uses() *Uses {
 		return c.uses
 	}
 	cache := source.Kept[usesCache](c.Session.Files)
-	cache.ready.Do(func() { cache.seed, cache.Capacity = maphash.MakeSeed(), 4 })
+	cache.ready.Do(func() { cache.seed, cache.Capacity = maphash.MakeSeed(), 2+2*runtime.GOMAXPROCS(0) })
 
 	mounts := reach.Mounts(c.Result.Job.Chart)
 	var files []*source.File
@@ -56,7 +57,10 @@ func (c *Case) Uses() *Uses {
 		maphash.WriteComparable(&key, file)
 	}
 	fmt.Fprint(&key, c.Result.Job.Version, texts)
-	kept := cache.Get(key.Sum64(), 1, func() analysed { return analysed{reach.Readable(c.Result.Set.Library(), mounts, texts), files} })
+	// The releases of a chart are checked side by side, and would each make the same pass.
+	kept := cache.Get(key.Sum64(), 1, func() func() analysed {
+		return sync.OnceValue(func() analysed { return analysed{reach.Readable(c.Result.Set.Library(), mounts, texts), files} })
+	})()
 	c.uses = &Uses{Cursor: kept.cursor, Charts: mounts}
 	return c.uses
 }

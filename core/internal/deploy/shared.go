@@ -14,23 +14,45 @@ import (
 // withoutSharedSettings drops the findings on a key that one chart does not read, where another chart is given the same
 // written key and does.
 func withoutSharedSettings(result *Result) []*finding.Finding {
-	heeded := map[source.Span]bool{}
-	return slices.DeleteFunc(result.Findings, func(found *finding.Finding) bool {
-		if !isOfKey(found) || found.Severity == finding.Error {
-			return false
+	isInQuestion := func(found *finding.Finding) bool { return isOfKey(found) && found.Severity != finding.Error }
+	keys := unreadKeys{map[source.Span]source.Span{}, map[string]bool{}, map[*source.File]bool{}}
+	for _, found := range result.Findings {
+		if key := found.Cause.Outermost(); isInQuestion(found) && keys.causes[key].IsZero() {
+			keys.causes[key], keys.texts[found.Cause.Text()], keys.files[key.File] = found.Cause, true, true
 		}
-		key := found.Cause.Outermost()
-		if _, known := heeded[key]; !known {
-			heeded[key] = false
-			for one := range result.Each() {
-				if one.heeds(key, found.Cause.Text()) || found.Cause != key && one.handsOn(key) {
-					heeded[key] = true
-					break
-				}
+	}
+	if len(keys.causes) == 0 {
+		return result.Findings
+	}
+	heeded, unrun := map[source.Span]bool{}, map[string]bool{}
+	var printers []*Deployment
+	for one := range result.Each() {
+		if len(one.printed) > 0 {
+			printers = append(printers, one)
+		}
+		switch {
+		case !one.Target.IsDeployed():
+		case !one.Spared:
+			one.heed(keys, heeded)
+		case !one.Generates:
+			// Its chart has not run, and so may read any key.
+			for _, name := range one.Inputs {
+				unrun[name] = true
 			}
 		}
-		return heeded[key]
-	})
+	}
+	for key, cause := range keys.causes {
+		heeded[key] = heeded[key] || !key.IsZero() && unrun[key.File.Name] ||
+			cause != key && slices.ContainsFunc(printers, func(one *Deployment) bool { return one.handsOn(key) })
+	}
+	return slices.DeleteFunc(result.Findings, func(found *finding.Finding) bool { return isInQuestion(found) && heeded[found.Cause.Outermost()] })
+}
+
+// unreadKeys holds the first cause that leads to each written key, with the texts of those and the files of the keys.
+type unreadKeys struct {
+	causes map[source.Span]source.Span
+	texts  map[string]bool
+	files  map[*source.File]bool
 }
 
 // oneForEachKey keeps one finding on a key that several charts are given and none reads. Where they would mend it in
@@ -63,44 +85,39 @@ func isOfKey(found *finding.Finding) bool {
 // reads the key by its name.
 func (d *Deployment) handsOn(key source.Span) bool {
 	isOwn := slices.Contains(d.settings, key.File) || slices.Contains(d.Inputs, path.Dir(key.File.Name))
-	if !isOwn || len(d.printed) == 0 || key.Indent() > 0 {
+	if !isOwn || key.Indent() > 0 {
 		return false
 	}
 	read := regexp.MustCompile(`\.Values\.` + regexp.QuoteMeta(strings.ToValidUTF8(key.Text(), "")) + `\b`)
 	return slices.ContainsFunc(d.templates, func(file *source.File) bool { return read.MatchString(file.Text()) })
 }
 
-// heeds reports whether the deployment's chart is given a key, and has nothing to say of it or of a key above it.
-func (d *Deployment) heeds(key source.Span, text string) bool {
-	if !d.Target.IsDeployed() {
-		return false
-	}
-	// Its chart has not run, and so may read the key.
-	if d.Spared {
-		return slices.Contains(d.Inputs, key.File.Name) && !d.Generates
-	}
-	isFaulted := func(at source.Span) bool {
-		return slices.ContainsFunc(d.Findings, func(found *finding.Finding) bool { return found.Cause.Outermost() == at })
+// heed marks the keys that the deployment's chart is given, where it has nothing to say of them or of a key above.
+func (d *Deployment) heed(keys unreadKeys, heeded map[source.Span]bool) {
+	faulted, met := map[source.Span]bool{}, map[source.Span]bool{}
+	for _, found := range d.Findings {
+		faulted[found.Cause.Outermost()] = true
 	}
 	for _, file := range d.settings {
-		if file.Role == source.Written && file != key.File {
+		if file.Role == source.Written && !keys.files[file] {
 			continue
 		}
 		for _, document := range file.YAML().Documents {
 			for node := range document.All() {
-				if node.Key == nil || node.Key.Span.Text() != text || node.Key.Span.Outermost() != key {
+				if node.Key == nil || !keys.texts[node.Key.Span.Text()] {
 					continue
 				}
-				for ; node != nil; node = node.Parent {
-					if node.Key != nil && isFaulted(node.Key.Span.Outermost()) {
-						return false
-					}
+				key := node.Key.Span.Outermost()
+				if cause, isUnread := keys.causes[key]; !isUnread || met[key] || cause.Text() != node.Key.Span.Text() {
+					continue
 				}
-				return true
+				for node != nil && (node.Key == nil || !faulted[node.Key.Span.Outermost()]) {
+					node = node.Parent
+				}
+				met[key], heeded[key] = true, heeded[key] || node == nil
 			}
 		}
 	}
-	return false
 }
 
 // excuseHabits makes a note of an unread key that several values files of the person's own chart set. A slip is made

@@ -3,6 +3,7 @@ package mask
 import (
 	"maps"
 	"strings"
+	"sync"
 
 	"leadline/core/internal/source"
 )
@@ -46,10 +47,11 @@ func (d destinations) add(other destinations) {
 
 func (d destinations) read(file *source.File) {
 	text := file.Text()
+	slots := sync.OnceValue(func() []slot { return surveyOutline(text, template, place{}).slots })
 	hasSecret := strings.Contains(text, "kind: Secret")
 	for _, match := range valuesRead().FindAllStringSubmatchIndex(text, -1) {
 		before, name := text[strings.LastIndexByte(text[:match[0]], '\n')+1:match[0]], text[match[2]:match[3]]
-		key, slot := name[strings.LastIndexByte(name, '.')+1:], around(surveyOf(file).slots, stretch{match[2], match[2]})
+		key, slot := name[strings.LastIndexByte(name, '.')+1:], around(slots(), stretch{match[2], match[2]})
 		inURL := strings.HasSuffix(strings.TrimRight(before, "$- "), ":{{") && strings.HasPrefix(text[reach(text, match[1], "}"):], "}}@")
 		if key != "" && !isPublic(key) && (inURL || slot.end > 0 && !isPublic(slot.key)) {
 			d.keys[key] = true

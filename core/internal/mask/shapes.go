@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -169,9 +170,11 @@ func isCommentedOut(text string, name int, value stretch) bool {
 	return inComment(text, name) && strings.HasSuffix(strings.TrimRight(text[:name], " -"), "#") && (rest == "" || rest[0] == '#')
 }
 
+var schemes = [...]string{"bearer ", "basic ", "token ", "apikey ", "api-key ", "splunk "}
+
 // afterScheme leaves out the first word of "Bearer x" and its kin, and takes the second.
 func afterScheme(text string, value stretch) stretch {
-	for _, scheme := range [...]string{"bearer ", "basic ", "token ", "apikey ", "api-key ", "splunk "} {
+	for _, scheme := range schemes {
 		if start := value.start + len(scheme); start < len(text) && strings.EqualFold(text[value.start:start], scheme) {
 			return argument(text, start)
 		}
@@ -218,6 +221,19 @@ func startsSQLClause(word, before string) bool {
 		word == "identified" && strings.Contains(lower(before[max(0, len(before)-longestName/2):]), "user ")
 }
 
+// endsPlainly reports whether what follows a word is surely not its value: a mark, or a word that is no password.
+func endsPlainly(text string, end int) bool {
+	if end == len(text) || text[end] != ' ' {
+		return end == len(text) || strings.IndexByte("\t\r\n\\(\"'", text[end]) < 0
+	}
+	next := end + 1
+	for next < len(text) && isLower(text[next]) {
+		next++
+	}
+	// The word may be a scheme, which the value follows.
+	return next > end+1 && next < len(text) && text[next] == ' ' && !slices.Contains(schemes[:], text[end+1:next+1])
+}
+
 // directive finds the value after a password-like word with no = or : between them: SQL's PASSWORD 'x' and
 // IDENTIFIED BY x, Redis' requirepass x, PHP's define('DB_PASSWORD', 'x').
 func directive(text string, at int) stretch {
@@ -231,7 +247,7 @@ func directive(text string, at int) stretch {
 			return argument(text, at+size)
 		}
 	}
-	if !isTelling(name) {
+	if endsPlainly(text, end) || !isTelling(name) {
 		return stretch{}
 	}
 	isQuoted := at > 0 && end < len(text) && text[end] == text[at-1] && (text[end] == '"' || text[end] == '\'')

@@ -79,6 +79,16 @@ func surveyUnder(span source.Span) *survey {
 func newSurvey(text string) *survey { return surveyAt(text, settings, place{}) }
 
 func surveyAt(text string, form form, top place) *survey {
+	s := surveyOutline(text, form, top)
+	s.scan()
+	if form == template {
+		s.secrets = slices.DeleteFunc(s.secrets, func(found secret) bool { return !looksChosen(found.text) })
+	}
+	return s
+}
+
+// surveyOutline gives only what the keys say, which includes all slots.
+func surveyOutline(text string, form form, top place) *survey {
 	if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
 		// To YAML a lone carriage return ends a line too. Offsets stay as they are.
 		text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
@@ -98,10 +108,6 @@ func surveyAt(text string, form form, top place) *survey {
 		for _, slots := range [][]slot{s.slots, s.others} {
 			slices.SortFunc(slots, func(a, b slot) int { return cmp.Compare(a.start, b.start) })
 		}
-	}
-	s.scan()
-	if form == template {
-		s.secrets = slices.DeleteFunc(s.secrets, func(found secret) bool { return !looksChosen(found.text) })
 	}
 	return s
 }

@@ -1,6 +1,10 @@
 package mask
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"sync"
+)
 
 const longestPEM = 16 << 10
 
@@ -47,10 +51,22 @@ var tokenPrefixes = [...]string{
 // introductions come before a token.
 var introductions = [...]string{"Bearer ", "bearer ", "Basic ", "hooks.slack.com/services/", "api.telegram.org/bot"}
 
+// tokenStarts has the first two bytes of all those, since every word of a text is held against them.
+var tokenStarts = sync.OnceValue(func() *[128][128]bool {
+	starts := new([128][128]bool)
+	for _, prefix := range slices.Concat(tokenPrefixes[:], introductions[:]) {
+		starts[prefix[0]][prefix[1]] = true
+	}
+	return starts
+})
+
 // token finds a credential that is known by how it starts.
 func token(text string, at int) stretch {
 	const shortest = 16
-	starts := func(prefix string) bool { return text[at] == prefix[0] && strings.HasPrefix(text[at:], prefix) }
+	if at+1 == len(text) || !tokenStarts()[text[at]%128][text[at+1]%128] {
+		return stretch{}
+	}
+	starts := func(prefix string) bool { return strings.HasPrefix(text[at:], prefix) }
 	for _, introduction := range introductions {
 		if starts(introduction) {
 			start := at + len(introduction)

@@ -3,7 +3,9 @@ package prove
 import (
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"leadline/core/internal/source"
@@ -21,12 +23,12 @@ func staysWhatItIs(edits []source.Edit) bool {
 			continue
 		}
 		done[file] = true
-		before := file.Text()
-		after, err := file.Apply(edits)
+		// Few fixes need the edited text, which is dear where one file has hundreds of them.
+		after := sync.OnceValue(func() string { text, _ := file.Apply(edits); return text })
 		switch {
-		case err != nil || !utf8.ValidString(before) || file.IsEncrypted():
+		case !isPlainText(file) || overlap(file, edits):
 			return false
-		case path.Ext(file.Name) == ".json" && json.Valid([]byte(before)) && !json.Valid([]byte(after)):
+		case path.Ext(file.Name) == ".json" && json.Valid([]byte(file.Text())) && !json.Valid([]byte(after())):
 			return false
 		}
 		if losesComment(file, edits, after) {
@@ -36,13 +38,30 @@ func staysWhatItIs(edits []source.Edit) bool {
 	return true
 }
 
-func losesComment(file *source.File, edits []source.Edit, after string) bool {
+type plainTextKey struct{}
+
+func isPlainText(file *source.File) bool {
+	return source.Memo(file, plainTextKey{}, func() bool { return utf8.ValidString(file.Text()) && !file.IsEncrypted() })
+}
+
+func overlap(file *source.File, edits []source.Edit) bool {
+	for i, one := range edits {
+		if one.At.File == file && slices.ContainsFunc(edits[:i], func(other source.Edit) bool {
+			return other.At.File == file && other.At.Start < one.At.End && one.At.Start < other.At.End
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func losesComment(file *source.File, edits []source.Edit, after func() string) bool {
 	for _, edit := range edits {
 		if edit.At.File != file {
 			continue
 		}
 		for _, match := range comment().FindAllStringSubmatch(edit.At.Text(), -1) {
-			if text := match[1] + match[2]; strings.Count(after, text) < strings.Count(file.Text(), text) {
+			if text := match[1] + match[2]; strings.Count(after(), text) < strings.Count(file.Text(), text) {
 				return true
 			}
 		}

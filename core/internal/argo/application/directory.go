@@ -30,6 +30,9 @@ func (s *Source) Skips(file *source.File) bool {
 
 // Matches reports whether a path fits an include or exclude pattern. A malformed pattern matches nothing.
 func Matches(pattern, name string, separators ...rune) (matches bool) {
+	if pattern != "" && !strings.ContainsAny(pattern, `*?[]{}\`) {
+		return pattern == name
+	}
 	defer func() { matches = recover() == nil && matches }() // the library panics on some patterns
 	compiled, err := glob.Compile(pattern, separators...)
 	return err == nil && compiled.Match(name)

@@ -68,11 +68,11 @@ func (q *search) tryOutright(at lead, try attempt) {
 	var ways [][]write
 	for i, value := range values {
 		made := try(nil, write{at.Path, value})
-		if made == nil || !slices.Equal(made.after.objects, q.bare.objects) {
+		if made == nil || q.isMap() && made.keeps() || !slices.Equal(made.after.objects, q.bare.objects) {
 			continue
 		}
 		if ways == nil {
-			ways = q.new.switchesFor(at.Path, q.now)
+			ways = q.new.switchesFor(leavesOf(at.Path, value)[0].path, q.now)
 		}
 		for _, switches := range ways[:min(len(ways), max(1, len(ways)*btoi(i == 0)))] {
 			try(switches, write{at.Path, value})

@@ -42,7 +42,7 @@ func (p *Plan) Defaults() (changed []Default, unchecked []finding.Unchecked) {
 			// The old default is given as a setting, where a null takes the new one out.
 			earlier := s.new.sketch(with(s.now, path, before))
 			// It may only have changed along with another, as where a name is split.
-			isIdle := failsMore(earlier, s.is) || (&goal{with: s.was, without: s.was}).judgeLosses(s.is, earlier) > 0
+			isIdle := failsMore(earlier, s.is) || losses(s.is, earlier, s.was) > 0
 			if changes := earlier.changesTo(s.is); len(changes) > 0 && !isIdle {
 				changed = append(changed, Default{path, before, after, s.new.placeOf(path), prove.EffectOf(changes)})
 			}

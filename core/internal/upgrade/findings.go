@@ -142,7 +142,7 @@ func (v *version) placeOf(path source.Path) source.Span {
 func (p *Plan) reportLosses(path source.Path) {
 	s := p.study
 	var left []*loss
-	leaves := leavesOf(path, valueAt(p.blank.merged(), path))
+	leaves := leavesOf(path, valueAt(s.given, path))
 	for _, leaf := range leaves {
 		if one := s.lossAt(leaf.path); one != nil && !one.isCarried && (one.why > doubtful || one.why == doubtful && s.effectOf(one).forsaken(s.is) != nil) {
 			left = append(left, one)
@@ -155,7 +155,7 @@ func (p *Plan) reportLosses(path source.Path) {
 	isAlike := len(path) > 0 && len(left) == len(leaves) && !slices.ContainsFunc(left, func(one *loss) bool { return one.why != left[0].why || one.guess != nil || one.rival != nil })
 	isGone := !s.new.mayRead(path) || left[0].why == refused && len(left) > 1 || s.misshapenAt(path) != nil
 	if !isLeaf && (!isAlike || !isGone) {
-		for _, key := range keysOf(valueAt(p.blank.merged(), path)) {
+		for _, key := range keysOf(valueAt(s.given, path)) {
 			p.reportLosses(path.With(key))
 		}
 		return
@@ -178,7 +178,7 @@ func (p *Plan) reportLoss(path source.Path, left []*loss) {
 		message = fmt.Sprintf("In the new version, %s is %s, which is set to something else. Keep one of the two.", own, code(one.rival.String()))
 	case shape != nil:
 		message = fmt.Sprintf("The new version takes %s as %s, not as %s.", code(shape.String()), s.new.shapeWanted(shape),
-			finding.ShapeOf(valueAt(p.blank.merged(), shape)))
+			finding.ShapeOf(valueAt(s.given, shape)))
 	case one.why == refused && !isSet(s.values, path):
 		message = fmt.Sprintf("Both versions refuse %s.", own)
 	case one.why == refused:
@@ -193,16 +193,17 @@ func (p *Plan) reportLoss(path source.Path, left []*loss) {
 		message = fmt.Sprintf("The new version makes something else of %s.", own)
 	}
 	var suggestions []*prove.Offer
+	*s.work += budget(perLeafWritten * s.size)
 	if one.why != dead {
 		if one.why != doubtful && one.why != spoilt && one.rival == nil && isSet(s.values, path) {
 			message += " " + p.formerEffect(left)
 		}
-		removal := &rewrite{from: []source.Path{path}, value: valueAt(p.blank.merged(), path), before: s.is, after: s.is}
+		removal := &rewrite{from: []source.Path{path}, value: valueAt(s.given, path), before: s.is, after: s.is}
 		if one.why >= misread && !s.work.isSpent() {
 			removal.before = s.new.sketch(with(s.now, path, removal.value))
 		}
 		for _, guess := range []*rewrite{one.guess, removal} {
-			if guess == nil || guess == removal && !one.isAside() {
+			if guess == nil || guess == removal && !one.isAside() || s.work.isSpent() {
 				continue
 			}
 			if offer := p.offer(guess, finding.Guessing); offer != nil {

@@ -25,7 +25,7 @@ type place struct {
 	round  int
 }
 
-const mostPlaces, deepestPlace = 20_000, 10
+const mostPlaces, deepestPlace, perLead = 20_000, 10, 20
 
 // findPlaces lists what a template names, a values file declares, or the person has set in a map that takes any key.
 // An entry of their own there may have the keys that the chart's entries have, which are the models.
@@ -103,7 +103,7 @@ type lead struct {
 func (s *study) leads(path source.Path) []lead {
 	own, fields, expected := nameOfPath(path), fieldsOf(s.old.reach.At(path...)), s.afterNeighbours(path)
 	leads := make([]lead, len(s.places))
-	*s.work += budget(len(leads))
+	*s.work += budget(perLead * len(leads))
 	for i, at := range s.places {
 		if at.fields == nil {
 			at.fields = fieldsOf(at.Value)

@@ -107,7 +107,7 @@ func (p *Plan) write() map[*rewrite]hindrance {
 	// The rewrites were proved all together, and without the settings that stay.
 	if before := s.new.render(p.blank.merged()); len(before.failures) == 0 && len(w.done) > 0 {
 		after := s.new.render(w.merged())
-		if len(after.failures) > 0 || (&goal{with: s.was, without: s.was}).judgeLosses(before, after) > 0 {
+		if len(after.failures) > 0 || losses(before, after, s.is) > 0 {
 			for _, found := range s.rewrites {
 				hindrances[found] = dependent
 			}

@@ -120,7 +120,10 @@ func (at site) edit(draft *yamledit.Draft, own *rewrite, present table, isVacate
 	for _, path := range own.from {
 		document.Remember(at.prefix.With(path...))
 	}
-	writes, gone := slices.Concat(own.writes, own.switches), own.from
+	for _, path := range own.from[1:] {
+		document.Remove(at.prefix.With(path...))
+	}
+	writes, isGone := slices.Concat(own.writes, own.switches), false
 	rest := without(present, own.from...)
 	// The setting's own entry becomes one of the new ones, so that it keeps its place and its comments.
 	heir := max(0, slices.IndexFunc(own.writes, func(one write) bool { return one.path.Equal(own.from[0]) }))
@@ -129,7 +132,7 @@ func (at site) edit(draft *yamledit.Draft, own *rewrite, present table, isVacate
 			document.Set(from, writes[heir].value)
 		}
 		document.Move(from, at.prefix.With(writes[heir].path...), func(path source.Path) bool { return isVacated(path[len(at.prefix):]) })
-		writes, gone = slices.Delete(writes, heir, heir+1), gone[1:]
+		writes, isGone = slices.Delete(writes, heir, heir+1), true
 	}
 	for _, one := range writes {
 		grown, _ := adding(rest, one)
@@ -141,7 +144,7 @@ func (at site) edit(draft *yamledit.Draft, own *rewrite, present table, isVacate
 			document.Set(at.prefix.With(leaf.path...), valueAt(grown, leaf.path))
 		}
 	}
-	for _, path := range gone {
-		document.Remove(at.prefix.With(path...))
+	if !isGone {
+		document.Remove(from)
 	}
 }

@@ -17,8 +17,9 @@ import (
 type study struct {
 	old, new *version
 	work     *budget
-	// given are the person's values.
+	// given are the person's values, and size counts their settings.
 	given table
+	size  int
 	// values are what the old version is given, and was is its output.
 	values table
 	was    *output
@@ -58,7 +59,7 @@ func (r *rewrite) applyTo(values table) (table, bool) {
 
 func newStudy(session *deploy.Session, before, after helm.Job) *study {
 	values := helm.UserValues(after)
-	s := &study{work: new(budget), given: values, values: values, round: 1, tried: map[string]int{}}
+	s := &study{work: new(budget), given: values, size: len(leavesOf(nil, values)), values: values, round: 1, tried: map[string]int{}}
 	s.old, s.new = openVersion(session, before, values, s.work), openVersion(session, after, values, s.work)
 	var refusals []refusal
 	s.now, refusals, s.is = s.new.mend(values, s.isSuspect)
@@ -161,6 +162,8 @@ func (s *study) carryBelow(path source.Path, onlySwitches bool) {
 	}
 }
 
+const perLeafWritten = 200
+
 func (s *study) accept(found *rewrite) {
 	for _, one := range s.losses {
 		switch {
@@ -173,6 +176,8 @@ func (s *study) accept(found *rewrite) {
 		}
 	}
 	s.now, _ = found.applyTo(s.now)
+	// Writing it reads its files several times.
+	*s.work += budget(perLeafWritten * s.size)
 	if _, isSwitch := found.value.(bool); isSwitch || len(found.switches) > 0 || len(found.after.objects) != len(s.is.objects) {
 		s.round++
 	}

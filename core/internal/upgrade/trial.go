@@ -4,6 +4,7 @@ package upgrade
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 		made.switches = nil
 	}
 	values, isFree := made.applyTo(base)
-	key := asYAML(values)
+	key := fmt.Sprintf("%#v %v", writes, switches)
 	isIdle := slices.ContainsFunc(writes, func(one write) bool {
 		return isSet(base, one.path) && itemsOf(one.value) == nil && entriesOf(one.value) == nil
 	})
@@ -31,6 +32,10 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 		return nil
 	}
 	if q.seen[key], made.after = true, q.new.render(values); failsMore(made.after, q.bare) {
+		return nil
+	}
+	// Another spelling of what it does already mends nothing.
+	if !q.isSupposed && isSet(q.now, q.setting.path) && !made.keeps() && slices.Equal(made.after.objects, q.is.objects) {
 		return nil
 	}
 	if q.isSupposed && len(switches) > 0 {
@@ -41,7 +46,7 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 			made.verdict = v
 		}
 	}
-	if made.gained > 0 && !q.isSupposed && q.new.faults(made.after)-q.new.faults(made.before) > max(0, q.old.faults(q.was)-q.old.faults(q.goals[0].without)) {
+	if made.gained > 0 && !q.isSupposed && q.new.faults(made.after) > q.new.faults(made.before)+q.old.faults(q.was) {
 		return nil
 	}
 	made.isTrusted = slices.ContainsFunc(writes, func(one write) bool {
@@ -119,10 +124,11 @@ func (q *search) guess() *rewrite {
 	for _, isGood := range []func(*trial) bool{
 		func(one *trial) bool { return one.isExact() },
 		func(one *trial) bool {
-			return one.isMove() && one.at.isFresh && one.gained > 0 && one.at.likeness >= related
+			return one.isMove() && one.at.isFresh && (one.borne > 0 || one.gained > one.unmet+one.lost) && one.at.likeness >= related
 		},
 		func(one *trial) bool {
-			return one.isMove() && one.at.isFresh && one.at.likeness >= alike && !slices.Equal(one.before.objects, one.after.objects)
+			isNamesake := one.at.likeness >= alike && (shapeOf(one.value) != finding.Boolean || q.new.shapeAt(one.at.Path) == finding.Boolean)
+			return one.isMove() && one.at.isFresh && isNamesake && !slices.Equal(one.before.objects, one.after.objects)
 		},
 	} {
 		if at := slices.IndexFunc(q.trials, func(one *trial) bool { return !one.keeps() && isGood(one) }); at >= 0 {

@@ -186,10 +186,10 @@ func (l located) String() string {
 	return code(strings.TrimPrefix(l.field, ".")) + " of " + code(l.part.object.Title())
 }
 
-// judgeLosses counts the facts of the old version that a change takes away.
-func (g *goal) judgeLosses(before, after *output) int {
+// losses counts the facts of a model that a change takes away.
+func losses(before, after, model *output) int {
 	var v verdict
-	g.judgeDepartures(&v, before, after)
+	(&goal{with: model, without: model}).judgeDepartures(&v, before, after)
 	return v.harm
 }
 

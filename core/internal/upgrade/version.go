@@ -59,7 +59,7 @@ func (v *version) sketch(values table) *output {
 }
 
 func (v *version) run(job helm.Job, values table) *output {
-	const perRun, perDefault, perDocument, bytesPerUnit = 2000, 4, 200, 8
+	const perRun, perDefault, perDocument, bytesPerUnit = 2000, 4, 200, 2
 	for _, one := range v.standIns {
 		if filled, isFree := adding(values, one); isFree {
 			values = filled
@@ -78,7 +78,7 @@ func (v *version) run(job helm.Job, values table) *output {
 		}
 		printed := document.Span.Text()
 		objects, known := v.objects[printed]
-		if *v.work += budget(perDocument + len(printed)/(8*bytesPerUnit)); !known {
+		if *v.work += budget(perDocument + len(printed)/(32*bytesPerUnit)); !known {
 			*v.work += budget(len(printed) / bytesPerUnit)
 			data, _ := source.Decode(printed) // Helm has read it
 			for _, item := range kube.Unpack(data) {

@@ -151,7 +151,7 @@ func (w *writer) inFile(own share) hindrance {
 
 // isVacated reports whether the rewrites take all settings out of a map.
 func (w *writer) isVacated(one *layer, path source.Path) bool {
-	values := one.values
+	values := with(nil, path, valueAt(one.values, path))
 	for found := range w.shares {
 		values = without(values, found.from...)
 	}

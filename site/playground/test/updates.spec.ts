@@ -132,8 +132,8 @@ test("a pasted resource breaks a CEL rule of its pasted definition", async ({ pl
   await playground.paste(definition);
   await expect(playground.notice).toContainText("custom resource definitions");
   await playground.paste(berth);
-  await expect(playground.verdict).toHaveText("1 error");
-  await expect(playground.findings).toContainText(/:6.*the basin is 12 metres deep/);
+  await expect(playground.verdict).toContainText("1 error");
+  await expect(playground.findings.first()).toContainText(/berth\.yaml:6.*the basin is 12 metres deep/);
 });
 
 test("the page says what it waits for, and what it cannot do without the second wasm", async ({ playground, host }) => {

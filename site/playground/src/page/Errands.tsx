@@ -20,9 +20,11 @@ function Course(props: {
   doing: string;
   again(): void;
   summary?: string;
+  /** A button that is there whatever the result. */
+  closer?: ComponentChildren;
   children?: ComponentChildren;
 }) {
-  const { of, doing, again, summary, children } = props;
+  const { of, doing, again, summary, closer, children } = props;
   const course = of.course.value;
   if (course?.is === "running") {
     return (
@@ -38,19 +40,23 @@ function Course(props: {
     );
   }
   const isCurrent = !!of.current.value;
-  const lapse = of.shown.value ? "Out of date: the files or settings have changed since." : "Stopped.";
+  const idle = course ? "Stopped." : "Not run yet.";
+  const lapse = of.shown.value ? "Out of date: the files or settings have changed since." : idle;
   return (
     <div class="course">
       <p role="status" class={course?.is === "failed" ? "problem" : undefined}>
         {prose(course?.is === "failed" ? course.message : isCurrent ? (summary ?? "") : lapse)}
       </p>
-      {isCurrent ? (
-        children
-      ) : (
-        <button type="button" class="button" onClick={again}>
-          Run again
-        </button>
-      )}
+      <div class="actions">
+        {isCurrent ? (
+          children
+        ) : (
+          <button type="button" class="button" onClick={again}>
+            Run again
+          </button>
+        )}
+        {closer}
+      </div>
     </div>
   );
 }
@@ -169,15 +175,17 @@ export function UpgradeTab() {
         doing="Comparing the two versions…"
         again={compareVersions}
         summary={result && outlookOf(result, versions)}
+        closer={
+          <button type="button" class="button" onClick={decline}>
+            {changes.length > 0 ? "No thanks" : "Close"}
+          </button>
+        }
       >
         {changes.length > 0 && (
           <button type="button" class="button primary" onClick={carryValues}>
             Carry the values
           </button>
         )}
-        <button type="button" class="button" onClick={decline}>
-          {changes.length > 0 ? "No thanks" : "Close"}
-        </button>
       </Course>
       {result && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus

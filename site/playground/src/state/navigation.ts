@@ -7,6 +7,7 @@ import { since } from "./base";
 import { configure } from "./edits";
 import { ask } from "./engine";
 import { tell } from "./notice";
+import { offer } from "./upgrade";
 import { files, isWithin, settings, showPanes, workspace, workspaceId } from "./workspace";
 
 export type Tab = "output" | "values" | "parameters" | "diff" | "branches" | "upgrade";
@@ -175,7 +176,7 @@ function present(names: string[]) {
     return output?.text.split("\n")[line - 1] === excerpt.split("\n")[0];
   };
   spotlight.value = { written: blamed, rendered: places.filter(isShown) };
-  if (names.length > 0 && tab.value === "upgrade") screen.value = "output";
+  if (names.length > 0 && tab.value === "upgrade" && offer.value) screen.value = "output";
   else if (names.length > 1 && (finding || shown)) screen.value = finding ? "findings" : "deployments";
   if (candidates.length === 0) void openDefaults(parts[0] ?? target);
 }

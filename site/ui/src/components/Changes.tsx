@@ -119,9 +119,13 @@ function Causes({ causes = [], earlierRoot, canOpen, onOpen }: ChangesProps & { 
       {causes.map((cause, index) => {
         const at = { ...cause, file: cause.file.replace(`${earlierRoot}/`, "") };
         return (
-          <span key={index} title={cause.excerpt}>
+          <span key={index}>
             <Place at={at} onOpen={!cause.removed && canOpen(at) ? () => onOpen(at) : undefined} />
-            {cause.removed && " (removed)"}
+            {cause.removed && (
+              <>
+                , which was <code>{cause.excerpt?.split("\n")[0]?.trim()}</code>
+              </>
+            )}
           </span>
         );
       })}

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import "./components.css";
 
 interface TabsProps<Id extends string> {
@@ -12,6 +13,11 @@ interface TabsProps<Id extends string> {
 
 export function Tabs<Id extends string>({ label, tabs, current, onChange, children }: TabsProps<Id>) {
   const ids = Object.keys(tabs) as Id[];
+  const list = useRef<HTMLDivElement>(null);
+  // On a narrow screen, a tab that has just been added lies past the edge.
+  useEffect(() => {
+    list.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [current]);
   function move(event: KeyboardEvent) {
     const at = ids.indexOf(current);
     const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % ids.length, Home: 0, End: -1 }[event.key];
@@ -23,7 +29,7 @@ export function Tabs<Id extends string>({ label, tabs, current, onChange, childr
   }
   return (
     <>
-      <div class="tabs" role="tablist" aria-label={label} onKeyDown={move}>
+      <div class="tabs" role="tablist" aria-label={label} ref={list} onKeyDown={move}>
         {ids.map((id) => (
           <button
             key={id}

@@ -465,6 +465,8 @@ export interface Request {
   helmVersion?: string;
   /** `crds` are files or folders with definitions of custom resources. */
   crds?: string[];
+  /** `schemaLocations` are kubeconform's templates for the JSON Schemas of custom resources, as paths or URLs. */
+  schemaLocations?: string[];
   /** `argocdVersion` is whose behaviour to match: "3.5" or "3.5.1". */
   argocdVersion?: string;
   /** `clusters` is a file of Argo CD cluster Secrets. */

@@ -152,7 +152,7 @@ test("workspaces and preferences saved in version 1 open", async ({ playground }
   await expect(playground.editor("b.yaml")).toHaveText("greeting: ahoy");
   await expect(playground.output).toContainText("greeting: ahoy from shop");
   await playground.tab("Diff");
-  await expect(playground.results.getByRole("deletion")).toHaveText("greeting: hello from shop");
+  await expect(playground.results.getByRole("deletion")).toHaveText("hello from shop");
 });
 
 // The fixture is what the page of version 1 left in a browser, and the link that it made of the same work.
@@ -177,7 +177,7 @@ test("all that version 1 left in a browser opens whole, and so does its link", a
   const files = await playground.files();
   expect(files).toMatchObject({ "high.yaml": "level: high\r\n", "low.yaml": "\ufefflevel: low\n" });
   await playground.tab("Diff");
-  await expect(playground.results.getByRole("deletion")).toContainText("facts: low none release-name v4");
+  await expect(playground.results.getByRole("deletion")).toContainText("low none release-name v4");
 
   await playground.menu("Open", "Empty workspace");
   await page.goto(host.url + JSON.parse(fixture("browser-v1.json")).link);

@@ -13,6 +13,9 @@ test("all branches: what is not reached is shaded, and a trigger shows its findi
   const { results, page } = playground;
   await openLatent(playground);
   await expect(results.getByRole("status")).toHaveText("Reached 2 of 3 branches of pier. 2 warnings.");
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText("Under other values: 2 warnings");
+  await playground.tab("Output");
+  await playground.button("Show the branches").click();
   await results.getByText("Not reached").click();
   await results.getByRole("button", { name: "pier/templates/pod.yaml:5" }).click();
   const shaded = playground.editor("pier/templates/pod.yaml").locator(".unreached");

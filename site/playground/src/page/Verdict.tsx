@@ -4,9 +4,10 @@ import { Icon } from "@leadline/ui/Icon";
 import { prose } from "@leadline/ui/Prose";
 import type { ComponentChildren } from "preact";
 import { analysis, report as currentReport, isBusy, recheck, status, stop, survey } from "../state/analysis";
+import { branches } from "../state/branches";
 import { download, loading } from "../state/engine";
 import { applyFix, fixAll, preview } from "../state/fixes";
-import { canReveal, pickDeployment, reveal } from "../state/navigation";
+import { canReveal, pickDeployment, reveal, screen, tab } from "../state/navigation";
 import { isSameWhole, overview } from "../state/overview";
 import { files, settings } from "../state/workspace";
 import { ChartOffer, Offers } from "./Offers";
@@ -22,6 +23,7 @@ export function Verdict() {
     <section class="verdict" aria-label="Findings" aria-busy={isBusy.value || now.is === "proving"} tabIndex={-1}>
       <Headline />
       <Scope />
+      <OtherValues />
       <div class="scroll">
         {report && <Extent report={report} always={repository && !analysis.value?.isPicked} />}
         <Pasted />
@@ -56,6 +58,26 @@ function Scope() {
       </p>
       <button type="button" class="button" onClick={() => pickDeployment()}>
         Show all
+      </button>
+    </div>
+  );
+}
+
+/** Nor must the verdict on the present values pass for that on all branches. */
+function OtherValues() {
+  const report = branches.current.value?.value.report;
+  if (!report?.findings.length) return null;
+  function show() {
+    tab.value = "branches";
+    screen.value = "output";
+  }
+  return (
+    <div class="scope">
+      <p>
+        Under other values: <strong>{verdictOf(report).text}</strong>
+      </p>
+      <button type="button" class="button" onClick={show}>
+        Show the branches
       </button>
     </div>
   );

@@ -98,7 +98,8 @@ const shop = {
   "shop/values.yaml": "replicas: 1\n",
   "shop/templates/all.yaml": `${deployment("shop", "replicas: {{ .Values.replicas }}")}---\n${service("shop")}---\n${configMap("shop")}`,
 };
-const ofShop = (i, helm) => application(`shop${i}`, `{repoURL: "https://git.example.com/fleet.git", path: shop, helm: ${helm}}`);
+const ofShop = (i, helm) =>
+  application(`shop${i}`, `{repoURL: "https://git.example.com/fleet.git", path: shop, helm: ${helm}}`);
 
 /** Each takes a size, and the key that sets the replicas, which may be misspelt, with its value. */
 export const shapes = {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/finding"
+	"leadline/core/internal/kube/cel"
 	"leadline/core/internal/kube/object"
 	"leadline/core/internal/kube/rules"
 	"leadline/core/internal/kube/schema"
@@ -137,7 +138,7 @@ func (e *examination) check(o *object.Object) bool {
 		return known.Namespaced
 	}
 	found, why := e.find(wanted)
-	if len(found) > 0 {
+	if cel.IsLinked && len(found) > 0 { // the first wasm finds none
 		return e.checkFound(o, found)
 	}
 	if !reportUnknownAPI(o) {

@@ -151,7 +151,7 @@ func (w *Walk) LearnDefinitions(session *Session, result *Result) bool {
 	isOpen := func(list finding.List) bool {
 		return slices.ContainsFunc(list.Unchecked, func(entry finding.Unchecked) bool {
 			return rendered[groupKind{schema.Group(entry.Undefined.APIVersion), entry.Undefined.Kind}] != nil
-		}) || slices.ContainsFunc(list.Findings, func(found *finding.Finding) bool { return found.Severity != finding.Info })
+		}) || slices.ContainsFunc(list.Findings, func(found *finding.Finding) bool { return strings.HasPrefix(found.Rule.Name, "kube-") })
 	}
 	w.steps.forget(func(step *Step) bool { return isOpen(step.List) })
 	w.targets.forget(func(top *Deployment) bool { return isOpen(top.All) })

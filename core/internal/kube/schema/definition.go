@@ -80,7 +80,8 @@ func ReadDefinitions(text string) []*Definition {
 	if !strings.Contains(text, "CustomResourceDefinition") {
 		return nil
 	}
-	all, digest := definitionsIn(newOutline(text)), maphash.String(seed, text)
+	// Helm prints a file of crds/ below a comment of its own.
+	all, digest := definitionsIn(newOutline(text)), maphash.String(seed, strings.TrimSpace(firstBlock(text, true).text))
 	for _, definition := range all {
 		definition.Digest = digest
 	}

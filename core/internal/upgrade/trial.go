@@ -5,6 +5,7 @@ package upgrade
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func (q *search) try(at lead, writes, switches []write) *trial {
 		}
 		return at.isFresh || q.isFresh(one.path) || one.path.HasPrefix(q.setting.path) || isKin && !q.isDoubtful && made.isExact()
 	})
-	if q.isDoubtful && at.likeness < related || q.namesRelease(writes) {
+	if q.isDoubtful && at.likeness < related || q.namesRelease(writes) || slices.ContainsFunc(made.switches, q.wasOff) {
 		made.isTrusted = false
 	}
 	q.trials = append(q.trials, made)
@@ -77,6 +78,11 @@ func (q *search) isHeldBy(writes []write) bool {
 	return !slices.ContainsFunc(textsOf(q.setting.value), func(text string) bool {
 		return slices.ContainsFunc(word().FindAllString(text, -1), func(one string) bool { return !strings.Contains(all, one) })
 	})
+}
+
+// wasOff reports whether the old version had a switch too, and the person left it off: it may do more than they want.
+func (q *search) wasOff(needed write) bool {
+	return q.old.knows(needed.path) && !reflect.DeepEqual(valueAt(q.old.reach.Defaults, needed.path), needed.value)
 }
 
 // namesRelease reports whether writes have the release's name where the setting has not. It may be only our guess.

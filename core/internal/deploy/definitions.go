@@ -160,24 +160,16 @@ func (w *Walk) LearnDefinitions(session *Session, result *Result) bool {
 
 // learn reports whether a walk has rendered a new definition of a kind that was asked for.
 func (d *definitions) learn(session *Session, result *Result) bool {
-	asked := maps.Clone(d.asked)
-	rendered, met := map[groupKind][]kube.Found{}, map[string]bool{}
+	rendered := map[groupKind][]kube.Found{}
+	var all []*Deployment
 	for _, top := range result.Targets {
-		if len(asked) == 0 || session.isSetApart(top.Target.Name) {
-			continue
+		if len(d.asked) > 0 && !session.isSetApart(top.Target.Name) {
+			all = slices.AppendSeq(all, top.Each())
 		}
-		for one := range top.Each() {
-			for _, document := range one.Documents {
-				if !strings.Contains(document, definitionKind) || met[document] {
-					continue
-				}
-				met[document] = true
-				for _, known := range schema.ReadDefinitions(document) {
-					if key := (groupKind{known.Group, known.Kind}); asked[key] && !d.isWritten(session, known) {
-						rendered[key] = withRival(rendered[key], kube.Found{Definition: known, Place: "the definition that " + finding.Code(one.Route) + " deploys"})
-					}
-				}
-			}
+	}
+	for one, known := range definitionsOf(all, maps.Clone(d.asked)) {
+		if key := (groupKind{known.Group, known.Kind}); !d.isWritten(session, known) {
+			rendered[key] = withRival(rendered[key], kube.Found{Definition: known, Place: "the definition that " + finding.Code(one.Route) + " deploys"})
 		}
 	}
 	d.rendered = rendered

@@ -52,6 +52,8 @@ type Step struct {
 	settings, templates []*source.File
 	listed, printed     []Resource
 	review              func([]finding.List) finding.List
+	// withheld gives the Documents of a step that was spared its rendering.
+	withheld func() []string
 }
 
 func (s *Step) children() []Resource { return slices.Concat(s.listed, s.printed) }

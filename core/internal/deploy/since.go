@@ -43,11 +43,13 @@ func (s *Since) spares(route string) bool { return s != nil && s.Spares != nil &
 func (s *Since) take(w *Walk, session *Session, one *Deployment, plan Plan, isAside bool) *Step {
 	isAskedAbout := session.Request.asksAbout(one.Route)
 	if s.spares(one.Route) {
-		if !w.Controllers.mayPrint(session, one, plan) {
-			plan.Renderer = Refused{}
+		var withheld func() []string
+		plain := &Walk{Controllers: w.Controllers}
+		if whole := plan; !w.Controllers.mayPrint(session, one, plan) {
+			plan.Renderer, withheld = Refused{}, func() []string { return plain.step(session, whole, true, true).Documents }
 		}
-		step := (&Walk{Controllers: w.Controllers}).step(session, plan, isAside, isAskedAbout)
-		step.Aside, step.Spared, step.review = true, !step.Aside, nil
+		step := plain.step(session, plan, isAside, isAskedAbout)
+		step.Aside, step.Spared, step.review, step.withheld = true, !step.Aside, nil, withheld
 		return step
 	}
 	if w.Validate == nil {
@@ -142,7 +144,7 @@ func (c Controllers) isMentionedIn(file *source.File) bool {
 		if file.IsArchive() {
 			return slices.ContainsFunc(file.Unpack().Members, func(member source.Member) bool { return c.isMentionedIn(member.File) })
 		}
-		return c.Mentions(file.Text()) || c.MentionsGovernor(file.Text()) || mayRenderDefinition(file)
+		return c.Mentions(file.Text()) || c.MentionsGovernor(file.Text())
 	})
 }
 

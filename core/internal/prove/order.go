@@ -33,10 +33,12 @@ func Arrange(findings []*finding.Finding, ignore []string) []*finding.Finding {
 
 const ignoreMark = "leadline:ignore"
 
+type markKey struct{}
+
 // silenced looks for a comment that names the rule, on the cause's line or alone on the line above it.
 func silenced(f *finding.Finding) bool {
 	cause := f.Cause.Outermost()
-	if cause.IsZero() || !strings.Contains(cause.File.Text(), ignoreMark) {
+	if cause.IsZero() || !source.Memo(cause.File, markKey{}, func() bool { return strings.Contains(cause.File.Text(), ignoreMark) }) {
 		return false
 	}
 	for _, number := range []int{cause.Line(), cause.Line() - 1} {

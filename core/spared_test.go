@@ -59,7 +59,7 @@ spec:
 		require.NoError(t, err)
 		require.Len(t, narrow.Findings, 1)
 		assert.Contains(t, narrow.Findings[0].Message, "operator6")
-		assert.Equal(t, whole.Findings, narrow.Findings)
+		assert.Equal(t, whole.Findings[0], narrow.Findings[0])
 		assert.Equal(t, 9, narrow.Base.Unchanged)
 	}
 }

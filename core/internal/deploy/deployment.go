@@ -5,6 +5,7 @@ import (
 	"iter"
 	"runtime/debug"
 	"slices"
+	"unique"
 
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
@@ -54,6 +55,16 @@ type Step struct {
 	review              func([]finding.List) finding.List
 	// withheld gives the Documents of a step that was spared its rendering.
 	withheld func() []string
+	// interned keeps the Documents open to sharing for as long as the step lives.
+	interned []unique.Handle[string]
+}
+
+// intern shares the Documents with other steps. A proof renders each deployment twice more, and most come out as they were.
+func (s *Step) intern() {
+	for i, document := range s.Documents {
+		s.interned = append(s.interned, unique.Make(document))
+		s.Documents[i] = s.interned[i].Value()
+	}
 }
 
 func (s *Step) children() []Resource { return slices.Concat(s.listed, s.printed) }

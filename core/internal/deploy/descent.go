@@ -134,6 +134,7 @@ func (d *descent) stepOf(one *Deployment) *Step {
 	work := func(session *Session) *Step {
 		step := d.stepAt(session, one, one.Resource.Plan(session), one.Aside)
 		step.of = one.Resource
+		step.intern()
 		return step
 	}
 	steps := d.memoFor(session, one)

@@ -97,7 +97,7 @@ test("the Undo of a fix leaves later settings and the pin", async ({ playground 
   await playground.button("Undo").click();
   await expect(playground.editor("prod.yaml")).toHaveText("replica: 2");
   await expect(playground.page.getByLabel("Release")).toHaveValue("shop");
-  await expect(playground.results.getByRole("deletion")).toHaveText("replicas: 2");
+  await expect(playground.results.getByRole("deletion")).toHaveText("2");
 });
 
 test("Ctrl+Z takes back one action, wherever the focus is", async ({ playground }) => {

@@ -56,6 +56,9 @@ type Build struct {
 	unsorted bool
 	plugins  []*Build
 	traced   map[stage][]*Object
+	// byIdentity holds the traced objects of the whole build.
+	byIdentity map[string]*Object
+	excerpts   map[arrival]*excerpt
 }
 
 // Failure is a reason for which Kustomize refuses.
@@ -86,6 +89,7 @@ func newBuild(workspace *source.Workspace, options Options) *Build {
 	return &Build{
 		workspace: workspace, options: options, layers: new(int), unsorted: options.Unsorted,
 		leadsTo: map[string]string{}, files: map[string]*source.File{}, traced: map[stage][]*Object{},
+		excerpts: map[arrival]*excerpt{},
 	}
 }
 
@@ -94,6 +98,9 @@ func (b *Build) start(dir string) {
 		return
 	}
 	for range maxFailures {
+		if b.refuseGrowth() {
+			return
+		}
 		result := b.run(whole(b.Top))
 		if b.Output = result.output; result.err == nil {
 			return
@@ -163,7 +170,7 @@ func (b *Build) dropFaultyPaths(err error) (found bool) {
 
 // culprit finds the first step after which the layer's build fails, within a base if that fails on its own.
 func (b *Build) culprit(layer *Layer) *Step {
-	steps := layer.sequence()
+	steps := everything.sequenceOf(layer)
 	fails := func(i int) bool { return b.run(after(steps[i])).err != nil }
 	if len(steps) == 0 || !fails(len(steps)-1) {
 		return nil

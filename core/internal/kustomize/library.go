@@ -50,7 +50,7 @@ type outcomes = source.Cache[[sha256.Size]byte, outcome]
 // addressPattern matches the addresses in memory that some of the library's errors print, and that differ from run to run.
 var addressPattern = source.Pattern(`\b0x[0-9a-f]{5,}\b`)
 
-func (j *job) run(done *outcomes) outcome {
+func (j *job) run(workspace *source.Workspace) outcome {
 	digest, size := sha256.New(), 0
 	fmt.Fprintf(digest, "%q %q %t %t %q", j.dir, j.name, j.unrestricted, j.unsorted, j.leadsTo)
 	for _, name := range slices.Sorted(maps.Keys(j.files)) {
@@ -60,8 +60,8 @@ func (j *job) run(done *outcomes) outcome {
 		}
 	}
 	// An outcome holds the output and its parse tree.
-	return done.Get([sha256.Size]byte(digest.Sum(nil)), 2*size, func() outcome {
-		text, err := j.build()
+	return source.Kept[outcomes](workspace).Get([sha256.Size]byte(digest.Sum(nil)), 2*size, func() outcome {
+		text, err := j.build(source.Kept[spellings](workspace))
 		if errors.Is(err, ErrEndless) {
 			return outcome{err: ErrEndless}
 		} else if err != nil {
@@ -71,7 +71,7 @@ func (j *job) run(done *outcomes) outcome {
 	})
 }
 
-func (j *job) build() (text string, err error) {
+func (j *job) build(known *spellings) (text string, err error) {
 	defer enterLibrary(j.ownSchema)()
 	defer func() {
 		crash := recover()
@@ -92,7 +92,7 @@ func (j *job) build() (text string, err error) {
 	if err != nil {
 		return "", err
 	}
-	encoded, err := objects.AsYaml()
+	encoded, err := printObjects(objects, known)
 	return strings.ReplaceAll(string(encoded), managedBy+provenance.GetProvenance().Semver()+"\n", managedBy+programVersion+"\n"), err
 }
 
@@ -143,7 +143,7 @@ func enterLibrary(ownSchema bool) (leave func()) {
 	if contended {
 		library.Lock()
 	}
-	jsonpatch.AccumulatedCopySizeLimit = source.MaxOutputSize / nodeCost // "copy" can double an object again and again
+	jsonpatch.AccumulatedCopySizeLimit = maxCopiedByPatch
 	if ownSchema {
 		openapi.ResetOpenAPI()
 		return func() {

@@ -31,7 +31,7 @@ func (b *Build) objectsAt(s stage) []*Object {
 	}
 	if output := b.run(s).output; output != nil {
 		steps := map[int]*Step{}
-		for _, step := range s.root.All() {
+		for _, step := range s.only.allOf(s.root) {
 			steps[step.order] = step
 		}
 		for _, node := range unpack(output.YAML().Documents) {
@@ -48,14 +48,27 @@ func (b *Build) untag(node *source.Node, steps map[int]*Step) *Object {
 		number, isTag := strings.CutPrefix(annotation.Name, tagPrefix)
 		order, _ := strconv.Atoi(number)
 		if step := steps[order]; isTag && step != nil && (object.Added == nil || order < object.Added.order) {
-			object.Added, object.Written = step, nil
-			written := step.Objects()
-			if i := slices.IndexFunc(written, func(one *source.Node) bool { return identify(one) == annotation.Text }); i >= 0 {
-				object.Written = written[i]
-			}
+			object.Added, object.Written = step, step.written(annotation.Text)
 		}
 	}
 	return object
+}
+
+type identitiesKey struct{}
+
+// written returns the first object in the step's text that has an identity, or nil.
+func (s *Step) written(id string) *source.Node {
+	if s.Text == nil {
+		return nil
+	}
+	objects := s.Text.YAML().Documents
+	return source.Memo(s.Text, identitiesKey{}, func() map[string]*source.Node {
+		byIdentity := map[string]*source.Node{}
+		for _, object := range slices.Backward(unpack(objects)) {
+			byIdentity[identify(object)] = object
+		}
+		return byIdentity
+	})[id]
 }
 
 // Name returns the name with which the object came in.
@@ -118,11 +131,15 @@ func (b *Build) Within(step *Step) []*Object {
 
 // Trace finds the origin of one of the build's Objects. Added is nil if that is lost, as for what a plugin generates.
 func (b *Build) Trace(node *source.Node) *Object {
-	traced, id := &Object{Node: node, build: b}, identify(node)
-	for _, object := range b.objectsAt(whole(b.Top)) {
-		if identify(object.Node) == id {
-			traced.Added, traced.Written = object.Added, object.Written
+	if b.byIdentity == nil {
+		b.byIdentity = map[string]*Object{}
+		for _, object := range b.objectsAt(whole(b.Top)) {
+			b.byIdentity[identify(object.Node)] = object
 		}
+	}
+	traced := &Object{Node: node, build: b}
+	if object := b.byIdentity[identify(node)]; object != nil {
+		traced.Added, traced.Written = object.Added, object.Written
 	}
 	return traced
 }
@@ -132,25 +149,43 @@ func (o *Object) FirstStep(holds func(object *source.Node) bool) *Step {
 	if o.Added == nil {
 		return nil
 	}
-	return o.firstStepIn(o.build.Top, holds)
+	if only := o.excerpt(); only != nil {
+		if step := o.firstStepIn(o.build.Top, only, holds); step != nil {
+			return step
+		}
+	}
+	// It takes other objects, as a reference does that follows its target's new name.
+	return o.firstStepIn(o.build.Top, everything, holds)
 }
 
-func (o *Object) firstStepIn(layer *Layer, holds func(*source.Node) bool) *Step {
-	steps := slices.DeleteFunc(layer.sequence(), func(step *Step) bool { return after(step).through < o.Added.order })
+// firstStepIn asks for the same stages for every object, as far as it can, so that they share the builds.
+func (o *Object) firstStepIn(layer *Layer, only *excerpt, holds func(*source.Node) bool) *Step {
+	steps := only.sequenceOf(layer)
+	entry := slices.IndexFunc(steps, func(step *Step) bool { return after(step).through >= o.Added.order })
+	if entry < 0 {
+		return nil
+	}
+	// One entry of resources does not change the objects of another.
+	listed := entry
+	for listed+1 < len(steps) && steps[listed].Field == Resources && steps[listed+1].Field == Resources && steps[listed+1].Layer == steps[entry].Layer {
+		listed++
+	}
 	holdsAfter := func(i int) bool {
-		return slices.ContainsFunc(o.build.objectsAt(after(steps[i])), func(then *Object) bool {
+		upTo := after(steps[i])
+		upTo.only = only
+		return slices.ContainsFunc(o.build.objectsAt(upTo), func(then *Object) bool {
 			return then.Added == o.Added && then.Written == o.Written && holds(then.Node)
 		})
 	}
-	first := 0
-	if len(steps) > 0 && !holdsAfter(0) {
-		first = 1 + sort.Search(len(steps)-1, func(i int) bool { return holdsAfter(i + 1) })
+	first := entry
+	if !holdsAfter(listed) {
+		first = sort.Search(len(steps), func(i int) bool { return i > listed && holdsAfter(i) })
 	}
 	if first == len(steps) {
 		return nil
 	}
 	if step := steps[first]; step.Field == Resources && step.Inner != nil {
-		return o.firstStepIn(step.Inner, holds)
+		return o.firstStepIn(step.Inner, only, holds)
 	}
 	return steps[first]
 }

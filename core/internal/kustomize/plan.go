@@ -141,27 +141,7 @@ func (l *Layer) scope() *Layer {
 }
 
 // All returns the steps of the layer and of all within it, in the order in which they are carried out.
-func (l *Layer) All() []*Step {
-	return l.collect(func(*Step) bool { return true })
-}
-
-// sequence returns the steps after each of which the layer's build can stop. A base is one step; a component is many.
-// Vars take effect only at the very end, so they are no part of it.
-func (l *Layer) sequence() []*Step {
-	steps := l.collect(func(step *Step) bool { return step.Field == Components })
-	return slices.DeleteFunc(steps, func(step *Step) bool { return step.dropped || step.Field == Vars })
-}
-
-func (l *Layer) collect(enter func(*Step) bool) []*Step {
-	var steps []*Step
-	for _, step := range l.Steps {
-		steps = append(steps, step)
-		if step.Inner != nil && !step.dropped && enter(step) {
-			steps = append(steps, step.Inner.collect(enter)...)
-		}
-	}
-	return steps
-}
+func (l *Layer) All() []*Step { return everything.allOf(l) }
 
 // Earlier returns the steps that made the objects which this one sees.
 func (s *Step) Earlier() []*Step {

@@ -23,6 +23,9 @@ type stage struct {
 	through, vars int
 	// tagged marks each object with the step that added it.
 	tagged bool
+	// exposed keeps all objects and their annotations, and only leaves out all that has no bearing on one object.
+	exposed bool
+	only    *excerpt
 	// probe, if set, is carried out with another entry.
 	probe      *Step
 	probeEntry any
@@ -63,12 +66,15 @@ func (b *Build) serve(step *Step, named *Path, file *source.File) {
 func (b *Build) run(s stage) outcome {
 	j := &job{
 		dir: b.virtual(s.root.Dir), name: "kustomize build " + s.root.Dir, unrestricted: b.options.Unrestricted,
-		unsorted: b.unsorted, leadsTo: maps.Clone(b.leadsTo), files: map[string][]string{},
+		unsorted: b.unsorted, leadsTo: map[string]string{}, files: map[string][]string{},
+	}
+	if s.only == nil {
+		j.leadsTo = maps.Clone(b.leadsTo)
 	}
 	if err := b.assemble(j, s, s.root); err != nil {
 		return outcome{err: err}
 	}
-	return j.run(source.Kept[outcomes](b.workspace))
+	return j.run(b.workspace)
 }
 
 func (j *job) add(name, text string) {
@@ -80,7 +86,7 @@ func (b *Build) assemble(j *job, s stage, layer *Layer) error {
 	dir := b.virtual(layer.Dir)
 	kustomization := map[string]any{"apiVersion": layer.kind.APIVersion, "kind": layer.kind.Kind, Resources: []any{}}
 	var kept []*Step
-	for _, step := range layer.Steps {
+	for _, step := range s.only.stepsOf(layer) {
 		if step.dropped && step != s.probe || step.order > s.through || step.Field == Vars && step.order > s.vars {
 			continue
 		}
@@ -91,6 +97,9 @@ func (b *Build) assemble(j *job, s stage, layer *Layer) error {
 		step.put(kustomization, entry)
 		kept = append(kept, step)
 		j.ownSchema = j.ownSchema || step.Field == openAPI
+	}
+	if s.exposed && layer == s.root {
+		(&Step{Field: Transformers}).put(kustomization, exposing)
 	}
 	text, err := json.Marshal(kustomization)
 	if err != nil {
@@ -113,8 +122,14 @@ func (b *Build) assemble(j *job, s stage, layer *Layer) error {
 
 // addFiles comes last, so that no kustomization is ever read as it was written.
 func (b *Build) addFiles(j *job, s stage) {
-	for _, step := range s.root.All() {
+	for _, step := range s.only.allOf(s.root) {
 		for _, named := range step.Paths {
+			if way := path.Join(b.virtual(step.Layer.Dir), named.Written); s.only != nil && b.leadsTo[way] != "" {
+				j.leadsTo[way] = b.leadsTo[way]
+			}
+			if s.only != nil && step.Field == Resources {
+				continue
+			}
 			if name := b.virtual(named.Name); step.order <= s.through && b.files[name] != nil && j.files[name] == nil {
 				j.add(name, b.files[name].Raw())
 			}
@@ -140,7 +155,11 @@ func (b *Build) entry(j *job, s stage, step *Step) (any, error) {
 	case step.Field != Charts && (step.Field != Resources || step.Text == nil || !s.tagged):
 		return step.Entry, nil
 	}
-	text, err := annotate(step.Text, map[bool]string{true: tag}[s.tagged], step.Field == Charts)
+	file := step.Text
+	if s.only != nil {
+		file = s.only.text
+	}
+	text, err := annotate(file, map[bool]string{true: tag}[s.tagged], step.Field == Charts)
 	name := fmt.Sprintf(".step-%d.yaml", step.order)
 	j.add(path.Join(b.virtual(step.Layer.Dir), name), text)
 	return name, err

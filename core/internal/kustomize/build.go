@@ -58,6 +58,7 @@ type Build struct {
 	traced   map[stage][]*Object
 	// byIdentity holds the traced objects of the whole build.
 	byIdentity map[string]*Object
+	names      map[stage]map[string]int
 	excerpts   map[arrival]*excerpt
 }
 
@@ -73,10 +74,16 @@ type Failure struct {
 	Other *Step
 	// Err is in Kustomize's words, or is a *source.Error for a limit. It may be nil.
 	Err error
+	// Screened is set if the step was tried outside a build, so that Err is not all that Kustomize would say.
+	Screened bool
 }
 
-// maxFailures bounds the builds that it takes to look past failing steps.
-const maxFailures = 40
+const (
+	// maxFailures bounds the builds that it takes to look past failing steps.
+	maxFailures = 40
+	// fewFailures are each found by bisection, which gives Kustomize's exact words.
+	fewFailures = 2
+)
 
 // Run builds the kustomization in a folder. It goes on past a failing step, so that one run shows every failure.
 func Run(workspace *source.Workspace, dir string, options Options) *Build {
@@ -89,7 +96,7 @@ func newBuild(workspace *source.Workspace, options Options) *Build {
 	return &Build{
 		workspace: workspace, options: options, layers: new(int), unsorted: options.Unsorted,
 		leadsTo: map[string]string{}, files: map[string]*source.File{}, traced: map[stage][]*Object{},
-		excerpts: map[arrival]*excerpt{},
+		excerpts: map[arrival]*excerpt{}, names: map[stage]map[string]int{},
 	}
 }
 
@@ -97,7 +104,7 @@ func (b *Build) start(dir string) {
 	if b.Top = b.load(dir, nil); b.Top == nil || *b.layers > maxLayers {
 		return
 	}
-	for range maxFailures {
+	for round := range maxFailures {
 		if b.refuseGrowth() {
 			return
 		}
@@ -116,14 +123,20 @@ func (b *Build) start(dir string) {
 			b.Failures = append(b.Failures, Failure{Layer: b.Top, Err: result.err})
 			return
 		}
-		if step.needsObjects() && (!step.SeesAll() || step.followsUnknownPatch()) {
-			b.dropDependent(step)
-		} else {
-			b.refuse(Failure{Layer: step.Layer, Step: step, Err: result.err})
+		if b.fail(Failure{Layer: step.Layer, Step: step, Err: result.err}); round+1 >= fewFailures {
+			b.screen(step)
 		}
 	}
 	if len(b.Failures) == 0 {
 		b.Unchecked = append(b.Unchecked, finding.Unchecked{What: b.Top.File.Name, Why: "too much of it depends on what is not at hand"})
+	}
+}
+
+func (b *Build) fail(failure Failure) {
+	if step := failure.Step; step.needsObjects() && (!step.SeesAll() || step.followsUnknownPatch()) {
+		b.dropDependent(step)
+	} else {
+		b.refuse(failure)
 	}
 }
 

@@ -61,21 +61,22 @@ func (o *Object) excerpt() *excerpt {
 	key := arrival{o.Added, o.Written}
 	found, known := o.build.excerpts[key]
 	if !known {
-		found = o.newExcerpt()
+		found = o.newExcerpt(nil)
 		o.build.excerpts[key] = found
 	}
 	return found
 }
 
-func (o *Object) newExcerpt() *excerpt {
+// newExcerpt ends with a step, if one is given, and holds it even if that has failed.
+func (o *Object) newExcerpt(last *Step) *excerpt {
 	names, _ := o.Renamings()
 	c := cutter{
-		Object: o, kind: Text(o.Node, "kind"), names: append([]string{o.Name()}, names...), route: o.Added.Route(),
+		Object: o, last: last, kind: Text(o.Node, "kind"), names: append([]string{o.Name()}, names...), route: o.Added.Route(),
 		mentions: []string{o.Node.Span.Text()}, cut: &excerpt{steps: map[*Layer][]*Step{}},
 	}
-	last, name := c.names[len(c.names)-1], Text(o.Node, "metadata", "name")
+	name := Text(o.Node, "metadata", "name")
 	if _, isGenerated := o.Added.Generator(); isGenerated {
-		if name != last && name[:max(0, strings.LastIndex(name, "-"))] != last {
+		if !slices.Contains(c.names, name) && !slices.Contains(c.names, name[:max(0, strings.LastIndex(name, "-"))]) {
 			return nil
 		}
 	} else {
@@ -109,6 +110,7 @@ type cutter struct {
 	kind  string
 	names []string
 	route []*Step
+	last  *Step
 	// mentions holds the texts from which the object may have an image.
 	mentions                   []string
 	cut                        *excerpt
@@ -117,7 +119,10 @@ type cutter struct {
 
 func (c *cutter) take(layer *Layer) bool {
 	for _, step := range layer.Steps {
-		if !step.dropped && c.bears(step) {
+		if c.last != nil && step.order > c.last.order {
+			break
+		}
+		if step == c.last || !step.dropped && c.bears(step) {
 			c.cut.steps[layer] = append(c.cut.steps[layer], step)
 		}
 	}

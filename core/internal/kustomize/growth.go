@@ -8,8 +8,6 @@ import (
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/kustomize/api/filters/patchjson6902"
-	"sigs.k8s.io/kustomize/api/provider"
-	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
@@ -178,7 +176,7 @@ func (r *rehearsal) try(next copier) error {
 	if next.patch == nil {
 		return nil
 	}
-	all := resmap.NewFactory(provider.NewDefaultDepProvider().GetResourceFactory()).FromResourceSlice(r.objects)
+	all := newFactory().FromResourceSlice(r.objects)
 	targets, _ := all.Select(*next.target)
 	for _, object := range targets {
 		was := weigh(object.YNode())

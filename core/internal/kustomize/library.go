@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/provenance"
 	"sigs.k8s.io/kustomize/api/provider"
+	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
@@ -165,5 +166,9 @@ func parseResources(text string) (objects []*resource.Resource, err error) {
 			err = fmt.Errorf("panic: %v", crash)
 		}
 	}()
-	return provider.NewDefaultDepProvider().GetResourceFactory().SliceFromBytes([]byte(text))
+	return newFactory().RF().SliceFromBytes([]byte(text))
+}
+
+func newFactory() *resmap.Factory {
+	return resmap.NewFactory(provider.NewDefaultDepProvider().GetResourceFactory())
 }

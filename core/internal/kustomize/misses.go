@@ -86,7 +86,7 @@ func (b *Build) probe(step *Step, entry any) outcome {
 }
 
 func (b *Build) selectsNothing(step *Step, selector *types.Selector, failing any) bool {
-	return selector != nil && !selectsWritten(step, selector) && step.SeesAll() && b.probe(step, failing).err == nil
+	return selector != nil && !selectsWritten(step, selector) && step.SeesAll() && !b.Fails(step, failing)
 }
 
 // selectsWritten reports whether a selector fits an object under the name with which it came in, which it keeps.
@@ -154,7 +154,12 @@ func (b *Build) missedTargets(step *Step) []Miss {
 }
 
 // Fails reports whether the build fails up to a step, with another entry in the place of that step's own.
-func (b *Build) Fails(step *Step, entry any) bool { return b.probe(step, entry).err != nil }
+func (b *Build) Fails(step *Step, entry any) bool {
+	if fails, isKnown := b.probePatch(step, entry); isKnown {
+		return fails
+	}
+	return b.probe(step, entry).err != nil
+}
 
 func (b *Build) missesImage(step *Step, image types.Image) bool {
 	result := cmp.Or(image.NewName, image.Name)

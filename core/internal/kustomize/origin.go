@@ -109,10 +109,14 @@ func (o *Object) Renamings() (names, namespaces []string) {
 	return names, namespaces
 }
 
-// Before returns the objects that a step works on. Generated ones already have their hash.
+// Before returns the objects that a step works on. Generated ones already have their hash. Of those that a patch does
+// not name, only the identities are sure to be up to date.
 func (b *Build) Before(step *Step) []*Object {
 	if step.Field == Vars {
 		return b.objectsAt(stage{root: step.Layer.scope(), through: step.order})
+	}
+	if objects := b.beforePatch(step); objects != nil {
+		return objects
 	}
 	return b.objectsAt(before(step))
 }

@@ -27,7 +27,7 @@ func (t *Target) failures() finding.List {
 			spareLiveObjects(found, failure.Step)
 			if errors.Is(failure.Err, kustomize.ErrEndless) {
 				found.Message += " Kustomize would never finish: the list item that `create` adds does not match the path, so it adds another."
-			} else if i == 0 && failure.Err != nil && found.Rule != finding.Limit {
+			} else if i == 0 && failure.Err != nil && !failure.Screened && found.Rule != finding.Limit {
 				found.Upstream = "Error: " + failure.Err.Error()
 			}
 			list.Add(found)

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"fmt"
 
 	"leadline/core/internal/finding"
@@ -22,7 +23,7 @@ func (r *Result) checkSchemas() {
 				Why:  "its `values.schema.json` refers to that schema, and references are never loaded",
 			})
 		}
-		if fault := compiled.Fault; fault != nil {
+		if fault := cmp.Or(compiled.Fault, compiled.CheckWork(scope.Values)); fault != nil {
 			failure := fail(StageSchema, Invalid, fault.At, fmt.Sprintf(schemaHeading, scope.Name, fault.Upstream), "%s", fault.Message)
 			if failure.Scope = scope; fault.Limit {
 				failure.Reason, failure.Upstream = OverLimit, ""

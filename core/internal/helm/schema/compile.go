@@ -42,6 +42,7 @@ type Schema struct {
 	file     *source.File
 	compiled *jsonschema.Schema
 	document any
+	patterns source.Cache[string, int]
 }
 
 // Fault is a mistake in a schema.

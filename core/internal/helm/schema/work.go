@@ -1,0 +1,160 @@
+package schema
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"leadline/core/internal/finding"
+	"leadline/core/internal/source"
+)
+
+// maxSteps bounds the check of one chart's values. A step is about one subschema on one value.
+const maxSteps = 1_000_000
+
+// meter goes where the validator would, and counts. That cannot be stopped once it has started.
+type meter struct {
+	*Schema
+	steps int
+	// open are the subschemas on the way to the current one, and path is the way to the current value.
+	open []*jsonschema.Schema
+	path source.Path
+	over *Fault
+}
+
+// CheckWork returns a fault if checking some values would go past the limit.
+func (s *Schema) CheckWork(values map[string]any) *Fault {
+	m := &meter{Schema: s}
+	m.visit(s.compiled, values)
+	return m.over
+}
+
+func (m *meter) charge(steps int) {
+	if m.steps += steps; m.steps <= maxSteps || m.over != nil {
+		return
+	}
+	const mostShown = 5
+	subject := "the values"
+	if len(m.path) > 0 {
+		subject = finding.Code(m.path[:min(len(m.path), mostShown)].String())
+	}
+	_, pointer, _ := strings.Cut(m.open[len(m.open)-1].Location, "#")
+	m.over = m.fault(m.place(pathIn(m.document, pointer)), "",
+		"checking %s against this schema takes more than the limit of %d million steps", subject, maxSteps/1_000_000)
+	m.over.Limit = true
+}
+
+func (m *meter) visit(schema *jsonschema.Schema, value any) {
+	if schema == nil || m.over != nil {
+		return
+	}
+	m.open = append(m.open, schema)
+	defer func() { m.open = m.open[:len(m.open)-1] }()
+	// Each error spells out the whole way to it.
+	m.charge(1 + len(m.open)/8 + (len(schema.Enum)+len(schema.Required))/8)
+	if !admits(schema, value) {
+		return
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		m.visitEntries(schema, value)
+	case []any:
+		m.visitItems(schema, value)
+	case string:
+		m.charge(len(value) / 256)
+		m.match(schema.Pattern, value)
+	}
+	for _, part := range slices.Concat(m.referredTo(schema), schema.AllOf, schema.AnyOf, schema.OneOf) {
+		m.visit(part, value)
+	}
+	m.visit(schema.Not, value)
+	switch m.visit(schema.If, value); {
+	case schema.If == nil || m.over != nil:
+	case schema.If.Validate(value) == nil:
+		m.visit(schema.Then, value)
+	default:
+		m.visit(schema.Else, value)
+	}
+}
+
+// admits reports whether the validator looks past a value's type.
+func admits(schema *jsonschema.Schema, value any) bool {
+	name := typeOf(value)
+	return len(schema.Types) == 0 || name == "number" || slices.Contains(schema.Types, name)
+}
+
+// referredTo follows a dynamic reference to the outermost anchor.
+func (m *meter) referredTo(schema *jsonschema.Schema) []*jsonschema.Schema {
+	recursive, dynamic := schema.RecursiveRef, schema.DynamicRef
+	for _, outer := range slices.Backward(m.open) {
+		if recursive != nil && recursive.RecursiveAnchor && outer.RecursiveAnchor {
+			recursive = outer
+		}
+		if dynamic != nil && dynamic.DynamicAnchor != "" && outer.DynamicAnchor == dynamic.DynamicAnchor {
+			dynamic = outer
+		}
+	}
+	return []*jsonschema.Schema{schema.Ref, recursive, dynamic}
+}
+
+// match charges for a pattern, and reports whether that was within the limit.
+func (m *meter) match(pattern *regexp.Regexp, text string) bool {
+	if pattern != nil {
+		expression := pattern.String()
+		size := m.patterns.Get(expression, len(expression), func() int { return source.PatternSize(expression) })
+		m.charge(1 + size*len(text)/64)
+	}
+	return m.over == nil
+}
+
+// within takes what the library holds as a schema, a boolean or nil.
+func (m *meter) within(step, value any, schemas ...any) {
+	m.path = append(m.path, step)
+	for _, one := range schemas {
+		schema, _ := one.(*jsonschema.Schema)
+		m.visit(schema, value)
+	}
+	m.path = m.path[:len(m.path)-1]
+}
+
+// visitEntries keeps an order, so that the limit is always met at the same place.
+func (m *meter) visitEntries(schema *jsonschema.Schema, entries map[string]any) {
+	m.charge(len(entries)/4 + len(schema.Properties)/32)
+	patterns := slices.SortedFunc(maps.Keys(schema.PatternProperties), func(a, b *regexp.Regexp) int { return strings.Compare(a.String(), b.String()) })
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if m.over != nil {
+			return
+		}
+		value, isListed := entries[key], schema.Properties[key] != nil
+		m.within(key, key, schema.PropertyNames)
+		m.within(key, value, schema.Properties[key])
+		for _, pattern := range patterns {
+			if m.match(pattern, key) && pattern.MatchString(key) {
+				isListed = true
+				m.within(key, value, schema.PatternProperties[pattern])
+			}
+		}
+		if !isListed {
+			m.within(key, value, schema.AdditionalProperties, schema.UnevaluatedProperties)
+		}
+		dependent, _ := schema.Dependencies[key].(*jsonschema.Schema)
+		m.visit(dependent, entries)
+		m.visit(schema.DependentSchemas[key], entries)
+	}
+}
+
+func (m *meter) visitItems(schema *jsonschema.Schema, items []any) {
+	m.charge(len(items) / 4)
+	listed, _ := schema.Items.([]*jsonschema.Schema)
+	listed = slices.Concat(listed, schema.PrefixItems)
+	for i := 0; i < len(items) && m.over == nil; i++ {
+		if i < len(listed) {
+			m.within(i, items[i], listed[i], schema.Contains)
+		} else {
+			m.within(i, items[i], schema.Items, schema.AdditionalItems, schema.Items2020, schema.UnevaluatedItems, schema.Contains)
+		}
+	}
+}

@@ -74,6 +74,12 @@ func (r *inspection) answers(asked []customKind) string {
 	return answers.String()
 }
 
+// mostEffort gives a deployment's custom resources together what one object may take, since a definition can make each
+// of many small objects cost that much. Decoding is left out: it grows only with the text.
+const mostEffort = 1
+
+func (e *examination) isSpent() bool { return max(e.spent, e.effort) > mostEffort }
+
 func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
 	e.recall(o, known.Namespaced)
 	version := known.Version(o.APIVersion)
@@ -82,6 +88,10 @@ func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
 	}
 	if version.Type() == nil {
 		e.skip(kindName(o), "Its CustomResourceDefinition has no schema.")
+		return
+	}
+	if e.isSpent() {
+		e.skip("some objects of "+kindName(o), "The custom resources before them took the limit on the work for one deployment.")
 		return
 	}
 	o.Decode(version.Type())
@@ -93,8 +103,10 @@ func (e *examination) checkCustom(o *object.Object, known *schema.Definition) {
 		})
 		o.Root.Get("status").Doubt()
 	}
+	decoded := o.Share()
 	rules.CheckCustom(o, known.Namespaced)
-	e.unchecked = append(e.unchecked, cel.Check(o, version)...)
+	unchecked, share := cel.Check(o, version)
+	e.unchecked, e.effort = append(e.unchecked, unchecked...), e.effort+o.Share()-decoded+share
 	if o.HasRules && !cel.IsLinked {
 		e.inspector.LeaveOut()
 	}

@@ -38,6 +38,7 @@ func (e *examination) checkFound(o *object.Object, all []Found) (namespaced bool
 		trial, aside := object.New(o.Root.Node(), nil, o.Version), *e
 		aside.unchecked = nil
 		aside.checkCustom(trial, all[i].Definition)
+		e.effort = aside.effort
 		if count := misfit(trial.Symptoms); fewest < 0 || count < fewest {
 			best, fewest = all[i], count
 		}

@@ -68,6 +68,7 @@ type verdictKey struct {
 	text        digest
 	version     Version
 	definitions string
+	isSpent     bool
 }
 
 // verdict is what is kept of a document. Symptoms hold nodes, so a document that has some is read again each time.
@@ -78,6 +79,8 @@ type verdict struct {
 	// asked lists the custom kinds that were looked up, and answers stands for the definitions that were found.
 	asked   []customKind
 	answers string
+	// effort is what its custom resources took.
+	effort float64
 }
 
 const verdictCost = 1024
@@ -91,6 +94,7 @@ func (i *Inspector) Inspect(documents []Document, options Options) ([]*Symptom, 
 	var objects []placed
 	for index, document := range documents {
 		kept, found := run.judge(document)
+		run.spent += kept.effort
 		for _, symptom := range found {
 			symptom.Document = index
 		}
@@ -117,6 +121,8 @@ type inspection struct {
 	options   Options
 	given     map[groupKind]*schema.Definition
 	parsed    map[int]*source.Node
+	// spent is the effort of the documents so far, whether or not their verdicts were kept.
+	spent float64
 }
 
 func (r *inspection) judge(document Document) (*verdict, []*Symptom) {
@@ -129,7 +135,7 @@ func (r *inspection) judge(document Document) (*verdict, []*Symptom) {
 	}
 	// The names in a verdict are parts of the text, and so keep it alive.
 	cost := verdictCost + len(at.Text())
-	key := verdictKey{text: digestOf(at.Text()), version: r.options.Version}
+	key := verdictKey{text: digestOf(at.Text()), version: r.options.Version, isSpent: r.spent > mostEffort}
 	kept := r.inspector.verdicts.Get(key, cost, examine)
 	if key.definitions = r.answers(kept.asked); key.definitions != kept.answers {
 		kept = r.inspector.verdicts.Get(key, cost, examine)

@@ -12,9 +12,9 @@ import (
 const IsLinked = false
 
 // Check lists the object's rules as unchecked.
-func Check(o *object.Object, _ *schema.CustomVersion) []finding.Unchecked {
+func Check(o *object.Object, _ *schema.CustomVersion) (_ []finding.Unchecked, share float64) {
 	if !o.HasRules {
-		return nil
+		return nil, 0
 	}
-	return []finding.Unchecked{{What: "the CEL rules of " + o.Kind + " (" + o.APIVersion + ")", Why: "This build of leadline has no CEL."}}
+	return []finding.Unchecked{{What: "the CEL rules of " + o.Kind + " (" + o.APIVersion + ")", Why: "This build of leadline has no CEL."}}, 0
 }

@@ -33,15 +33,19 @@ type examination struct {
 	// cost is what the server would count, and searched what the search for causes has taken besides.
 	cost, searched uint64
 	stopped        bool
+
+	effort   float64
+	admitted map[*rule]bool
+	text     int
 }
 
 // Check runs the rules on an object that has been held to its schema, and adds to its symptoms. It returns
-// the rules that could not be run.
-func Check(o *object.Object, version *schema.CustomVersion) []finding.Unchecked {
+// the rules that could not be run, and how much of the limit on one object the others took.
+func Check(o *object.Object, version *schema.CustomVersion) (_ []finding.Unchecked, share float64) {
 	if !o.HasRules && o.Stored == nil || o.IsTooLarge() {
-		return nil
+		return nil, 0
 	}
-	e := &examination{object: o, ownStatus: version.OwnStatus}
+	e := &examination{object: o, ownStatus: version.OwnStatus, admitted: map[*rule]bool{}}
 	e.root = e.tree(e.data(o.Root.Node()), o.Root)
 	if o.Stored["apiVersion"] == o.APIVersion {
 		e.root.pair(e.tree(o.Stored, nil))
@@ -50,10 +54,10 @@ func Check(o *object.Object, version *schema.CustomVersion) []finding.Unchecked 
 		e.ratchet()
 		e.visit(e.root)
 	}
-	if e.isFull() || e.reads > mostReads {
-		e.unchecked.Skip("the CEL rules of "+o.Title(), "It is too large to check in full.")
+	if e.isFull() || e.isSpent() {
+		e.unchecked.Skip("the CEL rules of "+o.Title(), "They take more than the limit on the work for one object.")
 	}
-	return e.unchecked.Unchecked
+	return e.unchecked.Unchecked, min(1, max(e.effort/mostEffort, float64(e.reads)/mostReads))
 }
 
 func (e *examination) tree(data any, field *object.Value) *node {
@@ -72,9 +76,10 @@ func (e *examination) visit(n *node) {
 		e.visit(child)
 	}
 	for _, one := range rulesOf(n.as) {
-		if !e.stopped && e.reads <= mostReads {
-			e.apply(one, n)
+		if e.admit(one); e.stopped || e.isSpent() {
+			return
 		}
+		e.apply(one, n)
 	}
 }
 
@@ -93,6 +98,7 @@ func (e *examination) newReader() *reader {
 
 func (e *examination) evaluate(expression *program, one *rule, self *node) outcome {
 	result := outcome{reader: e.newReader()}
+	result.price = expression.price
 	variables := map[string]any{"self": result.NativeToValue(self)}
 	switch {
 	case !expression.usesOldSelf:
@@ -107,6 +113,7 @@ func (e *examination) evaluate(expression *program, one *rule, self *node) outco
 	if result.value, result.err = value, err; details != nil && details.ActualCost() != nil {
 		result.cost = *details.ActualCost()
 	}
+	e.effort += float64(perEvaluation + result.cost)
 	return result
 }
 
@@ -130,7 +137,7 @@ func (e *examination) apply(one *rule, self *node) {
 	case isCancelled || e.cost > library.ObjectLimit:
 		e.stopped = true
 		note(self.field, object.InvalidValue, "is too large for the rules of its definition: %s takes the server past its limit on their cost.", finding.Code(one.oneLine()))
-	case e.reads > mostReads:
+	case e.isSpent():
 	case slices.ContainsFunc(result.read, func(n *node) bool { return n.isBlamed }), result.isInDoubt():
 		// What the rule read has a symptom already, or else is not known.
 		if result.value != types.True && len(e.object.Symptoms) == 0 {

@@ -28,6 +28,7 @@ type rule struct {
 type program struct {
 	cel.Program
 	usesOldSelf bool
+	price       textPrice
 }
 
 var baseEnv = sync.OnceValues(library.NewEnv)
@@ -87,7 +88,7 @@ func compileLater(scope func() (*cel.Env, error), text string) func() (*program,
 		if issues.Err() != nil {
 			return nil, errors.New(strings.TrimSuffix(issues.Errors()[0].Message, " (in container '')"))
 		}
-		compiled := &program{}
+		compiled := &program{price: priceOfText(checked.NativeRep())}
 		for _, reference := range checked.NativeRep().ReferenceMap() {
 			compiled.usesOldSelf = compiled.usesOldSelf || reference.Name == "oldSelf"
 		}

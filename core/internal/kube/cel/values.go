@@ -25,6 +25,9 @@ type reader struct {
 	id     int
 	read   []*node
 	missed map[gap]bool
+	price  textPrice
+	// longest is the longest text so far.
+	longest int
 }
 
 // gap is a key that a map lacks.
@@ -42,7 +45,10 @@ func (r *reader) NativeToValue(value any) ref.Val {
 	if !isNode {
 		return types.DefaultTypeAdapter.NativeToValue(value)
 	}
-	if r.reads++; r.reads > mostReads {
+	if text, isText := n.data.(string); isText {
+		r.chargeFor(text)
+	}
+	if r.reads++; r.isSpent() {
 		return types.NewErr("too much to read")
 	}
 	if n.readBy != r.id {

@@ -79,6 +79,17 @@ func (v *Value) has(name string) bool {
 	return child.IsPresent() || limits.HasDefault || limits.Nullable && child.node != nil
 }
 
+// statesPerWork is for a pattern, which may be in all its states at each byte of a text.
+const statesPerWork = 16
+
+// afford counts work before it is done. Past the limit, the current check reports nothing.
+func (v *Value) afford(work int) bool {
+	o := v.object
+	o.work += min(work, mostWork+1)
+	o.doubt = o.doubt || o.IsTooLarge()
+	return !o.IsTooLarge()
+}
+
 func enumWords(values []any) []string {
 	words := make([]string, len(values))
 	for i, value := range values {
@@ -89,6 +100,9 @@ func enumWords(values []any) []string {
 
 // breach returns what a value fails to be, or "". Required fields and what lies within are not its concern.
 func (v *Value) breach(limits *schema.Constraints) string {
+	if !v.afford(len(limits.Enum) / 4) {
+		return ""
+	}
 	if len(limits.Enum) > 0 && v.data != nil &&
 		!slices.ContainsFunc(limits.Enum, func(allowed any) bool { return reflect.DeepEqual(allowed, v.data) }) {
 		return "must be " + Codes(enumWords(limits.Enum), "or") + ", not " + v.Shown()
@@ -129,7 +143,7 @@ func (v *Value) numberBreach(number float64, limits *schema.Constraints) string 
 }
 
 func (v *Value) textBreach(text string, limits *schema.Constraints) string {
-	if pattern := limits.Pattern(); pattern != nil && !pattern.MatchString(text) {
+	if pattern := limits.Pattern(); pattern != nil && v.afford(limits.PatternSize()*len(text)/statesPerWork) && !pattern.MatchString(text) {
 		return "must match " + finding.Code(pattern.String()) + ", which " + v.Shown() + " does not"
 	}
 	if !HasFormat(text, limits.Format) {

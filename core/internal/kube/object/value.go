@@ -65,6 +65,9 @@ const (
 // IsTooLarge reports whether the checks stopped half way.
 func (o *Object) IsTooLarge() bool { return o.work > mostWork }
 
+// Share returns how much of the limit on one object the checks have taken, from 0 to 1.
+func (o *Object) Share() float64 { return min(1, float64(o.work)/mostWork) }
+
 // Group returns the object's API group.
 func (o *Object) Group() string { return schema.Group(o.APIVersion) }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"leadline/core/internal/source"
 )
 
 // Definition is a CustomResourceDefinition.
@@ -43,6 +45,8 @@ type Constraints struct {
 	Format   string
 	// Pattern returns nil where there is none, or where it does not compile.
 	Pattern func() *regexp.Regexp
+	// PatternSize is what it may cost for each byte of a text.
+	PatternSize func() int
 
 	Minimum, Maximum, MultipleOf       *float64
 	ExclusiveMinimum, ExclusiveMaximum bool
@@ -238,6 +242,7 @@ func readConstraints(words keyed) *Constraints {
 			pattern, _ := regexp.Compile(words["pattern"].text())
 			return pattern
 		}),
+		PatternSize: sync.OnceValue(func() int { return source.PatternSize(words["pattern"].text()) }),
 	}
 	if written := words["x-kubernetes-validations"]; written != nil {
 		constraints.Rules = &Rules{written: written}

@@ -10,7 +10,7 @@ import (
 	"leadline/core/internal/source"
 )
 
-// Substitute replaces the variables in a text. One that is not set is empty.
+// Substitute replaces the variables in a text. One that is not set is empty. The text must have fitted a Budget.
 func Substitute(text string, valueOf func(name string) string) (result string, err error) {
 	// The library slices past the end for a negative length.
 	defer func() {
@@ -18,9 +18,6 @@ func Substitute(text string, valueOf func(name string) string) (result string, e
 			err = fmt.Errorf("panic: %v", crash)
 		}
 	}()
-	if strings.Count(text, "${") > maxUses {
-		return "", fmt.Errorf("it has more than the limit of %d variables", maxUses)
-	}
 	return envsubst.Eval(text, func(name string) (string, bool) { return strings.ReplaceAll(valueOf(name), "\n", ""), true })
 }
 

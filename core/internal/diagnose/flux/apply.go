@@ -81,7 +81,11 @@ func (b *build) substituted(one deploy.Object) string {
 		text = encode(plain)
 		skipUnknown(&b.failures)
 	}
-	if !b.substitutes(one) || !strings.Contains(text, "$") {
+	if !b.substitutes(one) || !strings.Contains(text, "$") || b.budget.IsSpent() {
+		return text
+	}
+	if err := b.budget.Spend(text, b.variables.valueOf); err != nil {
+		b.failures.Add(finding.New(finding.Limit, placeOfUses(b.session.Files, one), "With %s, the substitution of %s %v.", idOf(one.Data).title(), b.title(), err))
 		return text
 	}
 	result, err := flux.Substitute(text, b.variables.valueOf)

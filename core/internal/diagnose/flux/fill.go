@@ -15,6 +15,9 @@ import (
 // maxUnits and maxDepth stop Kustomizations that make ever new ones. The walk reports that.
 const maxUnits, maxDepth = 10_000, 17
 
+// maxReturns is for those that apply the path of one above them, and so have no end.
+const maxReturns = 100
+
 // unit is a resource of a cluster.
 type unit struct {
 	*resource
@@ -41,6 +44,7 @@ type filling struct {
 	queue      []*unit
 	seen       map[string]bool
 	heirsSoFar int
+	returns    int
 	// takers gives the starts whose Kustomizations take in a name.
 	takers map[string][]string
 }
@@ -110,6 +114,13 @@ func (f *filling) enqueue(u *unit) {
 	key := fmt.Sprint(u.id(), u.spec("path").Value, u.spec("postBuild").Value)
 	if f.units = append(f.units, u); u.id().kind != flux.Kustomization || f.seen[key] || len(f.seen) > maxUnits || len(u.lineage()) > maxDepth {
 		return
+	}
+	if slices.ContainsFunc(u.lineage()[1:], func(above *resource) bool {
+		return above.spec("path").String() == u.spec("path").String() && above.spec("sourceRef", "name").String() == u.spec("sourceRef", "name").String()
+	}) {
+		if f.returns++; f.returns > maxReturns {
+			return
+		}
 	}
 	f.seen[key], f.queue, f.deep = true, append(f.queue, u), f.deep || u.parent != nil
 }

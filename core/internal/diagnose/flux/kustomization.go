@@ -31,6 +31,7 @@ type build struct {
 	unmarked []string
 	// failures are those of the steps after the build.
 	failures finding.List
+	budget   flux.Budget
 }
 
 func (s *scope) openKustomization() deploy.Plan {

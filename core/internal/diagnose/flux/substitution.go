@@ -73,10 +73,21 @@ type lint struct {
 
 func (s site) lint(found *finding.Finding) lint { return lint{found, s.object.Document, s.path} }
 
+// placeOfUses gives the first variable of an object.
+func placeOfUses(files *source.Workspace, one deploy.Object) source.Span {
+	if sites := sitesOf(one); len(sites) > 0 {
+		return sites[0].place(files, sites[0].uses[0])
+	}
+	return one.Field("metadata", "name").At()
+}
+
 // badSyntax finds the uses that the library cannot read.
 func (b *build) badSyntax(one deploy.Object, failure error) (findings []*finding.Finding) {
 	for _, at := range sitesOf(one) {
 		bad := slices.DeleteFunc(slices.Clone(at.uses), func(use flux.Use) bool {
+			if new(flux.Budget).Spend(use.Text, b.variables.valueOf) != nil {
+				return true
+			}
 			_, err := flux.Substitute(use.Text, b.variables.valueOf)
 			return err == nil
 		})
@@ -111,8 +122,15 @@ func (b *build) mayHave(at site, name string) bool {
 
 // badResult finds the variable without which an object is still YAML after substitution.
 func (b *build) badResult(one deploy.Object, text string) *finding.Finding {
+	// Each try reads the whole object again.
+	const mostText = 16 << 20
+	tried := map[string]bool{}
 	for _, at := range sitesOf(one) {
 		for _, use := range at.uses {
+			if tried[use.Name] || len(tried)*len(text) > mostText {
+				continue
+			}
+			tried[use.Name] = true
 			variable, isSet := b.variables.set[use.Name]
 			without, _ := flux.Substitute(text, func(name string) string { // only the result fails
 				if name == use.Name {

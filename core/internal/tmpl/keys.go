@@ -15,11 +15,15 @@ const (
 	ManyKeys
 )
 
-// Limits on keys. One of genPrivateKey's slow kinds counts as several.
+// Limits on keys, and what the slower kinds count as.
 const (
 	maxKeys    = 400
-	maxFewKeys = 12
-	slowKey    = 8
+	maxFewKeys = 60
+
+	slowKey         = 40
+	derivedPassword = 16
+	certificateKey  = 5
+	passwordHash    = 4
 )
 
 type keyring struct {
@@ -38,8 +42,13 @@ func keyWeight(name string, args []any) (kind string, weight int) {
 		if algorithm := as[string](args[0]); algorithm == "" || algorithm == "rsa" || algorithm == "dsa" {
 			return name + algorithm, slowKey
 		}
-	case "genCA", "genSelfSignedCert", "genSignedCert", "genCAWithKey", "genSelfSignedCertWithKey", "genSignedCertWithKey",
-		"bcrypt", "htpasswd", "derivePassword":
+	case "derivePassword":
+		return name, derivedPassword
+	case "genCA", "genSelfSignedCert", "genSignedCert":
+		return name, certificateKey
+	case "bcrypt", "htpasswd":
+		return name, passwordHash
+	case "genCAWithKey", "genSelfSignedCertWithKey", "genSignedCertWithKey":
 		return name, 1
 	}
 	return "", 0
@@ -56,7 +65,7 @@ func (r *Run) dispatchCounted(expr *Expr, fn *function, args []value) (any, erro
 		most = maxFewKeys
 	}
 	if r.keys.count += weight; r.keys.count > most {
-		r.exhaust(expr, "rendering makes more keys, certificates and password hashes than the limit of %d allows", most)
+		r.exhaust(expr, "rendering makes more keys, certificates and password hashes than the limit of %d allows, where this one counts as %d", most, weight)
 	}
 	if weight == 0 || r.options.Keys != ScoutKeys || r.replays(fn, r.plain) {
 		return r.dispatch(expr, fn, args)

@@ -25,11 +25,19 @@ type reader struct {
 	*deploy.Session
 	// validate refuses a request for any of its fields.
 	validate func(deploy.Request) error
+	mistakes *int
 }
+
+const (
+	// maxMistakes is for a file that is no settings or baseline at all.
+	maxMistakes = 100
+	// maxItems is for targets and globs, since each means work on the whole repository.
+	maxItems = 2000
+)
 
 // Load adds the settings and the baseline to a session whose request is valid.
 func Load(session *deploy.Session, validate func(deploy.Request) error) error {
-	r := reader{session, validate}
+	r := reader{session, validate, new(int)}
 	r.Setup = deploy.Setup{Flags: session.Request, Places: map[string]source.Span{}}
 	if name := cmp.Or(r.Request.Config, r.usual()); name != "" {
 		file, err := deploy.Read(r.Files, name)
@@ -68,8 +76,20 @@ func (r reader) usual() string {
 
 func (r reader) fault(at source.Span, format string, args ...any) *finding.Finding {
 	found := finding.New(finding.Config, at, format, args...)
-	r.Setup.Add(found)
+	if *r.mistakes++; *r.mistakes <= maxMistakes {
+		r.Setup.Add(found)
+	} else if *r.mistakes == maxMistakes+1 {
+		r.Setup.Add(finding.New(finding.Limit, at, "This file has more mistakes than the limit of %d. The rest are not listed.", maxMistakes))
+	}
 	return found
+}
+
+// within returns as many items as the limit allows.
+func (r reader) within(items []*source.Node) []*source.Node {
+	if len(items) > maxItems {
+		r.Setup.Add(finding.New(finding.Limit, items[maxItems].Headline(), "This list is longer than the limit of %d. It is not read from here on.", maxItems))
+	}
+	return items[:min(len(items), maxItems)]
 }
 
 // open returns the map that a file holds, if it is of the version that we know.
@@ -109,7 +129,7 @@ func (r reader) readSettings(file *source.File) {
 	flags := r.Request
 	own := r.readInputs(root, "version", "exclude", "rules", "baseline", "targets")
 	r.Request = fill(flags, flags, own)
-	for _, glob := range r.texts(root.Get("exclude")) {
+	for _, glob := range r.within(r.texts(root.Get("exclude"))) {
 		if r.accepts(glob, deploy.Request{Exclude: []string{glob.Text}}) {
 			r.Request.Exclude = append(slices.Clip(r.Request.Exclude), path.Join(r.Home(), glob.Text))
 		}
@@ -118,7 +138,7 @@ func (r reader) readSettings(file *source.File) {
 	if baseline := root.Get("baseline"); baseline != nil && flags.Baseline == "" && !flags.NoBaseline && r.text(baseline) != nil {
 		r.Request.Baseline = r.existing(baseline.Resolved(), r.Files.IsFile, "file")
 	}
-	for _, entry := range r.items(root.Get("targets")) {
+	for _, entry := range r.within(r.items(root.Get("targets"))) {
 		r.readTarget(entry.Resolved(), flags, own)
 	}
 }
@@ -140,17 +160,17 @@ func (r reader) readTarget(entry *source.Node, flags, shared deploy.Request) {
 		r.fault(entry.Headline(), "A target is a map, such as `{path: charts/shop, valueFiles: [envs/prod.yaml]}`.")
 		return
 	}
-	before := len(r.Setup.Findings)
+	before := *r.mistakes
 	own := r.readInputs(entry, "path")
 	written := r.text(entry.Get("path"))
 	if written == nil {
-		if len(r.Setup.Findings) == before {
+		if *r.mistakes == before {
 			r.fault(entry.Headline(), "This target needs a `path`.")
 		}
 		return
 	}
 	// With one of its settings missing, a target would show mistakes that it does not have.
-	if name := r.existing(written, r.exists, "file or folder"); len(r.Setup.Findings) == before {
+	if name := r.existing(written, r.exists, "file or folder"); *r.mistakes == before {
 		// Values among the flags are for the chart that the request names.
 		if flags.HasValues() {
 			flags = flags.ForOthers(r.Home())

@@ -84,7 +84,10 @@ func (r reader) readInputs(holder *source.Node, others ...string) (own deploy.Re
 			}
 		case key == "repos":
 			own.Repos = r.readRepos(entry)
-		case !slices.Contains(others, key):
+		case slices.Contains(others, key):
+		case *r.mistakes > maxMistakes:
+			*r.mistakes++
+		default:
 			r.unknown(entry, slices.Concat(inputKeys(), others))
 		}
 	}

@@ -60,6 +60,7 @@ func (t Tools) whole(session *deploy.Session) ([]deploy.Target, []finding.Unchec
 
 // declared gives the targets of the settings.
 func (t Tools) declared(session *deploy.Session) (all []deploy.Target) {
+	repeats := map[string]int{}
 	for _, entry := range session.Setup.Declared {
 		query, own := t.Query(session), entry.Adjust(session.Request)
 		query.HasValues = own.HasValues()
@@ -67,8 +68,8 @@ func (t Tools) declared(session *deploy.Session) (all []deploy.Target) {
 		target.Found, target.Phase = true, project.Leaves // as for a controller, its dependencies need not be in it
 		one := t.withRenderers(session, target)[0]
 		one.Found, one.Adjust, one.Phase, one.Variant = false, entry.Adjust, -1, variant(session, target.Name, own.ValueFiles...)
-		for repeat, plain := 2, one.Variant; slices.ContainsFunc(all, func(other deploy.Target) bool { return other.Label() == one.Label() }); repeat++ {
-			one.Variant = strings.TrimSpace(fmt.Sprintf("%s #%d", plain, repeat))
+		if repeats[one.Label()]++; repeats[one.Label()] > 1 {
+			one.Variant = strings.TrimSpace(fmt.Sprintf("%s #%d", one.Variant, repeats[one.Label()]))
 		}
 		all = append(all, one)
 	}

@@ -44,7 +44,7 @@ func (p Path) String() string {
 		switch {
 		case !isKey:
 			fmt.Fprintf(&text, "[%v]", step)
-		case key == "" || strings.ContainsAny(key, ".[]\" \t\n"):
+		case key == "" || strings.ContainsAny(key, ".[]\"\\ \t\n"):
 			fmt.Fprintf(&text, "[%q]", key)
 		case i > 0:
 			text.WriteString("." + key)

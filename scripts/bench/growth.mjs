@@ -1,5 +1,5 @@
 // Measures how time and memory grow with the input, and what runaway input costs before it is stopped.
-import { applicationSet, list, runaways } from "./runaway.mjs";
+import { applicationSet, list, runaways, tooCostly } from "./runaway.mjs";
 import { command, hold, inFolder, median, printTable, run, startWasm, timed } from "./tools.mjs";
 
 const count = (times, make) => Array.from({ length: times }, (_, index) => make(index));
@@ -39,11 +39,11 @@ const shapes = {
 };
 
 /** Gives the native time, the wasm's time and the wasm's memory for one check. */
-function cost({ files, target, valueFiles = [] }, status) {
+function cost({ files, target, valueFiles = [], build = "engine" }, status) {
   const args = ["check", target, ...valueFiles.flatMap((name) => ["-f", name])];
   return inFolder(files, async (cwd) => {
     const native = await timed(() => run(command, args, { cwd, status }));
-    const wasm = await startWasm(`${target}/kustomization.yaml` in files ? "kustomize" : "engine");
+    const wasm = await startWasm(`${target}/kustomization.yaml` in files ? "kustomize" : build);
     wasm.write(files);
     const costs = [native, await timed(() => wasm.check({ targets: [target], valueFiles })), wasm.mebibytes()];
     wasm.close();
@@ -79,8 +79,9 @@ export async function benchScaling() {
 
 export async function benchLimits() {
   const rows = [];
-  for (const [name, { files, target }] of Object.entries(runaways)) {
-    rows.push([name, ...(await cost({ files: files(), target }, 1)).map(Math.round)]);
+  for (const [name, { files, target, build }] of Object.entries({ ...runaways, ...tooCostly })) {
+    const costs = await cost({ files: files(), target, build }, name in runaways ? 1 : 0);
+    rows.push([name, ...costs.map(Math.round)]);
   }
   printTable("Runaway input", [["", "native ms", "wasm ms", "wasm MiB"], ...rows]);
   hold("The slowest runaway input", Math.max(...rows.flatMap((row) => row.slice(1, 3))) / 1000, 10, " s");

@@ -91,6 +91,41 @@ spec:
   source: {repoURL: "https://git.example/repo.git", targetRevision: HEAD, ${source}}
 `;
 
+const schema = (words, values) =>
+  chart(() => ({ "values.schema.json": JSON.stringify(words), "values.yaml": values() }), "c/values.schema.json:1");
+const costlyPattern = "(a{1,30}){1,30}b";
+const itself = { $ref: "#" };
+
+const kustomization = (name, path, value) => `---
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: "${name}", namespace: flux-system}
+spec:
+  interval: 1m
+  prune: true
+  path: ${path}
+  sourceRef: {kind: GitRepository, name: flux-system}
+  postBuild: {substitute: {a: "${value}"}}
+`;
+const variable = (rest = "") => `\${a${rest}}`;
+
+/** The second wasm has Flux and CEL. */
+const flux = (value, files, at) => ({
+  files: () => ({ "k.yaml": kustomization("a", "./d0", value), ...files() }),
+  target: "k.yaml",
+  at,
+  says: "limit",
+  build: "kustomize",
+});
+const substitution = (size, text) => flux("x".repeat(size), () => ({ "d0/a.yaml": configMap(text) }), "d0/a.yaml:5");
+
+const settings = (text) => ({
+  files: () => ({ ".leadline.yaml": `version: 1\n${text}`, "a.yaml": configMap("a") }),
+  target: "a.yaml",
+  at: ".leadline.yaml",
+  says: "limit",
+});
+
 /** Each gets an error at the place `at`, whose message has the words `says`. */
 export const runaways = {
   "aliases that swell, in values": values(aliases),
@@ -158,6 +193,38 @@ export const runaways = {
     () => ({ "values.schema.json": doublingSchema() }),
     "c/values.schema.json",
   ),
+  "a schema that tries each level twice": schema(
+    {
+      anyOf: [
+        { type: "object", properties: { a: itself } },
+        { type: "object", additionalProperties: itself },
+      ],
+    },
+    () => `${"{a: ".repeat(40)}1${"}".repeat(40)}`,
+  ),
+  "a costly pattern in a schema": schema(
+    { properties: { a: { pattern: costlyPattern } } },
+    () => `a: ${"a".repeat(2 * MiB)}`,
+  ),
+  "fifty RSA keys": template('{{ range until 50 }}{{ $_ := genPrivateKey "rsa" }}{{ end }}'),
+  "a long variable, used often": substitution(200_000, variable().repeat(15_000)),
+  "a variable that replaces its own letters": substitution(60_000, variable(`//x/${variable()}`)),
+  "a long variable, trimmed by a pattern": substitution(200_000, variable("##*x*y")),
+  "a variable that grows in each Kustomization": flux(
+    "xx",
+    () =>
+      Object.fromEntries(
+        count(9, (i) => [`d${i}/k.yaml`, kustomization(`a${i}`, `./d${i + 1}`, variable().repeat(30))]),
+      ),
+    "d4/k.yaml",
+  ),
+  "Kustomizations that each make three more": flux(
+    "x",
+    () => ({ "d0/k.yaml": count(3, (i) => kustomization(variable() + i, "./d0", variable() + i)).join("") }),
+    "d0/k.yaml",
+  ),
+  "braces that multiply in a glob": settings(`exclude: ["${"{a,a}".repeat(40)}b"]\n`),
+  "50,000 globs": settings(`exclude:\n${count(50_000, (i) => `- k${i}\n`).join("")}`),
   "a path that climbs out": file("a.yaml", () => application("path: ../../outside"), "outside"),
   "a values file that climbs out": {
     files: () => ({
@@ -186,6 +253,41 @@ replacements:
   ),
   "a loop in each generated Application": file("a.yaml", () =>
     applicationSet([list("a", 1000)], "{{ .a }}{{ range 1000000000 }}{{ end }}"),
+  ),
+};
+
+function custom(words, value, objects = 1) {
+  const openAPIV3Schema = { type: "object", properties: { a: words } };
+  const definition = {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: "xs.a.io" },
+    spec: {
+      group: "a.io",
+      scope: "Namespaced",
+      names: { kind: "X", plural: "xs" },
+      versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }],
+    },
+  };
+  const object = (i) => ({ apiVersion: "a.io/v1", kind: "X", metadata: { name: `a${i}` }, a: value });
+  const documents = () => [definition, ...count(objects, object)].map((one) => `---\n${JSON.stringify(one)}\n`);
+  return { files: () => ({ "a.yaml": documents().join("") }), target: "a.yaml", build: "kustomize" };
+}
+
+const ruled = (words, ...rules) => ({ ...words, "x-kubernetes-validations": rules.map((rule) => ({ rule })) });
+const [text, numbers] = [{ type: "string" }, { type: "array", items: { type: "integer" } }];
+
+/** Each may well be valid, so it gets no error. What is left out is listed as unchecked. */
+export const tooCostly = {
+  "a costly pattern in a definition": custom({ ...text, pattern: costlyPattern }, "a".repeat(MiB)),
+  "such a pattern on many objects": custom({ ...text, pattern: `${costlyPattern}|a$` }, "a".repeat(5000), 300),
+  "a costly pattern in a rule": custom(ruled(text, `!self.matches("${costlyPattern}")`), "a".repeat(MiB)),
+  "a rule that squares a text": custom(ruled(text, 'self.replace("a", self) != ""'), "a".repeat(100_000)),
+  "30,000 rules": custom(ruled(numbers, ...count(30_000, (i) => `size(self) != ${i + 2}`)), [1]),
+  "costly rules on many objects": custom(
+    ruled(numbers, ...count(5, () => "self.all(x, self.all(y, x + y >= 0))")),
+    count(350, (i) => i),
+    200,
   ),
 };
 

@@ -129,5 +129,6 @@ test-vscode: build vsix $(CODE_SERVER)/bin/code-server ## Install the extension 
 .PHONY: bench
 CHARTS ?= $(wildcard ../shared/charts)
 HELM ?= helm
-bench: build ## Measure speed, sizes and limits beside Helm (CHARTS=folder HELM=program PARTS=...)
-	CHROMIUM="$$(scripts/find-chromium.sh)" CHARTS="$(CHARTS)" HELM="$(HELM)" PARTS="$(PARTS)" node scripts/bench/main.mjs
+KUSTOMIZE ?= kustomize
+bench: build ## Measure speed, sizes and limits beside the real tools (CHARTS=folder HELM=program KUSTOMIZE=program PARTS=...)
+	CHROMIUM="$$(scripts/find-chromium.sh)" CHARTS="$(CHARTS)" HELM="$(HELM)" KUSTOMIZE="$(KUSTOMIZE)" PARTS="$(PARTS)" node scripts/bench/main.mjs

@@ -104,9 +104,9 @@ export async function benchCharts(charts, helm) {
     ]),
     ["geometric mean", "", ...columns.map((column) => `(${geometricMean(shares(column)).toFixed(2)})`)],
   ]);
-  hold("Native render, share of Helm's time", geometricMean(shares("render")), 0.4);
-  hold("Native check", geometricMean(shares("check")), 0.8);
-  hold("Wasm check after an edit", geometricMean(shares("edit")), 0.5);
+  hold("Native render, share of Helm's time", geometricMean(shares("render")), 0.3);
+  hold("Native check", geometricMean(shares("check")), 0.4);
+  hold("Wasm check after an edit", geometricMean(shares("edit")), 0.1);
   hold("The same, on the slowest chart", Math.max(...shares("edit")), 1);
   hold("Wasm check after a mistake, with its proved fix", geometricMean(shares("mistake")), 2);
   return geometricMean(results.map((times) => times.helm));

@@ -1,8 +1,8 @@
 // Measures how time and memory grow with the input, and what runaway input costs before it is stopped.
+import { count } from "./fleets.mjs";
 import { applicationSet, list, runaways, tooCostly } from "./runaway.mjs";
 import { command, hold, inFolder, median, printTable, run, startWasm, timed } from "./tools.mjs";
 
-const count = (times, make) => Array.from({ length: times }, (_, index) => make(index));
 const chart = { "c/Chart.yaml": "apiVersion: v2\nname: c\nversion: 1.0.0\n", "c/values.yaml": "port: 80\n" };
 const service = (name, port = ".Values.port") => `apiVersion: v1
 kind: Service

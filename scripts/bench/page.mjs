@@ -1,7 +1,7 @@
 // Opens the page in Chromium with an empty cache, and weighs what it loads before its first verdict.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -21,7 +21,7 @@ function watchForVerdict() {
   });
 }
 
-/** A new window spends some 0.6 s of processor time on Chromium's own address bar. */
+/** A visitor's browser is open already. A new window spends some 0.6 s of processor time on its own address bar. */
 async function windowHasOpened(browser) {
   const session = await browser.newBrowserCDPSession();
   const spent = async () =>
@@ -31,10 +31,10 @@ async function windowHasOpened(browser) {
   await session.detach();
 }
 
-async function visit(browser, address, waitForWindow) {
+async function visit(browser, address) {
   const context = await browser.newContext();
   const page = await context.newPage();
-  if (waitForWindow) await windowHasOpened(browser);
+  await windowHasOpened(browser);
   const loaded = new Set();
   page.on("request", (request) => loaded.add(new URL(request.url()).pathname));
   await page.addInitScript(watchForVerdict);
@@ -48,14 +48,11 @@ async function visit(browser, address, waitForWindow) {
 export async function benchPage(helmTime) {
   const { chromium } = createRequire(join(root, "site", "package.json"))("@playwright/test");
   const server = spawn(command, ["serve", "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
-  const [visits, earlyVisits] = [[], []];
+  const visits = [];
   try {
     const [address] = String(await once(server.stdout, "data")).match(/http:\S+/);
     const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
-    for (let round = 0; round < ROUNDS; round++) {
-      visits.push(await visit(browser, address, true));
-      earlyVisits.push(await visit(browser, address, false));
-    }
+    for (let round = 0; round < ROUNDS; round++) visits.push(await visit(browser, address));
     await browser.close();
   } finally {
     server.kill();
@@ -65,13 +62,16 @@ export async function benchPage(helmTime) {
     if (!names.length) throw new Error(`the page loaded nothing like ${pattern}`);
     return names.reduce((sum, name) => sum + gzipSync(readFileSync(join(root, "dist", "site", name))).length, 0);
   };
-  const [times, earlyTimes] = [visits, earlyVisits].map((all) => all.map(({ time }) => time));
-  const cells = (all) => [...all.map(Math.round), helmTime ? `(${(median(all) / helmTime).toFixed(2)})` : ""];
-  printTable("From opening the page to its example's verdict, in ms", [
-    ["in an open window", ...cells(times)],
-    ["while the window opens", ...cells(earlyTimes)],
+  const times = visits.map(({ time }) => time);
+  printTable("From opening the page to its example's verdict", [["ms", ...times.map(Math.round)]]);
+  const assets = join(root, "dist", "site", "assets");
+  const stored = (pattern) => statSync(join(assets, readdirSync(assets).find((name) => pattern.test(name)))).size / 1e6;
+  printTable("With Brotli, in MB", [
+    ["the first wasm", stored(/^engine.*\.wasm\.br$/).toFixed(2)],
+    ["the second", stored(/^kustomize.*\.wasm\.br$/).toFixed(2)],
   ]);
   if (helmTime) hold("The page's first verdict, share of Helm's time", median(times) / helmTime, 5);
   hold("The first wasm, gzipped", size(/\.wasm$/) / 1e6, 4.2, " MB");
+  hold("The second wasm, gzipped", stored(/\.wasm\.gz$/), 9, " MB");
   hold("The first scripts, gzipped", size(/\.js$/) / 1e3, 300, " KB");
 }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { promisify } from "node:util";
+import { brotliCompress, constants, gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 
@@ -49,6 +50,23 @@ function packKustomize(): Plugin {
   };
 }
 
+/** Puts NAME.wasm.br beside each wasm, for a host that can send it in that one's place. */
+function brotli(): Plugin {
+  // The two higher qualities take minutes.
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
+  return {
+    name: "brotli",
+    async generateBundle(_, bundle) {
+      const packing = Object.values(bundle).map(async (file) => {
+        if (file.type !== "asset" || !file.names[0]?.endsWith(".wasm")) return;
+        const source = await promisify(brotliCompress)(readFileSync(join(dist, "npm", file.names[0])), { params });
+        this.emitFile({ type: "asset", fileName: file.fileName.replace(/(\.gz)?$/, ".br"), source });
+      });
+      await Promise.all(packing);
+    },
+  };
+}
+
 /** Writes the service worker. A new version waits until the old one's tabs are closed, since they may load its files. */
 const offline = VitePWA({
   filename: "service-worker.js",
@@ -56,7 +74,7 @@ const offline = VitePWA({
   injectRegister: false,
   workbox: {
     globPatterns: ["index.html", "assets/*"],
-    globIgnores: ["**/*.wasm.gz"],
+    globIgnores: ["**/*.wasm.gz", "**/*.wasm.br"],
     maximumFileSizeToCacheInBytes: engineSize,
     inlineWorkboxRuntime: true,
     clientsClaim: true,
@@ -81,7 +99,7 @@ const offline = VitePWA({
 export default defineConfig({
   root: here,
   base: "./",
-  plugins: [policy(), packKustomize(), offline],
+  plugins: [policy(), packKustomize(), brotli(), offline],
   // The page is built on the npm package as it is published.
   resolve: { alias: { leadline: join(dist, "npm", "index.js") } },
   define: { WASM_SIZES: JSON.stringify({ engine: engineSize, kustomize: kustomize.length }) },

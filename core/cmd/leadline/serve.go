@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -91,8 +92,25 @@ func localSite(page fs.FS, relay http.Handler) http.Handler {
 			relay.ServeHTTP(w, request)
 		case page == nil:
 			http.Error(w, howToGetThePage, http.StatusNotFound)
-		default:
+		case !serveBrotli(w, request, page):
 			http.FileServerFS(page).ServeHTTP(w, request)
 		}
 	})
+}
+
+const takesBrotli = `(^|,) *br *(; *q=(1|0\.0*[1-9])[.0-9]*)? *(,|$)`
+
+// serveBrotli sends NAME.wasm.br for NAME.wasm or NAME.wasm.gz, if there is one and the browser takes it.
+func serveBrotli(w http.ResponseWriter, request *http.Request, page fs.FS) bool {
+	name := strings.TrimSuffix(strings.TrimPrefix(request.URL.Path, "/"), ".gz") + ".br"
+	if _, err := fs.Stat(page, name); err != nil || !strings.HasSuffix(name, ".wasm.br") {
+		return false
+	}
+	if w.Header().Set("Vary", "Accept-Encoding"); !regexp.MustCompile(takesBrotli).MatchString(request.Header.Get("Accept-Encoding")) {
+		return false
+	}
+	w.Header().Set("Content-Encoding", "br")
+	w.Header().Set("Content-Type", "application/wasm")
+	http.ServeFileFS(w, request, page, name)
+	return true
 }

@@ -74,6 +74,23 @@ func TestServe(t *testing.T) {
 	assert.Contains(t, string(said), "Choose another with `--port`")
 }
 
+func TestServeSendsBrotliToWhoTakesIt(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"index.html", "a.wasm", "a.wasm.br", "b.wasm.gz", "b.wasm.br"} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(name), 0o644))
+	}
+	site := startServing(t, dir, "serve", "--site", ".").String()
+	for _, one := range [][3]string{
+		{"a.wasm", "gzip, deflate, br, zstd", "a.wasm.br"},
+		{"b.wasm.gz", "br;q=0.5", "b.wasm.br"},
+		{"a.wasm", "gzip", "a.wasm"},
+		{"b.wasm.gz", "gzip, br;q=0", "b.wasm.gz"},
+	} {
+		_, body := get(t, site+one[0], "Accept-Encoding", one[1])
+		assert.Equal(t, one[2], body, one[1])
+	}
+}
+
 func TestServeWithoutThePageSaysHowToGetIt(t *testing.T) {
 	status, body := get(t, startServing(t, t.TempDir(), "serve").String())
 	assert.Equal(t, http.StatusNotFound, status)

@@ -66,7 +66,7 @@ type Apply struct {
 	ServerSide bool
 	// Keeps knows the fields that stay as the cluster has them, and Varies those that no file decides. Either may be nil.
 	Keeps, Varies func(source.Path) bool
-	// Doubt is a sentence that makes a refusal a warning.
+	// Doubt is a sentence that makes a refusal a note, where the person has asked for the object to be replaced.
 	Doubt string
 	// Remedy says how to have the object replaced, as a clause in the imperative.
 	Remedy string

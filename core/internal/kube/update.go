@@ -45,6 +45,7 @@ func (e *examination) checkUpdate(o *object.Object, prefix source.Path) {
 			lower(symptom, "As it is applied by force, it is deleted and created anew, and what it holds is lost.")
 		} else if apply.Doubt != "" {
 			lower(symptom, apply.Doubt)
+			symptom.Severity = finding.Info
 		}
 	}
 	if isGoverned && slices.ContainsFunc(o.Symptoms, IsOfUpdate) {

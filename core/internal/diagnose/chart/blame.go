@@ -100,10 +100,11 @@ func (q *inquiry) judge(s *symptom) *diagnosis {
 		return q.blameTemplate(s, l)
 	}
 	for _, blame := range []func(*symptom, *lead) *diagnosis{
-		q.blameCapabilities, q.blameUnloaded, q.blameLint, q.blameContext, q.blameLevel, q.blameMisfit, q.blameCollision,
+		q.blameCapabilities, q.blameUnloaded, q.blameLint, q.blameAsBefore, q.blameContext, q.blameLevel, q.blameMisfit, q.blameCollision,
 		q.blameRepeat, q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
 	} {
 		if v := blame(s, l); v != nil {
+			q.notePrecedent(s, l, v)
 			return v
 		}
 	}

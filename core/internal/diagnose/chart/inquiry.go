@@ -25,6 +25,8 @@ type inquiry struct {
 	// The runs that have been made, by what they changed.
 	fixed   map[*finding.Finding]*trial
 	omitted map[omission]*trial
+	// precedents holds the runs that have shown the only suspect of a symptom to be its cause.
+	precedents map[likeness][]*trial
 	// allFixed is the run with the fixes of all lints.
 	allFixed *trial
 	// connected is the run that knows the cluster's API versions.
@@ -49,7 +51,7 @@ type diagnosis struct {
 }
 
 func newInquiry(c *evidence.Case, cluster deploy.Observe) *inquiry {
-	return &inquiry{Case: c, cluster: cluster, fixed: map[*finding.Finding]*trial{}, omitted: map[omission]*trial{}}
+	return &inquiry{Case: c, cluster: cluster, fixed: map[*finding.Finding]*trial{}, omitted: map[omission]*trial{}, precedents: map[likeness][]*trial{}}
 }
 
 // refusals returns the findings for which Helm itself fails.
@@ -101,7 +103,7 @@ func (q *inquiry) findings() finding.List {
 func (q *inquiry) absorb(s *symptom) bool {
 	remains := func(other *symptom) bool { return other.key == s.key }
 	for _, v := range q.diagnoses {
-		if cures(v.cured, s) && !slices.ContainsFunc(v.cured.After, remains) && (v.Severity == finding.Error || s.severity != finding.Error) {
+		if v.cured.Ends(s) && !slices.ContainsFunc(v.cured.After, remains) && cures(v.cured, s) && (v.Severity == finding.Error || s.severity != finding.Error) {
 			v.consequences = append(v.consequences, s)
 			return true
 		}

@@ -16,7 +16,10 @@ import (
 	"leadline/core"
 )
 
-var lastWord = regexp.MustCompile(`(?m)[a-z0-9]"?$`)
+var (
+	isOfRepository = regexp.MustCompile(`testdata.(application|appset|flux|repository|proof|kustomize)`)
+	lastWord       = regexp.MustCompile(`(?m)[a-z0-9]"?$`)
+)
 
 // changed gives the files with one small change: a value that is another, a line that is gone, or a file that is.
 func changed(random *rand.Rand, files fstest.MapFS, name string) fstest.MapFS {
@@ -39,7 +42,7 @@ func changed(random *rand.Rand, files fstest.MapFS, name string) fstest.MapFS {
 func TestSparingChangesNoResult(t *testing.T) {
 	spared := 0
 	for index, s := range scenarios(t) {
-		if !regexp.MustCompile(`testdata.(application|appset|flux|repository|proof|kustomize)`).MatchString(s.path) || strings.Contains(s.path, "limit") {
+		if !isOfRepository.MatchString(s.path) || strings.Contains(s.path, "limit") {
 			continue
 		}
 		before, random, files := fstest.MapFS{}, rand.New(rand.NewPCG(uint64(index), 1)), s.files(t)

@@ -15,11 +15,24 @@ import (
 // Check follows each target down to its manifests, and reports the mistakes on the way. If a bug in leadline ends the
 // work on a target, it returns an error together with the report on the others.
 func (e *Engine) Check(request Request) (*Report, error) {
-	prover, err := e.check(request)
+	loan := e.borrow(request)
+	prover, err := e.checkWith(request, loan.Lend)
 	if err != nil {
 		return nil, err
 	}
-	return newPresenter(prover.Session).report(prover), prover.Result.Crash
+	report := newPresenter(prover.Session).report(prover)
+	if prover.Result.Crash == nil {
+		loan.Return()
+	}
+	return report, prover.Result.Crash
+}
+
+// borrow takes the work of the last check of a whole repository. What Remotes gives may be another each time.
+func (e *Engine) borrow(request Request) *deploy.Loan {
+	if len(request.Targets) > 0 || request.AllBranches || e.base != nil || e.skipsKustomize || e.options.Remotes != nil {
+		return nil
+	}
+	return e.last.Borrow(&deploy.Walk{Controllers: tools.Controllers, Validate: tools.Validate})
 }
 
 // Baseline gives the text of a file that holds the report's errors and warnings, for Request.Baseline.
@@ -63,10 +76,15 @@ func (e *Engine) find(request Request, fingerprint string) (*prove.Prover, *find
 }
 
 func (e *Engine) check(request Request) (*prove.Prover, error) {
+	return e.checkWith(request, func(*deploy.Session) {})
+}
+
+func (e *Engine) checkWith(request Request, prepare func(*deploy.Session)) (*prove.Prover, error) {
 	session, err := e.session(request)
 	if err != nil {
 		return nil, err
 	}
+	prepare(session)
 	prover, err := e.checkBranches(request, session)
 	if err != nil {
 		return nil, err

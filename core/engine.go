@@ -70,6 +70,8 @@ type Engine struct {
 	files          *source.Workspace
 	skipsKustomize bool
 	base           *Base
+	// last is nil in an engine that only serves one request.
+	last *deploy.Memory
 }
 
 // New returns an engine with an empty workspace over options.FS.
@@ -80,22 +82,33 @@ func New(options Options) *Engine {
 	files := source.NewWorkspace(options.FS)
 	files.ReadOnly = options.ReadOnly
 	files.Connect(options.Remotes)
-	return &Engine{options: options, files: files.Fork()}
+	return &Engine{options: options, files: files.Fork(), last: new(deploy.Memory)}
 }
 
 // WithoutKustomize gives an engine on the same workspace that lists kustomizations as unchecked, where e returns
 // ErrNeedsKustomize.
-func WithoutKustomize(e *Engine) *Engine { return &Engine{e.options, e.files, true, e.base} }
+func WithoutKustomize(e *Engine) *Engine { return &Engine{e.options, e.files, true, e.base, e.last} }
 
 // Write sets a file of the workspace. It never changes Options.FS.
-func (e *Engine) Write(name string, data []byte) { e.files.Write(name, string(data)) }
+func (e *Engine) Write(name string, data []byte) {
+	old, _ := e.files.File(name)
+	if e.files.Write(name, string(data)); !deploy.IsPlainEdit(old, string(data)) {
+		e.last.Forget()
+	}
+}
 
 // Remove takes a file out of the workspace.
-func (e *Engine) Remove(name string) { e.files.Remove(name) }
+func (e *Engine) Remove(name string) {
+	e.files.Remove(name)
+	e.last.Forget()
+}
 
 // Revert undoes Write and Remove for a file. It is also how to say that Options.FS has changed: all its files are read
 // again when they are next needed, and the work done on those that are the same is kept.
-func (e *Engine) Revert(name string) { e.files.Revert(name) }
+func (e *Engine) Revert(name string) {
+	e.files.Revert(name)
+	e.last.Forget()
+}
 
 // Read returns a file of the workspace, or of an archive in it: "chart.tgz!/redis/values.yaml".
 func (e *Engine) Read(name string) ([]byte, error) {

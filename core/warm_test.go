@@ -1,8 +1,13 @@
 package core_test
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"leadline/core"
@@ -30,4 +35,31 @@ func TestAWarmEngineSaysWhatAFreshOneDoes(t *testing.T) {
 		require.NoError(t, err, s.path)
 		require.Equal(t, describe(want), describe(got), s.path)
 	}
+}
+
+func TestACheckAfterAnEditSaysWhatAFreshOneDoes(t *testing.T) {
+	for index, s := range scenarios(t) {
+		if !isOfRepository.MatchString(s.path) || strings.Contains(s.path, "limit") {
+			continue
+		}
+		request, files := s.request, s.files(t)
+		request.Targets, request.ValueFiles, request.Deployment = nil, nil, ""
+		warm, fresh, random := s.engine(t), s.engine(t), rand.New(rand.NewPCG(uint64(index), 2))
+		_, err := warm.Check(request)
+		require.NoError(t, err, s.path)
+		chosen := files[random.IntN(len(files))]
+		text := []byte(mistype(random, string(chosen.Data)))
+		warm.Write(chosen.Name, text)
+		fresh.Write(chosen.Name, text)
+		want, err := fresh.Check(request)
+		require.NoError(t, err, s.path)
+		got, err := warm.Check(request)
+		require.NoError(t, err, s.path)
+		assert.Equal(t, withoutAddresses(want), withoutAddresses(got), "%s with %s:\n%s", s.path, chosen.Name, text)
+	}
+}
+
+// withoutAddresses allows for a template that prints its whole context, pointers and all.
+func withoutAddresses(report *core.Report) string {
+	return regexp.MustCompile(`0x[0-9a-f]+`).ReplaceAllString(describe(report)+fmt.Sprint(report.Coverage, report.Deployments), "")
 }

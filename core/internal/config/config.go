@@ -44,6 +44,7 @@ func Load(session *deploy.Session, validate func(deploy.Request) error) error {
 		if err != nil {
 			return err
 		}
+		r.Setup.File = file
 		r.readSettings(file)
 	}
 	if r.Request.Baseline == "" || r.Request.NoBaseline {

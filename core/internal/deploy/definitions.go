@@ -183,8 +183,4 @@ func (d *definitions) isWritten(session *Session, known *schema.Definition) bool
 	})
 }
 
-func (m *memo[T]) forget(isStale func(T) bool) {
-	for name, past := range m.past {
-		m.past[name] = slices.DeleteFunc(slices.Clone(past), func(then memory[T]) bool { return isStale(then.result) })
-	}
-}
+func (d *definitions) hasRendered() bool { return len(d.rendered) > 0 }

@@ -30,3 +30,5 @@ func (s *Session) findDefinitions(apiVersion, _ string) ([]kube.Found, string) {
 
 // LearnDefinitions finds none in this build.
 func (*Walk) LearnDefinitions(*Session, *Result) bool { return false }
+
+func (*definitions) hasRendered() bool { return false }

@@ -84,3 +84,9 @@ func remember[T any](past []memory[T], latest memory[T]) []memory[T] {
 	}
 	return append(slices.Clip(past), latest)
 }
+
+func (m *memo[T]) forget(isStale func(T) bool) {
+	for name, past := range m.past {
+		m.past[name] = slices.DeleteFunc(slices.Clone(past), func(then memory[T]) bool { return isStale(then.result) })
+	}
+}

@@ -29,6 +29,8 @@ type Session struct {
 	Progress  func(done, total int)
 	// Kept holds what Keep has worked out for this request. It may be nil.
 	Kept *Kept
+	// Walked is the walk of an earlier check, whose work still holds where it read no edited file. It may be nil.
+	Walked *Walk
 	// Checkout may be nil; see core.Options.
 	Checkout func(name string) (top, realName string)
 	// Since is set where the files are compared with another state of them.
@@ -45,6 +47,8 @@ type Session struct {
 type Setup struct {
 	// List holds their mistakes.
 	finding.List
+	// File is that of the settings, if there is one.
+	File *source.File
 	// Flags is the request as it was given.
 	Flags Request
 	// Declared is what is deployed from outside the repository.

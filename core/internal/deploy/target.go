@@ -27,6 +27,8 @@ type Target struct {
 	Values string
 	// ByChance is set if so little speaks for that, that the file may be another tool's.
 	ByChance bool
+	// Beside names the other files that the search has linked to it.
+	Beside   string
 	Standing Standing
 	// MayDeploy is set if it looks as if it gives resources.
 	MayDeploy bool
@@ -64,7 +66,9 @@ func (t Target) Label() string {
 func (t Target) key() string { return t.Name + " " + t.Variant }
 
 // use is what can differ between two runs of one target.
-func (t Target) use() any { return [2]any{t.Found, t.Standing} }
+func (t Target) use() any {
+	return [...]any{t.Found, t.Standing, t.ByChance, t.MayDeploy, t.Aside, t.Beside}
+}
 
 // IsDeployed reports whether the target counts as a deployment.
 func (t Target) IsDeployed() bool { return t.Standing <= Unsure }

@@ -79,7 +79,7 @@ func (t Tools) Check(session *deploy.Session) *prove.Prover {
 	known, unseen := map[string][]prove.Users{}, sync.OnceValue(func() []deploy.Target { return append(t.excluded(session), t.declared(session)...) })
 	users := func(name string) []prove.Users {
 		if _, done := known[name]; !done {
-			known[name] = append(t.users(session, name), prove.Users{Home: session.Home(), Name: name, Targets: unseen()})
+			known[name] = append(t.users(session, name), prove.Users{Home: session.Home(), Name: name, Targets: unseen(), Unsearched: true})
 		}
 		return known[name]
 	}

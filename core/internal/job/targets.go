@@ -118,7 +118,8 @@ func (t Tools) withRenderers(session *deploy.Session, found ...project.Target) [
 		targets[i] = deploy.Target{
 			Name: target.Name, Title: session.FromHome(target.Name), Kind: string(target.Kind), Found: target.Found, Phase: int(target.Phase),
 			Values: target.Values, ByChance: target.ByChance, Standing: standings[target.Doubt], MayDeploy: target.Found && target.Phase < project.Leaves, Aside: target.Aside,
-			Open: func(session *deploy.Session) deploy.Plan { return t.open(session, target) },
+			Beside: strings.Join(slices.Concat(target.Layers, target.Rivals), " "),
+			Open:   func(session *deploy.Session) deploy.Plan { return t.open(session, target) },
 		}
 		if target.Values != "" {
 			targets[i].Variant = variant(session, target.Name, target.Values)

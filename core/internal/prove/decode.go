@@ -164,7 +164,8 @@ func (b *batch) suspectsOf(t *trace) []*entry {
 
 // authorsOf gives the entries that each bring a trace about alone, and that each end a finding of its deployment.
 func (b *batch) authorsOf(t *trace) []*entry {
-	if t.share == nil {
+	// Outside the families, several entries have one code.
+	if t.share == nil || t.family == nil && len(b.families) > 1 {
 		return nil
 	}
 	helpers, all := b.helpers[t.share.route], code(0)

@@ -41,7 +41,7 @@ func (p *Prover) families(entries []*entry) map[string]*family {
 		for _, edit := range one.edits {
 			name := edit.At.File.Name
 			byFile[name] = join(byFile[name], one.family)
-			if slices.ContainsFunc(p.job.Users(name), func(users Users) bool { return len(users.Targets) > 0 }) {
+			if slices.ContainsFunc(p.job.Users(name), func(users Users) bool { return len(users.Targets) > 0 && !users.Unsearched }) {
 				outside = join(outside, one.family)
 			}
 		}

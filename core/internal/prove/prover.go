@@ -68,6 +68,9 @@ type Proved struct {
 // Check runs the job.
 func Check(session *deploy.Session, job Job) *Prover {
 	p := &Prover{job: job, own: job.walks(), others: map[string]walks{}, aliases: map[string]string{}, keys: map[*finding.Finding]finding.Key{}}
+	if session.Walked != nil {
+		p.own.check = session.Walked
+	}
 	first := p.check(session)
 	quiet := *session
 	quiet.Progress, first.Session = nil, &quiet

@@ -15,6 +15,8 @@ type Users struct {
 	Targets    []deploy.Target
 	// Cut is set if there may be more.
 	Cut bool
+	// Unsearched is set if they are all that nothing else checks, whichever files they take in.
+	Unsearched bool
 }
 
 // addUsers takes in what edits do to the targets that the request does not name.

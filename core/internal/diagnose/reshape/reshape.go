@@ -174,7 +174,7 @@ func (w Want) takesNamedItems() bool {
 // The fix has no edits for any other node.
 func NamedItems(item *source.Node, want Want) finding.Fix {
 	fix := finding.Restores("Write a `name` and a `value` for each", nil)
-	if item.Key != nil || item.Parent == nil || !want.takesNamedItems() || pairOf(item, want) == nil {
+	if item == nil || item.Parent == nil || item.Key != nil || !want.takesNamedItems() || pairOf(item, want) == nil {
 		return fix
 	}
 	for _, sibling := range item.Parent.Items() {

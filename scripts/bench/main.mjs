@@ -41,7 +41,9 @@ const parts = {
 
 const wanted = PARTS ? PARTS.split(/[\s,]+/) : Object.keys(parts);
 if (wanted.some((name) => !parts[name] || (!charts && ["charts", "memory", "repositories"].includes(name)))) {
-  console.error(`The usage is \`make bench CHARTS=FOLDER [HELM=PROGRAM] [KUSTOMIZE=PROGRAM] [PARTS=${Object.keys(parts)}]\`.`);
+  console.error(
+    `The usage is \`make bench CHARTS=FOLDER [HELM=PROGRAM] [KUSTOMIZE=PROGRAM] [PARTS=${Object.keys(parts)}]\`.`,
+  );
   process.exit(2);
 }
 console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}, Node ${process.version}`);

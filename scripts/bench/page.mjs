@@ -65,7 +65,13 @@ export async function benchPage(helmTime) {
   const times = visits.map(({ time }) => time);
   printTable("From opening the page to its example's verdict", [["ms", ...times.map(Math.round)]]);
   const assets = join(root, "dist", "site", "assets");
-  const stored = (pattern) => statSync(join(assets, readdirSync(assets).find((name) => pattern.test(name)))).size / 1e6;
+  const stored = (pattern) =>
+    statSync(
+      join(
+        assets,
+        readdirSync(assets).find((name) => pattern.test(name)),
+      ),
+    ).size / 1e6;
   printTable("With Brotli, in MB", [
     ["the first wasm", stored(/^engine.*\.wasm\.br$/).toFixed(2)],
     ["the second", stored(/^kustomize.*\.wasm\.br$/).toFixed(2)],

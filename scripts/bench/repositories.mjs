@@ -34,13 +34,18 @@ function beside(files, program, calls) {
 /** Gives the wall time in ms, and the peak memory in MiB by GNU time. */
 function cost(args, cwd) {
   const start = performance.now();
-  const done = spawnSync("time", ["-f", "%M", command, ...args], { cwd, stdio: ["ignore", "ignore", "pipe"], maxBuffer: Infinity });
+  const done = spawnSync("time", ["-f", "%M", command, ...args], {
+    cwd,
+    stdio: ["ignore", "ignore", "pipe"],
+    maxBuffer: Infinity,
+  });
   if (done.error || done.status > 1) throw new Error(`time leadline ${args.join(" ")}: ${done.error ?? done.stderr}`);
   return [performance.now() - start, Number(String(done.stderr).trim().split("\n").at(-1)) / 1024];
 }
 
 function commitAll(cwd) {
-  const git = (...args) => run("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd });
+  const git = (...args) =>
+    run("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd });
   git("init");
   git("add", "--all");
   git("commit", "--message", "base");
@@ -54,16 +59,37 @@ function described(chart, helm) {
 export async function benchFleets(charts, helm, kustomize) {
   const packed = charts.filter(({ path }) => path.endsWith(".tgz")).map((chart) => described(chart, helm));
   const { files, releases } = applications(packed.slice(0, 5), 12);
-  const templates = releases.map(({ release, archive, values }) => ["template", release, archive, "-n", release, "-f", values, "--include-crds", ...KUBE]);
+  const templates = releases.map(({ release, archive, values }) => [
+    "template",
+    release,
+    archive,
+    "-n",
+    release,
+    "-f",
+    values,
+    "--include-crds",
+    ...KUBE,
+  ]);
   const rows = [
     [`${releases.length} Applications`, ...(await beside(files, helm, templates)), 0.25],
-    ["200 overlays", ...(await beside(overlays(200), kustomize, count(200, (i) => ["build", `overlays/${i}`]))), 0.5],
+    [
+      "200 overlays",
+      ...(await beside(
+        overlays(200),
+        kustomize,
+        count(200, (i) => ["build", `overlays/${i}`]),
+      )),
+      0.5,
+    ],
   ];
   const many = applications(packed.slice(0, 1), 500);
   const [whole, memory, changed] = await inFolder(many.files, (cwd) => {
     commitAll(cwd);
     appendFileSync(join(cwd, many.releases[0].values), "# changed\n");
-    return [...cost(["check", ...KUBE], cwd), median(count(ROUNDS, () => cost(["check", "--base", "HEAD", ...KUBE], cwd)[0]))];
+    return [
+      ...cost(["check", ...KUBE], cwd),
+      median(count(ROUNDS, () => cost(["check", "--base", "HEAD", ...KUBE], cwd)[0])),
+    ];
   });
   printTable("Whole repositories, in ms", [
     ["", "the real tool", "check"],
@@ -71,7 +97,8 @@ export async function benchFleets(charts, helm, kustomize) {
     [`500 Applications of ${packed[0].name}`, "", whole.toFixed(0)],
     ["the same with --base, after one edit", "", changed.toFixed(0)],
   ]);
-  for (const [name, theirs, ours, most] of rows) hold(`Check of ${name}, share of the real tool's time`, ours / theirs, most);
+  for (const [name, theirs, ours, most] of rows)
+    hold(`Check of ${name}, share of the real tool's time`, ours / theirs, most);
   hold("Check --base of 500 Applications, share of the whole check", changed / whole, 0.1);
   hold("Memory of the whole check", memory, 1536, " MiB");
 }
@@ -85,7 +112,10 @@ const jobs = {
   fix: (shape, size) => [["fix", "--diff"], shape(size, "replcas", 2)],
   diff: (shape, size) => [
     ["diff", "old", "new"],
-    Object.fromEntries([...inFolderNamed("old", shape(size, "replicas", 2)), ...inFolderNamed("new", shape(size, "replicas", 3))]),
+    Object.fromEntries([
+      ...inFolderNamed("old", shape(size, "replicas", 2)),
+      ...inFolderNamed("new", shape(size, "replicas", 3)),
+    ]),
   ],
 };
 
@@ -100,7 +130,10 @@ export async function benchGrowth() {
         costs.push([0, 1].map((i) => median(rounds.map((round) => round[i]))));
       }
       const growth = costs[1].map((figure, i) => figure / costs[0][i]);
-      rows.push([`${what}: ${name}`, ...growth.map((factor, i) => `${costs[0][i].toFixed(0)} → ${costs[1][i].toFixed(0)} (${factor.toFixed(1)}×)`)]);
+      rows.push([
+        `${what}: ${name}`,
+        ...growth.map((factor, i) => `${costs[0][i].toFixed(0)} → ${costs[1][i].toFixed(0)} (${factor.toFixed(1)}×)`),
+      ]);
       factors.push(growth);
     }
   }

@@ -7,7 +7,8 @@ import { VitePWA } from "vite-plugin-pwa";
 
 const here = import.meta.dirname;
 const dist = join(here, "..", "..", "dist");
-const engineSize = statSync(join(dist, "npm", "engine.wasm")).size;
+const sizeOf = (build: string) => statSync(join(dist, "npm", `${build}.wasm`)).size;
+const engineSize = sizeOf("engine");
 const kustomize = gzipSync(readFileSync(join(dist, "npm", "kustomize.wasm")));
 
 /** Where the relay is, if it is not beside the page. */
@@ -102,7 +103,7 @@ export default defineConfig({
   plugins: [policy(), packKustomize(), brotli(), offline],
   // The page is built on the npm package as it is published.
   resolve: { alias: { leadline: join(dist, "npm", "index.js") } },
-  define: { WASM_SIZES: JSON.stringify({ engine: engineSize, kustomize: kustomize.length }) },
+  define: { WASM_SIZES: JSON.stringify({ engine: engineSize, kustomize: sizeOf("kustomize") }) },
   server: { fs: { allow: [join(here, "..", "..")] } },
   worker: { format: "es" },
   build: {

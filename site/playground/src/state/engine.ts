@@ -15,9 +15,9 @@ export function lazyEngine(): () => Promise<Engine> {
   return () => {
     starting ??= createEngine({
       optionalKustomize: true,
-      onProgress({ build, loaded }) {
+      onProgress({ build, loaded, total }) {
         const what = build === "engine" ? "the engine" : "the rest of the engine";
-        download.value = { what, done: loaded / WASM_SIZES[build] };
+        download.value = { what, done: loaded / (total ?? WASM_SIZES[build]) };
       },
     }).catch((reason) => {
       starting = undefined;

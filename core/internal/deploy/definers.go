@@ -3,7 +3,6 @@
 package deploy
 
 import (
-	"iter"
 	"maps"
 	"runtime"
 	"slices"
@@ -22,41 +21,46 @@ type promise struct {
 
 // definitionsOf gives the definitions of some kinds that deployments render, in order. Of those that were spared, it
 // renders only as many as it takes to see each promise kept, since hundreds may have the same chart.
-func definitionsOf(all []*Deployment, asked map[groupKind]bool) iter.Seq2[*Deployment, *schema.Definition] {
-	kept, read := map[promise]bool{}, map[string][]*schema.Definition{}
-	isDue := func(one *Deployment) bool {
-		return one.withheld != nil && slices.ContainsFunc(one.promises(asked), func(made promise) bool { return !kept[made] })
-	}
+func definitionsOf(all []*Deployment, asked map[groupKind]bool) (found []definer) {
+	kept, read := keptPromises{}, map[string][]*schema.Definition{}
 	render := func(one *Deployment) (documents []string) {
-		if isDue(one) {
+		if kept.awaits(one, asked) {
 			new(*one).guarded(func() { documents = one.withheld() })
 		}
 		return documents
 	}
-	return func(yield func(*Deployment, *schema.Definition) bool) {
-		for batch := range slices.Chunk(all, runtime.GOMAXPROCS(0)) {
-			for i, documents := range parallel.Map(batch, render) {
-				one := batch[i]
-				// Asked again, so that the size of a batch has no say.
-				if !isDue(one) {
-					documents = one.Documents
-				}
-				for _, known := range definitionsAmong(documents, read) {
-					kind := groupKind{known.Group, known.Kind}
-					if !asked[kind] {
-						continue
-					}
-					if one.withheld != nil {
-						for _, made := range one.promises(map[groupKind]bool{kind: true}) {
-							kept[made] = true
-						}
-					}
-					if !yield(one, known) {
-						return
-					}
+	for batch := range slices.Chunk(all, runtime.GOMAXPROCS(0)) {
+		for i, documents := range parallel.Map(batch, render) {
+			one := batch[i]
+			// Asked again, so that the size of a batch has no say.
+			if !kept.awaits(one, asked) {
+				documents = one.Documents
+			}
+			for _, known := range definitionsAmong(documents, read) {
+				if kind := (groupKind{known.Group, known.Kind}); asked[kind] {
+					kept.add(one, kind)
+					found = append(found, definer{one, known})
 				}
 			}
 		}
+	}
+	return found
+}
+
+type definer struct {
+	by    *Deployment
+	known *schema.Definition
+}
+
+type keptPromises map[promise]bool
+
+func (k keptPromises) awaits(one *Deployment, asked map[groupKind]bool) bool {
+	return slices.ContainsFunc(one.promises(asked), func(made promise) bool { return !k[made] })
+}
+
+func (k keptPromises) add(one *Deployment, kind groupKind) {
+	for _, made := range one.promises(map[groupKind]bool{kind: true}) {
+		k[made] = true
 	}
 }
 
@@ -73,7 +77,11 @@ func definitionsAmong(documents []string, read map[string][]*schema.Definition) 
 	return all
 }
 
+// promises gives none for a step that has been rendered.
 func (s *Step) promises(asked map[groupKind]bool) (all []promise) {
+	if s.withheld == nil {
+		return nil
+	}
 	reading := s.Read.Reading()
 	for _, file := range slices.Concat(reading.Files, reading.Offered, reading.Noted) {
 		named := kindsDefinedIn(file)

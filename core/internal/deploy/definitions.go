@@ -167,7 +167,8 @@ func (d *definitions) learn(session *Session, result *Result) bool {
 			all = slices.AppendSeq(all, top.Each())
 		}
 	}
-	for one, known := range definitionsOf(all, maps.Clone(d.asked)) {
+	for _, found := range definitionsOf(all, maps.Clone(d.asked)) {
+		one, known := found.by, found.known
 		if key := (groupKind{known.Group, known.Kind}); !d.isWritten(session, known) {
 			rendered[key] = withRival(rendered[key], kube.Found{Definition: known, Place: "the definition that " + finding.Code(one.Route) + " deploys"})
 		}

@@ -26,8 +26,11 @@ type Masker struct {
 	destined destinations
 	// pending is learning that is put off until something is shown, since most checks find nothing.
 	pending []func()
-	// outputs wait for the first of pending that reads them all.
+	// outputs and leaves wait for the one of pending that reads them all.
 	outputs []string
+	leaves  []keyedText
+	// met holds the objects and leaves of LearnData, since the releases of a chart repeat most of them.
+	met map[any]bool
 }
 
 func (m *Masker) later(learn func()) { m.pending = append(m.pending, learn) }
@@ -47,7 +50,7 @@ func (m *Masker) secrets() *known {
 func New() *Masker {
 	return &Masker{
 		known:  known{byHead: map[string][]string{}, all: wordSet{}, keys: wordSet{}, values: newSecretValues()},
-		learnt: map[*source.File]bool{}, destined: destinations{wordSet{}, wordSet{}},
+		learnt: map[*source.File]bool{}, met: map[any]bool{}, destined: destinations{wordSet{}, wordSet{}},
 	}
 }
 
@@ -102,20 +105,6 @@ func (m *Masker) LearnSetting(path, text string) {
 	}
 }
 
-// LearnData notes the secrets in decoded data.
-func (m *Masker) LearnData(data any) {
-	if m != nil {
-		rebuild(data, place{}, func(leaf any, at place) any {
-			if text := scalarText(leaf); leaf != nil && at.hides(text) {
-				m.known.learn(secret{text, at})
-			} else if leaf != nil {
-				m.known.learnSurvey(surveyAt(text, settings, place{key: at.key}))
-			}
-			return leaf
-		})
-	}
-}
-
 // Data returns a copy of decoded data, such as values or an object, in which secrets are Hidden.
 func (m *Masker) Data(data any) any {
 	if m == nil {
@@ -138,8 +127,11 @@ func (m *Masker) Data(data any) any {
 }
 
 func scalarText(leaf any) string {
-	if number, isNumber := leaf.(float64); isNumber {
-		return source.FormatNumber(number)
+	switch leaf := leaf.(type) {
+	case string:
+		return leaf
+	case float64:
+		return source.FormatNumber(leaf)
 	}
 	return fmt.Sprint(leaf)
 }

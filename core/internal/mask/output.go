@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -66,4 +67,41 @@ func secretsOfOutput(text string) []secret {
 		return found.at.secrecy != sealed && (isPlainWord(found.text) || strings.Contains(found.text, " ")) &&
 			!slices.ContainsFunc(split(found.at.key), isPassword)
 	})
+}
+
+type keyedText struct{ key, text string }
+
+// LearnData notes the secrets in decoded data, which must not change any more.
+func (m *Masker) LearnData(data any) {
+	if object, isMap := data.(map[string]any); m == nil || isMap && !m.isNew(reflect.ValueOf(object).UnsafePointer()) {
+		return
+	}
+	rebuild(data, place{}, func(leaf any, at place) any {
+		switch text := scalarText(leaf); {
+		case leaf == nil:
+		case at.hides(text):
+			m.known.learn(secret{text, at})
+		case m.isNew(keyedText{at.key, text}):
+			if m.leaves = append(m.leaves, keyedText{at.key, text}); len(m.leaves) == 1 {
+				m.later(m.learnLeaves)
+			}
+		}
+		return leaf
+	})
+}
+
+func (m *Masker) isNew(thing any) bool {
+	isNew := !m.met[thing]
+	m.met[thing] = true
+	return isNew
+}
+
+func (m *Masker) learnLeaves() {
+	const batchSize = 4 << 10
+	for batch := range slices.Chunk(m.leaves, batchSize) {
+		for _, form := range parallel.Map(batch, func(leaf keyedText) *survey { return surveyAt(leaf.text, settings, place{key: leaf.key}) }) {
+			m.known.learnSurvey(form)
+		}
+	}
+	m.leaves = nil
 }

@@ -241,7 +241,7 @@ func directive(text string, at int) stretch {
 	for end < len(text) && isNameChar(text[end]) {
 		end++
 	}
-	name, value := text[at:end], end
+	name := text[at:end]
 	if startsSQLClause(name, text[:at]) {
 		if size := len(patterns().sqlPassword.FindString(text[at:min(len(text), at+longestName)])); size > 0 && at+size < len(text) {
 			return argument(text, at+size)
@@ -250,13 +250,18 @@ func directive(text string, at int) stretch {
 	if endsPlainly(text, end) || !isTelling(name) {
 		return stretch{}
 	}
+	return afterName(text, at, end)
+}
+
+// afterName is directive for a word that may be password-like.
+func afterName(text string, at, end int) stretch {
+	name, value := text[at:end], end
 	isQuoted := at > 0 && end < len(text) && text[end] == text[at-1] && (text[end] == '"' || text[end] == '\'')
 	if isQuoted {
 		value = skip(text, end+1, ",")
 	}
-	// SQL may go on in the next line, which in a quoted string starts after an escape.
-	if next := skip(text, value, " \t\r\n"); name == "PASSWORD" && strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(text[next:], `\n`), " "), "'") {
-		value = next + strings.IndexByte(text[next:], '\'')
+	if name == "PASSWORD" {
+		value = acrossLines(text, value)
 	}
 	if value = skip(text, value, " \t("); value == end || value == len(text) || at > 0 && strings.IndexByte("$/`", text[at-1]) >= 0 {
 		return stretch{}
@@ -276,4 +281,12 @@ func directive(text string, at int) stretch {
 		return stretch{}
 	}
 	return found
+}
+
+// acrossLines moves on to a quote, since SQL may go on in the next line. In a quoted string that starts after an escape.
+func acrossLines(text string, at int) int {
+	if next := skip(text, at, " \t\r\n"); strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(text[next:], `\n`), " "), "'") {
+		return next + strings.IndexByte(text[next:], '\'')
+	}
+	return at
 }

@@ -248,6 +248,19 @@ replacements:
     at: "k/kustomization.yaml:4",
     says: "never finish",
   },
+  "replacements that double a value": {
+    files: () => ({
+      "k/kustomization.yaml": `resources: [a.yaml]
+replacements:
+  - source: {kind: ConfigMap, fieldPath: data.a}
+    targets: [{select: {kind: ConfigMap}, options: {delimiter: "-"}, fieldPaths: [${"data.a, ".repeat(40)}]}]
+`,
+      "k/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {a: x-x}\n",
+    }),
+    target: "k",
+    at: "k/kustomization.yaml:4",
+    says: "limit of 16 MiB",
+  },
   "generators that multiply": file("a.yaml", () =>
     applicationSet([matrix(list("a", 1000), matrix(list("b", 1000), list("c", 1000)))], "{{ .a }}{{ .b }}{{ .c }}"),
   ),

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"sigs.k8s.io/kustomize/api/resource"
+
 	"leadline/core/internal/finding"
 	"leadline/core/internal/source"
 )
@@ -58,7 +60,7 @@ type Build struct {
 	traced   map[stage][]*Object
 	// byIdentity holds the traced objects of the whole build.
 	byIdentity map[string]*Object
-	names      map[stage]map[string]int
+	names      map[stage]map[string][]*resource.Resource
 	excerpts   map[arrival]*excerpt
 }
 
@@ -81,7 +83,7 @@ type Failure struct {
 const (
 	// maxFailures bounds the builds that it takes to look past failing steps.
 	maxFailures = 40
-	// fewFailures are each found by bisection, which gives Kustomize's exact words.
+	// fewFailures of resources are each found by bisection, which gives Kustomize's exact words.
 	fewFailures = 2
 )
 
@@ -96,7 +98,7 @@ func newBuild(workspace *source.Workspace, options Options) *Build {
 	return &Build{
 		workspace: workspace, options: options, layers: new(int), unsorted: options.Unsorted,
 		leadsTo: map[string]string{}, files: map[string]*source.File{}, traced: map[stage][]*Object{},
-		excerpts: map[arrival]*excerpt{}, names: map[stage]map[string]int{},
+		excerpts: map[arrival]*excerpt{}, names: map[stage]map[string][]*resource.Resource{},
 	}
 }
 
@@ -112,7 +114,7 @@ func (b *Build) start(dir string) {
 		if b.Output = result.output; result.err == nil {
 			return
 		}
-		if b.dropFaultyPaths(result.err) {
+		if b.dropFaultyPaths(result.err) || b.screenPatches(result.err) {
 			continue
 		}
 		step := b.culprit(b.Top)
@@ -123,8 +125,8 @@ func (b *Build) start(dir string) {
 			b.Failures = append(b.Failures, Failure{Layer: b.Top, Err: result.err})
 			return
 		}
-		if b.fail(Failure{Layer: step.Layer, Step: step, Err: result.err}); round+1 >= fewFailures {
-			b.screen(step)
+		if b.fail(Failure{Layer: step.Layer, Step: step, Err: result.err}); round+1 >= fewFailures && step.Field == Resources {
+			b.screenResources(step)
 		}
 	}
 	if len(b.Failures) == 0 {

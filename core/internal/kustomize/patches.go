@@ -65,53 +65,56 @@ func (b *Build) namedBefore(step *Step) (objects []*Object, named map[int]*excer
 	if first == nil {
 		return nil, nil
 	}
-	count, isKnown := b.countNamed(before(first), step.namedObjects())
+	names, known := step.namedObjects(), b.namesAt(before(first))
 	objects, named = b.objectsAt(before(first)), map[int]*excerpt{}
 	for i, object := range objects {
-		if name := Text(object.Node, "metadata", "name"); slices.ContainsFunc(step.namedObjects(), func(wanted string) bool {
-			return wanted == name || wanted == object.Name()
-		}) && object.Added != nil {
-			named[i] = object.newExcerpt(step)
-			isKnown = isKnown && named[i] != nil
+		if object.Added != nil && (slices.Contains(names, Text(object.Node, "metadata", "name")) || slices.Contains(names, object.Name())) {
+			if named[i] = object.newExcerpt(step); named[i] == nil {
+				return nil, nil
+			}
 		}
 	}
-	if !isKnown || len(named) != count {
+	if known == nil || len(named) != len(withName(known, names)) {
 		return nil, nil
 	}
 	return objects, named
 }
 
-// countNamed counts the objects of a stage that answer to any of the names.
-func (b *Build) countNamed(s stage, names []string) (count int, isKnown bool) {
-	known, found := b.names[s]
-	if !found {
-		known = namesOf(b.exposed(s))
-		b.names[s] = known
+// namesAt returns byName of a stage.
+func (b *Build) namesAt(s stage) map[string][]*resource.Resource {
+	if _, known := b.names[s]; !known {
+		b.names[s] = byName(b.exposed(s))
 	}
-	for _, name := range names {
-		count += known[name]
-	}
-	return count, known != nil
+	return b.names[s]
 }
 
-func namesOf(objects []*resource.Resource) (counts map[string]int) {
+// byName lists the objects under each name that they have or have had. It returns nil if those are not known.
+func byName(objects []*resource.Resource) map[string][]*resource.Resource {
 	if objects == nil {
 		return nil
 	}
 	defer enterLibrary(false)()
 	defer func() { _ = recover() }() // the library cannot read back a name with a comma
-	found := map[string]int{}
+	named := map[string][]*resource.Resource{}
 	for _, object := range objects {
-		names := []string{object.GetName()}
-		for _, id := range object.PrevIds() {
-			names = append(names, id.Name)
-		}
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			found[name]++
+		for _, id := range append(object.PrevIds(), object.CurId()) {
+			if !slices.Contains(named[id.Name], object) {
+				named[id.Name] = append(named[id.Name], object)
+			}
 		}
 	}
-	return found
+	return named
+}
+
+func withName(named map[string][]*resource.Resource, names []string) (objects []*resource.Resource) {
+	for _, name := range names {
+		for _, object := range named[name] {
+			if !slices.Contains(objects, object) {
+				objects = append(objects, object)
+			}
+		}
+	}
+	return objects
 }
 
 // beforePatch is Before, but the objects that the patch does not name may lack earlier patches. It may return nil.

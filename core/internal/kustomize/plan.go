@@ -95,6 +95,8 @@ type Step struct {
 	dropped bool
 	// skipped is set if it is dropped for no fault of its own.
 	skipped bool
+	// screened is set on the first of a row of patches that have been tried outside a build.
+	screened bool
 	// shared is that of its Edit.
 	shared bool
 }

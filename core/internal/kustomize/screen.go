@@ -4,25 +4,23 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/builtins" //nolint:staticcheck // the only way to the library's own plugin
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"leadline/core/internal/source"
 )
 
-// screen finds in one pass the later steps that fail as one has, since a bisection for each takes many whole builds.
-func (b *Build) screen(failed *Step) {
-	if failed.Field == Resources {
-		b.screenResources(failed)
-	} else if failed.IsPatch() {
-		b.screenPatches(failed)
-	}
-}
+// A bisection for each of many failures would take many whole builds. So files and patches are also screened: tried
+// one after another, outside a build. What that misses is still bisected.
 
+// manyPatches in a row are screened.
+const manyPatches = 6
+
+// screenResources finds the later files that the library cannot read.
 func (b *Build) screenResources(failed *Step) {
 	defer enterLibrary(false)()
 	for _, step := range b.Top.All() {
@@ -34,28 +32,61 @@ func (b *Build) screenResources(failed *Step) {
 	}
 }
 
-func (b *Build) screenPatches(failed *Step) {
-	if slices.ContainsFunc(b.Top.All(), func(step *Step) bool { return step.Field == openAPI }) {
-		return
-	}
-	objects := b.exposed(before(failed))
-	if objects == nil {
-		return
-	}
-	defer enterLibrary(false)()
-	for _, step := range failed.Layer.Steps[slices.Index(failed.Layer.Steps, failed)+1:] {
-		// A test may be of a reference, which has its final name here.
-		if !step.IsPatch() || !step.keepsIdentities() || step.Field != failed.Field ||
-			slices.ContainsFunc(step.Operations(), func(operation *source.Node) bool { return Text(operation, "op") == "test" }) {
-			return
-		}
-		if step.dropped {
+// screenPatches reports whether it finds any failure. The one that has stopped the build gets Kustomize's words.
+func (b *Build) screenPatches(stop error) (found bool) {
+	for _, row := range b.longRows() {
+		if row[0].screened {
 			continue
 		}
-		if err := patch(objects, step); err != nil {
-			b.fail(Failure{Layer: step.Layer, Step: step, Err: err, Screened: true})
+		objects := b.exposed(before(row[0]))
+		row[0].screened = objects != nil
+		for _, failure := range failingPatches(objects, row) {
+			if !found && strings.Contains(stop.Error(), failure.Err.Error()) {
+				failure.Err, failure.Screened = stop, false
+			}
+			b.fail(failure)
+			found = true
 		}
 	}
+	return found
+}
+
+func (b *Build) longRows() [][]*Step {
+	var rows [][]*Step
+	previous := &Step{}
+	// A test may be of a reference, which has its final name outside a build.
+	isTest := func(operation *source.Node) bool { return Text(operation, "op") == "test" }
+	for _, step := range b.Top.All() {
+		if step.Field == openAPI {
+			return nil
+		}
+		if !step.IsPatch() || !step.keepsIdentities() || slices.ContainsFunc(step.Operations(), isTest) {
+			continue
+		}
+		if step.Layer != previous.Layer || step.order != previous.order+1 {
+			rows = append(rows, nil)
+		}
+		rows[len(rows)-1], previous = append(rows[len(rows)-1], step), step
+	}
+	return slices.DeleteFunc(rows, func(row []*Step) bool { return len(row) < manyPatches })
+}
+
+func failingPatches(objects []*resource.Resource, row []*Step) (failures []Failure) {
+	named := byName(objects)
+	defer enterLibrary(false)()
+	for _, step := range row {
+		if step.dropped || named == nil {
+			continue
+		}
+		targets := objects
+		if names := step.namedObjects(); names != nil {
+			targets = withName(named, names)
+		}
+		if err := patch(targets, step); err != nil {
+			failures = append(failures, Failure{Layer: step.Layer, Step: step, Err: err, Screened: true})
+		}
+	}
+	return failures
 }
 
 // patch changes the objects only if all goes well.
@@ -72,9 +103,6 @@ func patch(objects []*resource.Resource, step *Step) (err error) {
 	if err := plugin.Config(resmap.NewPluginHelpers(nil, nil, newFactory(), nil), configuration); err != nil {
 		return err
 	}
-	if names := step.namedObjects(); names != nil {
-		objects = withName(objects, names)
-	}
 	copies := make([]*resource.Resource, len(objects))
 	for i, object := range objects {
 		copies[i] = object.DeepCopy()
@@ -86,11 +114,4 @@ func patch(objects []*resource.Resource, step *Step) (err error) {
 		*object = *copies[i]
 	}
 	return nil
-}
-
-// withName returns the objects that have one of the names, or have had.
-func withName(objects []*resource.Resource, names []string) []*resource.Resource {
-	return slices.DeleteFunc(slices.Clone(objects), func(object *resource.Resource) bool {
-		return !hasID(object, func(id resid.ResId) bool { return slices.Contains(names, id.Name) })
-	})
 }

@@ -17,10 +17,18 @@ type Piece struct {
 	Name, Text string
 }
 
+// A longer paste is one file. A line is judged by its neighbours, which can take time that grows with the square.
+const mostBytes, mostLines = 512 << 10, 10_000
+
 // Paste takes a pasted text apart into files, and the passages that are none.
 func Paste(text string) (pieces []Piece, leftOut []Passage) {
+	plain := withLineFeeds(strings.TrimPrefix(text, "\ufeff"))
+	if len(plain) > mostBytes || strings.Count(plain, "\n") > mostLines {
+		kind := Of("", plain)
+		return []Piece{{kind, nameFor(kind, plain), plain}}, nil
+	}
 	var all []*candidate
-	for _, passage := range passagesOf(withLineFeeds(strings.TrimPrefix(text, "\ufeff"))) {
+	for _, passage := range passagesOf(plain) {
 		if passage.Role != "" {
 			all = append(all, &candidate{Passage: passage})
 			continue

@@ -67,8 +67,11 @@ func (m *meter) visit(schema *jsonschema.Schema, value any) {
 		m.charge(len(value) / 256)
 		m.match(schema.Pattern, value)
 	}
-	for _, part := range slices.Concat(m.referredTo(schema), schema.AllOf, schema.AnyOf, schema.OneOf) {
-		m.visit(part, value)
+	recursive, dynamic := m.anchorsOf(schema)
+	for _, parts := range [][]*jsonschema.Schema{{schema.Ref, recursive, dynamic}, schema.AllOf, schema.AnyOf, schema.OneOf} {
+		for _, part := range parts {
+			m.visit(part, value)
+		}
 	}
 	m.visit(schema.Not, value)
 	switch m.visit(schema.If, value); {
@@ -86,9 +89,9 @@ func admits(schema *jsonschema.Schema, value any) bool {
 	return len(schema.Types) == 0 || name == "number" || slices.Contains(schema.Types, name)
 }
 
-// referredTo follows a dynamic reference to the outermost anchor.
-func (m *meter) referredTo(schema *jsonschema.Schema) []*jsonschema.Schema {
-	recursive, dynamic := schema.RecursiveRef, schema.DynamicRef
+// anchorsOf follows each kind of dynamic reference to the outermost anchor.
+func (m *meter) anchorsOf(schema *jsonschema.Schema) (recursive, dynamic *jsonschema.Schema) {
+	recursive, dynamic = schema.RecursiveRef, schema.DynamicRef
 	for _, outer := range slices.Backward(m.open) {
 		if recursive != nil && recursive.RecursiveAnchor && outer.RecursiveAnchor {
 			recursive = outer
@@ -97,7 +100,7 @@ func (m *meter) referredTo(schema *jsonschema.Schema) []*jsonschema.Schema {
 			dynamic = outer
 		}
 	}
-	return []*jsonschema.Schema{schema.Ref, recursive, dynamic}
+	return recursive, dynamic
 }
 
 // match charges for a pattern, and reports whether that was within the limit.
@@ -129,7 +132,9 @@ func (m *meter) visitEntries(schema *jsonschema.Schema, entries map[string]any) 
 			return
 		}
 		value, isListed := entries[key], schema.Properties[key] != nil
-		m.within(key, key, schema.PropertyNames)
+		if schema.PropertyNames != nil {
+			m.within(key, key, schema.PropertyNames)
+		}
 		m.within(key, value, schema.Properties[key])
 		for _, pattern := range patterns {
 			if m.match(pattern, key) && pattern.MatchString(key) {

@@ -149,7 +149,7 @@ func (e *Explainer) swallowed(output *source.File, written source.Span, keyDepth
 				}
 				above, _ := source.Decode(output.Line(block.Span.Line() + 1).Through(output.Line(number - 1)).Text())
 				below, _ := source.Decode(output.Line(number).Through(block.Span).Text())
-				if finding.ShapeOf(above) == finding.Map || finding.ShapeOf(below) != finding.Map {
+				if above == "---" || finding.ShapeOf(above) == finding.Map || finding.ShapeOf(below) != finding.Map {
 					return nil
 				}
 				found := finding.New(finding.SwallowedText, written, "%s is indented as a part of the text of %s, so it is no key of its own.",

@@ -170,10 +170,12 @@ func keyAbove(at source.Span) source.Span {
 		word, _, _ := strings.Cut(strings.TrimLeft(text, "{- "), " ")
 		silent := strings.HasPrefix(text, "{{") &&
 			(slices.Contains([]string{"if", "with", "range", "else", "/*"}, word) || strings.Contains(text, ":="))
-		if strings.HasSuffix(text, ":") || strings.HasSuffix(strings.TrimRight(text, "+-"), ": |") {
+		switch {
+		case syntax.IsBlank(text):
+		case strings.HasSuffix(text, ":") || strings.HasSuffix(strings.TrimRight(text, "+-"), ": |"):
 			return line
-		} else if !silent && !syntax.IsBlank(text) {
-			break
+		case !silent:
+			return source.Span{}
 		}
 	}
 	return source.Span{}

@@ -72,3 +72,21 @@ stringData:
 	require.NoError(t, err)
 	assert.Equal(t, causes(report), causes(replay))
 }
+
+func TestTriggerRepeatsNoSecretOfAMap(t *testing.T) {
+	engine := core.New(core.Options{})
+	engine.Write("chart/Chart.yaml", []byte("apiVersion: v2\nname: app\nversion: 1.0.0\n"))
+	engine.Write("chart/templates/secret.yaml", []byte(`apiVersion: v1
+kind: Secret
+metadata:
+  name: app
+stringData:
+  {{ toYaml .Values.secrets | indent 2 }}
+`))
+	engine.Write("prod.yaml", []byte("secrets: {token: correct-horse-battery}\n"))
+	report, err := engine.Check(core.Request{Targets: []string{"chart"}, ValueFiles: []string{"prod.yaml"}, AllBranches: true, MaskSecrets: true})
+	require.NoError(t, err)
+	require.Len(t, report.Findings, 1)
+	assert.Equal(t, "secrets:\n  secrets1: first\n", report.Findings[0].Trigger)
+	assert.NotContains(t, describe(report), "correct-horse")
+}

@@ -3,8 +3,10 @@
 package explore
 
 import (
+	"maps"
 	"slices"
 
+	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 	"leadline/core/internal/tmpl/static"
 )
@@ -116,12 +118,25 @@ func (r *runner) filled(read *tmpl.Trace, in world) []setting {
 		return nil
 	}
 	if len(entries)+len(items) == 1 {
-		c := r.clues(r.At(path...))
-		made := r.collection(c, shapeOf(read.Value), 0, 0, 0)
-		if fuller := c.padded(read.Value, made); !made.isGuess && !isSame(fuller, read.Value) {
-			return []setting{{path: path, value: fuller, basis: invented}}
-		}
-		return nil
+		return r.second(path, read.Value)
 	}
 	return r.solve(in, read, truth(true))
+}
+
+// second adds an entry or an item to the only one. It repeats nothing of that, which may be the person's secret.
+func (r *runner) second(path source.Path, only any) []setting {
+	made := r.collection(r.clues(r.At(path...)), shapeOf(only), 0, 0, 0)
+	if made.isGuess {
+		return nil
+	}
+	if items, isList := made.value.([]any); isList {
+		return []setting{{path: path.With(1), value: items[1], basis: invented}}
+	}
+	entries := made.value.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if _, isTaken := only.(map[string]any)[key]; !isTaken {
+			return []setting{{path: path.With(key), value: entries[key], basis: invented}}
+		}
+	}
+	return nil
 }

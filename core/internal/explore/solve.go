@@ -208,18 +208,22 @@ func (s *solver) call(call *tmpl.Trace, wanted wish) {
 	case "semvercompare":
 		wanted.constants, wanted.isVersion = versionsAround(fmt.Sprint(call.Args[0].Data())), true
 	}
-	args := make([]any, len(call.Args))
+	// A string of the values is no constant: it may be a secret, which a trigger would then repeat.
+	args, constants := make([]any, len(call.Args)), make([]any, len(call.Args))
 	for i, arg := range call.Args {
 		args[i] = arg.Data()
+		if _, isText := args[i].(string); !isText && shapeOf(args[i]) == scalar || len(arg.Sources()) == 0 {
+			constants[i] = args[i]
+		}
 	}
 	for i, arg := range call.Args {
 		inner := wanted
 		switch _, isTest := call.Value.(bool); {
-		case call.Function == "has" && i == 1:
-			inner.constants = []any{[]any{args[0]}}
+		case call.Function == "has" && i == 1 && constants[0] != nil:
+			inner.constants = []any{[]any{constants[0]}}
 		case slices.Contains([]string{"and", "or", "default", "coalesce", "ternary", "semverCompare"}, call.Function):
 		case isTest || call.Function == "regexFind":
-			inner.constants = asData(slices.Delete(slices.Clone(args), i, i+1))
+			inner.constants = asData(slices.Delete(slices.Clone(constants), i, i+1))
 		}
 		inner.holds = func(value any) bool {
 			result, possible := call.Redo(slices.Replace(slices.Clone(args), i, i+1, value))

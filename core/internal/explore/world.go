@@ -109,6 +109,8 @@ func put(tree, given any, path source.Path, value any) any {
 		}
 		if items, _ := tree.([]any); index < len(items) {
 			items[index] = put(items[index], nil, path[1:], value)
+		} else if index == len(items) && index > 0 && len(path) == 1 {
+			return append(items, value)
 		}
 		return tree
 	}

@@ -90,14 +90,14 @@ func isConstant(operand tmpl.Operand) bool {
 	return operand.Expr.Op == tmpl.Literal || operand.Expr.Op == tmpl.Nil
 }
 
-// isOffered reports whether a user could know of a path: the chart declares it or shows it in a comment, or it lies in
+// isOffered reports whether a user could know of a path: it is set, the chart declares it or shows it in a comment, or it lies in
 // a map or a list whose content is up to them.
 func (s *study) isOffered(path source.Path, in world) bool {
 	if len(path) == 0 || slices.ContainsFunc(path, chart.IsContextKey) {
 		return false
 	}
 	value := s.At(path...)
-	if _, isSet := value.Default(); isSet || value.Declaration() != nil || len(value.Examples()) > 0 || s.schema.at(path).own != nil || in.holding(path) >= 0 {
+	if _, isSet := path.In(s.given.Result.Values); isSet || value.Declaration() != nil || len(value.Examples()) > 0 || s.schema.at(path).own != nil || in.holding(path) >= 0 {
 		return true
 	}
 	for above := path.Parent(); len(above) > 0; above = above.Parent() {

@@ -24,6 +24,7 @@ type Renderer struct {
 	libraries sync.Map // Version to *tmpl.Library
 	formats   formats
 	heads     source.Cache[digest, Document]
+	memories  source.Cache[release, *releaseMemory]
 }
 
 // digest stands for a document in a cache, where its text would keep a whole output alive.
@@ -71,6 +72,7 @@ func (e *Renderer) render(job Job, mode Mode, keys tmpl.KeyMode) *Result {
 	}
 	r.Run = tmpl.NewRun(r.Set, tmpl.Options{
 		MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys,
+		Memory: e.memory(&job),
 	})
 	r.execute(templates, revision)
 	e.readDocuments(r)

@@ -25,6 +25,8 @@ const (
 	bytesPerItem = 32
 	slowCall     = 30
 	methodSteps  = 20
+	// surchargeFrom counts slow calls.
+	surchargeFrom = 4096
 )
 
 type budget struct {
@@ -56,7 +58,7 @@ func (r *Run) surcharged(steps int) int {
 		return steps
 	}
 	r.slowCalls++
-	return steps * (1 + r.slowCalls/4096)
+	return steps * (1 + r.slowCalls/surchargeFrom)
 }
 
 func (r *Run) outOfSteps(expr *Expr) {
@@ -102,6 +104,7 @@ func (r *Run) weigh(data any, pace int, expr *Expr) {
 		r.exhaust(expr, "this value holds itself, or nests deeper than the limit of %d levels", maxNesting)
 	}
 	r.work(size/bytesPerStep*max(pace, 16), expr)
+	r.reads.whole(data, 0)
 }
 
 // measure estimates the size of data as text. It gives up past the limit on output or on nesting.

@@ -17,6 +17,7 @@ func (r *Run) callMethod(expr *Expr, method *function, receiver value, last bool
 		r.weigh(receiver.data, method.pace, expr)
 	}
 	r.work(methodSteps, expr)
+	r.reads.whole(receiver.data, 0)
 	result := r.call(expr, method, dot, input)
 	if result.trace != nil && receiver.trace != nil {
 		result.trace.Args = append(result.trace.Args, receiver.trace)
@@ -168,6 +169,9 @@ func (r *Run) apply(expr *Expr, fn *function, args []value) any {
 		r.plain = append(r.plain, arg.data)
 	}
 	r.admit(expr, fn, r.plain)
+	if r.reads != nil {
+		r.noteCall(fn, r.plain)
+	}
 	if fn.traits&stringifies != 0 && len(args) > 0 {
 		r.noteList(args[len(args)-1].data)
 	}

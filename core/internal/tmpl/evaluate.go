@@ -165,6 +165,9 @@ func (r *Run) selectFields(expr *Expr, dot value, input *value) value {
 				continue
 			}
 		}
+		if r.reads != nil {
+			r.reads.key(current.data, name)
+		}
 		entry, found := entries[name]
 		next := value{data: entry, boxed: true}
 		if !found || hasArguments {

@@ -157,6 +157,7 @@ func (r *Run) loop(statement *Statement, items value) bool {
 		return len(data) > 0
 	case map[string]any:
 		r.work(4*len(data), statement.Value)
+		r.reads.open(data)
 		// The body may change the map, and must not see that.
 		entries := maps.Clone(data)
 		for _, key := range slices.Sorted(maps.Keys(entries)) {

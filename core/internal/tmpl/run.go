@@ -29,6 +29,8 @@ type Options struct {
 	Replay *Replay
 	// Keys says how keys, certificates and password hashes are made.
 	Keys KeyMode
+	// Memory, if set, spares a run that is not traced the templates whose reads are as before. Each may run only once.
+	Memory *Memory
 }
 
 // Run executes templates that share one budget. It is not safe for concurrent use.
@@ -40,6 +42,9 @@ type Run struct {
 	keys keyring
 	// tracer is nil unless the run is traced.
 	tracer *tracer
+	// reads is nil unless the template that is running is for the Memory, and called is then what it has called.
+	reads  *reads
+	called map[string]*Template
 
 	// Where the run is. The node is the one that text/template would name in an error.
 	frame     *Frame
@@ -95,7 +100,7 @@ type Output struct {
 }
 
 // Execute runs a template. Once the budget is spent, every call gives the error that it was spent with.
-func (r *Run) Execute(name string, data any) (output Output) {
+func (r *Run) Execute(name string, data any) Output {
 	member, found := r.set.Lookup(name)
 	switch {
 	case r.spent != nil:
@@ -103,7 +108,13 @@ func (r *Run) Execute(name string, data any) (output Output) {
 	case !found:
 		message := fmt.Sprintf("template: no template %q associated with template %q", name, tplName)
 		return Output{Err: &Error{Kind: NoTemplate, Name: name, Message: message, text: message}}
+	case r.options.Memory != nil && !r.options.Trace:
+		return r.executeOrRecall(name, member, data)
 	}
+	return r.executeFile(name, member, data)
+}
+
+func (r *Run) executeFile(name string, member Member, data any) (output Output) {
 	r.frame = &Frame{Member: member, Name: name, set: r.set, Data: r.tracer.context(data)}
 	dot := value{data: data, trace: r.frame.Data}
 	r.statement, r.guard, r.depth, r.scope, r.margin, r.rendered = nil, nil, 0, 0, 0, name
@@ -153,6 +164,9 @@ func (r *Run) enter(frame *Frame, dot value, dropNoValue bool) value {
 	}
 	if callers := r.callers[frame.Name]; len(callers) == 0 || callers[len(callers)-1] != r.rendered {
 		r.callers[frame.Name] = append(callers, r.rendered)
+	}
+	if r.reads != nil {
+		r.noteFrame(frame)
 	}
 	if r.depth == 0 {
 		r.kept.size, r.kept.segments = len(r.output), r.segments

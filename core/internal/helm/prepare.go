@@ -9,20 +9,34 @@ import (
 
 type preparedKey struct{ library *tmpl.Library }
 
-// prepare compiles the schemas and parses the templates on all cores, the first time that a chart is rendered. That is
-// most of the work of a first run. The results are kept on the files, where the rest of the run finds them.
-func (r *Result) prepare(library *tmpl.Library, templates []*Output) {
+// prepare parses the templates on all cores, the first time that a chart is rendered, and reports whether this is it. That
+// is most of the work of a first run. The results are kept on the files, where the rest of the run finds them.
+func (r *Result) prepare(library *tmpl.Library, templates []*Output) (isFirst bool) {
 	source.Memo(r.Job.Chart.ChartFile, preparedKey{library}, func() bool {
-		var tasks []func()
-		for _, scope := range r.Scopes {
-			tasks = append(tasks, func() { r.schemaOf(scope) })
-		}
-		for _, output := range templates {
-			tasks = append(tasks, func() { library.Parse(output.Template) })
-		}
-		parallel.Map(tasks, func(task func()) bool { task(); return true })
+		parallel.Map(templates, func(output *Output) *tmpl.Parsed { return library.Parse(output.Template) })
+		isFirst = true
 		return true
 	})
+	return isFirst
+}
+
+// prepareHeads reads the large documents on all cores, into the cache.
+func (e *Renderer) prepareHeads(r *Result) {
+	const large, most = 8 << 10, 8 << 20
+	var bodies []string
+	size := 0
+	for _, output := range r.Outputs {
+		text := output.File.Text()
+		if size += len(text); output.Err != nil || len(text) < large || size > most {
+			continue
+		}
+		for start, end := range r.Job.Version.split(text) {
+			if end-start >= large {
+				bodies = append(bodies, text[start:end])
+			}
+		}
+	}
+	parallel.Map(bodies, e.head)
 }
 
 // schemaOf returns nil where there is no schema to check.

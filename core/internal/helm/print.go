@@ -49,18 +49,19 @@ func (r *Result) sorted() []*Document {
 		}
 	}
 	order := pick(r.Job.Version, installOrder3, installOrder4)
-	rank := func(document *Document) int {
+	ranks := make(map[*Document]int, len(documents))
+	for _, document := range documents {
 		place := strings.Index(order, " "+document.Kind+" ")
 		if place < 0 || strings.Contains(document.Kind, " ") {
 			place = len(order)
 		}
 		if document.Hook {
-			return place + len(order) + 1
+			place += len(order) + 1
 		}
-		return place
+		ranks[document] = place
 	}
 	slices.SortStableFunc(documents, func(a, b *Document) int {
-		return cmp.Or(rank(a)-rank(b), strings.Compare(a.Kind, b.Kind))
+		return cmp.Or(ranks[a]-ranks[b], strings.Compare(a.Kind, b.Kind))
 	})
 	return documents
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"leadline/core/internal/parallel"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
 )
@@ -59,10 +60,19 @@ func (e *Renderer) render(job Job, mode Mode, keys tmpl.KeyMode) *Result {
 	if len(r.Scopes) == 0 {
 		return r
 	}
-	library, templates := e.Library(job.Version), r.templates()
-	r.prepare(library, templates)
-	r.checkSchemas()
-	r.add(checkKubeRange(&job))
+	// Templates get a copy of the values, so the schemas can be checked while they run.
+	checked := *r
+	checked.Failures, checked.Unchecked, r.Failures = slices.Clone(r.Failures), slices.Clone(r.Unchecked), nil
+	parallel.Do(func() { e.runTemplates(r, mode, keys, revision) }, checked.checkSchemas)
+	r.Failures, r.Unchecked = append(checked.Failures, r.Failures...), checked.Unchecked
+	r.checkShowOnly()
+	return r
+}
+
+func (e *Renderer) runTemplates(r *Result, mode Mode, keys tmpl.KeyMode, revision int) {
+	library, templates := e.Library(r.Job.Version), r.templates()
+	isFirst := r.prepare(library, templates)
+	r.add(checkKubeRange(&r.Job))
 
 	r.Set = tmpl.NewSet(library)
 	for _, output := range templates {
@@ -72,12 +82,13 @@ func (e *Renderer) render(job Job, mode Mode, keys tmpl.KeyMode) *Result {
 	}
 	r.Run = tmpl.NewRun(r.Set, tmpl.Options{
 		MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys,
-		Memory: e.memory(&job),
+		Memory: e.memory(&r.Job),
 	})
 	r.execute(templates, revision)
+	if isFirst {
+		e.prepareHeads(r)
+	}
 	e.readDocuments(r)
-	r.checkShowOnly()
-	return r
 }
 
 // Library returns the functions that a release offers to templates.
@@ -194,14 +205,17 @@ func (e *Renderer) readDocuments(r *Result) {
 				r.add(failure)
 				return
 			}
-			body := text[start:end]
-			// A head is small. It costs as much as its document, or those of hundreds of past edits would pile up.
-			key := digest{len(body), maphash.String(seed(), body)}
-			document := e.heads.Get(key, entryCost+len(body), func() Document { return readHead(body) })
+			document := e.head(text[start:end])
 			document.Output, document.Span = output, output.File.Span(start, end)
 			if output.Documents = append(output.Documents, &document); document.Err != nil {
 				r.add(document.failure(r.Job.Version))
 			}
 		}
 	}
+}
+
+func (e *Renderer) head(body string) Document {
+	// A head is small. It costs as much as its document, or those of hundreds of past edits would pile up.
+	key := digest{len(body), maphash.String(seed(), body)}
+	return e.heads.Get(key, entryCost+len(body), func() Document { return readHead(body) })
 }

@@ -142,9 +142,11 @@ func byDepthAndName(a, b *helm.Output) int {
 }
 
 // Diagnose gives the mistakes in the values and the templates, down to what the API server would refuse.
-func (t *Target) Diagnose(observe deploy.Observe) deploy.Outcome {
-	outcome := t.outcome()
-	outcome.Merge(newInquiry(t.Case(), observe).findings())
+func (t *Target) Diagnose(observe deploy.Observe) (outcome deploy.Outcome) {
+	evidence.WithUses(t.session, t.job, func() {
+		outcome = t.outcome()
+		outcome.Merge(newInquiry(t.Case(), observe).findings())
+	})
 	outcome.Findings = t.excuseLayers(outcome.Findings, observe)
 	return outcome
 }

@@ -37,13 +37,17 @@ type sharedRenderer struct {
 
 // Open runs a job.
 func Open(session *deploy.Session, job helm.Job) *Case {
+	renderer := rendererOf(session)
+	return &Case{Session: session, renderer: renderer, Result: renderer.Render(job, helm.Mode{})}
+}
+
+func rendererOf(session *deploy.Session) *helm.Renderer {
 	shared := source.Kept[sharedRenderer](session.Files)
 	shared.ready.Do(func() { shared.Replay.Host = session.Host })
-	renderer := &shared.Renderer
 	if session.Rerun != nil {
-		renderer = rerunner(session)
+		return rerunner(session)
 	}
-	return &Case{Session: session, renderer: renderer, Result: renderer.Render(job, helm.Mode{})}
+	return &shared.Renderer
 }
 
 // Traced returns the same run with its origins. Random results are replayed, so its text is the same too.

@@ -59,7 +59,9 @@ func (c *Case) Uses() *Uses {
 	fmt.Fprint(&key, c.Result.Job.Version, texts)
 	// The releases of a chart are checked side by side, and would each make the same pass.
 	kept := cache.Get(key.Sum64(), 1, func() func() analysed {
-		return sync.OnceValue(func() analysed { return analysed{reach.Readable(c.Result.Set.Library(), mounts, texts), files} })
+		return sync.OnceValue(func() analysed {
+			return analysed{reach.Readable(c.renderer.Library(c.Result.Job.Version), mounts, texts), files}
+		})
 	})()
 	c.uses = &Uses{Cursor: kept.cursor, Charts: mounts}
 	return c.uses

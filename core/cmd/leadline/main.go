@@ -26,9 +26,15 @@ const (
 // errBadInput ends a command that has already said what is wrong with the input.
 var errBadInput = errors.New("the input has errors")
 
+// ballast is never touched. It counts as live, which puts the first collection past the end of most runs.
+var ballast []byte //nolint:unused // only the collector looks at it
+
 func main() {
 	// A run is short, and most of what it allocates lives until its end.
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1)
+		ballast = make([]byte, 24<<20)
+		askForHugePages()
 		debug.SetGCPercent(400)
 		debug.SetMemoryLimit(1 << 30)
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -19,7 +20,7 @@ var (
 	// A word runs on through the spaces of what stands in backticks.
 	word        = regexp.MustCompile("(?:`[^`]+`|\\S)+")
 	punctuation = regexp.MustCompile(`^([("']*)(.*?)((?:'s)?[)"'.,;:?!]*)$`)
-	ordinary    = regexp.MustCompile(`^(\pL+([-']\pL+)*|\d{1,6}([.,]\d+)*|…|)$`)
+	ordinary    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\pL+([-']\pL+)*|\d{1,6}([.,]\d+)*|…|)$`) })
 	quoted      = regexp.MustCompile("^`([^`]+)`$")
 )
 
@@ -28,7 +29,7 @@ var (
 func prose(text string) string {
 	return word.ReplaceAllStringFunc(oneLine(text), func(text string) string {
 		parts := punctuation.FindStringSubmatch(text)
-		if ordinary.MatchString(parts[2]) {
+		if ordinary().MatchString(parts[2]) {
 			return text
 		}
 		return parts[1] + span(quoted.ReplaceAllString(parts[2], "$1")) + parts[3]

@@ -1,0 +1,15 @@
+package main
+
+import (
+	"runtime"
+	"syscall"
+)
+
+// askForHugePages has the start of the heap mapped 2 MiB at a time, since page faults take a third of a short run. Go
+// has no setting for that, so the advice is given on a block that is then freed for the heap to use.
+func askForHugePages() {
+	const size = 128 << 20
+	if syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) == nil {
+		runtime.GC()
+	}
+}

@@ -47,15 +47,13 @@ func findDispatcher(code []instruction) (found dispatcher, ok bool) {
 	return found, true
 }
 
-// straighten turns each forward jump into a plain branch. It also turns each branch to the code that reports unwinding
-// into a return, which has the same bytes everywhere and so compresses well.
+// straighten turns each forward jump into a plain branch.
 func straighten(code []instruction) []instruction {
 	table, ok := findDispatcher(code)
 	if !ok {
 		return code
 	}
 	last := len(code) - 1
-	unwinds := table.loop == 1 && code[last-1].is(opI32Const, 1) && code[last-2].op == opEnd
 	out := slices.Clone(code[:table.at+1])
 	// depth is that of the innermost open block, and entered that of the innermost one that the table can lead out of.
 	depth, entered := table.innermost, table.innermost
@@ -76,9 +74,6 @@ func straighten(code []instruction) []instruction {
 			if to := table.targets[min(int(uint32(code[at-2].number)), len(table.targets)-1)]; to <= entered && to > table.loop {
 				out, next.number = out[:len(out)-2], int64(depth-to)
 			}
-		case next.op == opBrIf && target == 0 && unwinds && entered >= 0:
-			out = append(out, instruction{op: opIf, number: noResult}, instruction{op: opI32Const, number: 1}, instruction{op: opReturn})
-			next = instruction{op: opEnd}
 		}
 		out = append(out, next)
 	}

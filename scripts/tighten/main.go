@@ -91,6 +91,7 @@ func tightenCode(section reader, owed int64) ([]byte, error) {
 	}{
 		{name: "straighten", rewrite: straighten, least: count / 2},
 		{name: "simplify", rewrite: simplify, least: count / 2},
+		{name: "returnInPlace", rewrite: returnInPlace, least: count / 4},
 		{name: "growInLeaps", rewrite: func(code []instruction) []instruction { return growInLeaps(code, owed) }, least: 1},
 	}
 	out, shared := binary.AppendUvarint(nil, count), uint64(0)

@@ -50,8 +50,8 @@ type Remotes interface {
 // That is a mistake in the files; after any other error the chart is only listed as unchecked.
 var ErrNoSuchChart = repo.ErrNoSuchChart
 
-// ErrNeedsKustomize is the error of every request on a workspace with a kustomization, in a program that was built with
-// the tag nokustomize. That tag leaves out Kustomize's library, which is larger than all the rest.
+// ErrNeedsKustomize is the error of a request that needs what the build tag nokustomize leaves out: Kustomize's library,
+// which is larger than all the rest, and whatever else few pasted files need.
 var ErrNeedsKustomize = errors.New("this build of leadline has no Kustomize")
 
 // ChartArchive is a packed chart.
@@ -159,7 +159,9 @@ func (e *Engine) sessionOn(files *source.Workspace, request Request) *deploy.Ses
 }
 
 func needsKustomize(files *source.Workspace) bool {
-	return !hasKustomize && slices.ContainsFunc(files.Loaded(), func(file *source.File) bool { return identify.NeedsKustomize(file.Name, file.Text()) })
+	return !hasKustomize && slices.ContainsFunc(files.Loaded(), func(file *source.File) bool {
+		return identify.NeedsKustomize(file.Name, file.Text()) || identify.UsesTOML(file)
+	})
 }
 
 // one starts a request that is about a single target.

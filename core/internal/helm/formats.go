@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/BurntSushi/toml"
 	yaml12 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
@@ -33,8 +32,6 @@ func (f *formats) funcs(version *Version) map[string]any {
 		"toJson":        func(value any) string { return orEmpty(toJSON(value)) },
 		"fromJson":      func(text string) map[string]any { return orErrorKey(fromJSON(text, map[string]any{})) },
 		"fromJsonArray": func(text string) []any { return orErrorItem(fromJSON(text, []any{})) },
-		"toToml":        func(value any) string { return orMessage(toTOML(value, version)) },
-		"fromToml":      func(text string) map[string]any { return orErrorKey(fromTOML(text)) },
 	}
 	if version.has(hasPrettyYAML) {
 		funcs["toYamlPretty"] = func(value any) string { return orEmpty(toPrettyYAML(value)) }
@@ -42,9 +39,7 @@ func (f *formats) funcs(version *Version) map[string]any {
 	if version.has(helm4) {
 		funcs["mustToYaml"] = f.mustToYAML
 	}
-	if version.has(hasMustToTOML) {
-		funcs["mustToToml"] = func(value any) (string, error) { return toTOML(value, version) }
-	}
+	addTOML(funcs, version)
 	return funcs
 }
 
@@ -133,50 +128,4 @@ func toPrettyYAML(value any) (string, error) {
 	encoder.SetIndent(2)
 	err := encoder.Encode(value)
 	return strings.TrimSuffix(text.String(), "\n"), err
-}
-
-// longFloat is a number as the TOML library wrote it before it took to exponents.
-type longFloat float64
-
-func (f longFloat) MarshalTOML() ([]byte, error) {
-	text := source.FormatNumber(float64(f))
-	if !strings.Contains(text, ".") {
-		text += ".0"
-	}
-	return []byte(text), nil
-}
-
-func withLongFloats(value any) any {
-	switch value := value.(type) {
-	case float64:
-		if strings.Contains(fmt.Sprint(value), "e") {
-			return longFloat(value)
-		}
-	case table:
-		return withLongFloats(value.AsMap())
-	case []any:
-		return untyped(value, withLongFloats)
-	case map[string]any:
-		entries := make(map[string]any, len(value))
-		for key, entry := range value {
-			entries[key] = withLongFloats(entry)
-		}
-		return entries
-	}
-	return value
-}
-
-func toTOML(value any, version *Version) (string, error) {
-	if !version.has(shortensTOMLFloats) {
-		value = withLongFloats(value)
-	}
-	var text strings.Builder
-	err := toml.NewEncoder(&text).Encode(value)
-	return text.String(), err
-}
-
-func fromTOML(text string) (map[string]any, error) {
-	entries := map[string]any{}
-	err := toml.Unmarshal([]byte(text), &entries)
-	return entries, err
 }

@@ -82,7 +82,7 @@ func TestPlantedMistakesAreFoundAndFixed(t *testing.T) {
 	const rounds = 4
 	planted := map[string]int{}
 	for _, s := range scenarios(t) {
-		if !strings.Contains(s.path, "charts") {
+		if !strings.Contains(s.path, "testdata/charts/") {
 			continue
 		}
 		s.request.HelmVersion = "3"

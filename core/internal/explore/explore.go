@@ -134,7 +134,7 @@ func (s *search) explore(label string, checked []*finding.Finding) (findings []*
 	}
 	s.suspects = append(s.suspects, s.misread(checked, ground, templates)...)
 	findings, judgedAll := s.judgeAll(label)
-	return findings, finished && judgedAll
+	return findings, finished && judgedAll && !s.isCut
 }
 
 // writers gives the templates that must run before each other one: none, unless one prints something else when it is alone.

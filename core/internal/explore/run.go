@@ -57,6 +57,8 @@ type runner struct {
 	// lacked are the API versions that a condition asked the cluster for in vain.
 	lacked []string
 	work   int
+	// isCut is set if a run was ended for its steps.
+	isCut bool
 }
 
 func (s *study) runner(template string) *runner {
@@ -70,13 +72,16 @@ const (
 )
 
 func (r *runner) run(in world) *run {
-	made := &run{Case: r.given.Other(r.job(r.template, in)), world: in}
+	job := r.job(r.template, in)
+	usual, _ := r.given.Result.Run.Usage()
+	job.MaxSteps = mostStepsMore + 2*usual
+	made := &run{Case: r.given.Other(job), world: in}
 	r.work += stepsPerRun + r.leaves
 	if made.Result.Run == nil {
 		return made
 	}
 	steps, _ := made.Result.Run.Usage()
-	r.work += steps
+	r.work, r.isCut = r.work+steps, r.isCut || steps > job.MaxSteps
 	for _, guard := range made.Result.Run.Guards() {
 		r.reached[taken(guard)] = true
 		r.lacked = append(r.lacked, lackedAPIs(guard.Value, 0)...)

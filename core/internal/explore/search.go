@@ -12,6 +12,8 @@ import (
 const (
 	// mostWork is in the steps of templates, for one chart.
 	mostWork = 80_000_000
+	// mostStepsMore is what one run may take beyond twice that of the given values. A whole batch runs before work is counted.
+	mostStepsMore = 2_000_000
 	// mostTries is for one goal in one template, and mostRepeats for one setting among those.
 	mostTries   = 10
 	mostRepeats = 2
@@ -29,6 +31,7 @@ type search struct {
 	progress func()
 	queue    []probe
 	work     int
+	isCut    bool
 	// met and tried list, for each goal, the templates that have met it and the probes that were made for it.
 	met   map[goal][]string
 	tried map[goal]map[string][]string
@@ -124,7 +127,7 @@ func (s *search) try(one probe) outcome {
 }
 
 func (s *search) record(done outcome) {
-	s.work += done.work
+	s.work, s.isCut = s.work+done.work, s.isCut || done.isCut
 	meet := func(one goal) {
 		if !slices.Contains(s.met[one], done.template) {
 			s.met[one] = append(s.met[one], done.template)

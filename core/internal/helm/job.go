@@ -30,6 +30,8 @@ type Job struct {
 
 	ShowOnly                                              []string
 	IncludeCRDs, NoHooks, SkipTests, SkipSchemaValidation bool
+	// MaxSteps, if set, lowers the limit on steps, for a run that is one of many.
+	MaxSteps int
 }
 
 // Omission is an entry of a values file, a chart's own included, or a path that a flag sets. The empty path stands

@@ -81,7 +81,7 @@ func (e *Renderer) runTemplates(r *Result, mode Mode, keys tmpl.KeyMode, revisio
 		}
 	}
 	r.Run = tmpl.NewRun(r.Set, tmpl.Options{
-		MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys,
+		MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys, MaxSteps: r.Job.MaxSteps,
 		Memory: e.memory(&r.Job),
 	})
 	r.execute(templates, revision)

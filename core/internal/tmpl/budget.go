@@ -45,8 +45,15 @@ func (r *Run) exhaust(expr *Expr, format string, args ...any) {
 	r.stop(r.spent, expr, format, args...)
 }
 
+func (r *Run) stepLimit() int {
+	if r.options.MaxSteps > 0 {
+		return min(r.options.MaxSteps, maxSteps)
+	}
+	return maxSteps
+}
+
 func (r *Run) work(steps int, expr *Expr) {
-	if r.steps += steps; r.steps > maxSteps {
+	if r.steps += steps; r.steps > r.stepLimit() {
 		r.outOfSteps(expr)
 	}
 }
@@ -62,7 +69,7 @@ func (r *Run) surcharged(steps int) int {
 }
 
 func (r *Run) outOfSteps(expr *Expr) {
-	r.exhaust(expr, "rendering takes more than the limit of %d million steps", maxSteps/1_000_000)
+	r.exhaust(expr, "rendering takes more than the limit of %d million steps", r.stepLimit()/1_000_000)
 }
 
 // descend counts a level of recursion. In WebAssembly a switch of goroutines empties the host's stack, which is far

@@ -74,7 +74,7 @@ func (b *budget) add(other budget, times int) {
 
 // affords reports whether no limit and no surcharge would be met on the way. Inner templates print what they allocate.
 func (r *Run) affords(cost budget) bool {
-	return r.steps+cost.steps <= maxSteps && r.allocated+cost.allocated <= maxAllocation &&
+	return r.steps+cost.steps <= r.stepLimit() && r.allocated+cost.allocated <= maxAllocation &&
 		r.printed+cost.printed+cost.allocated <= maxOutput && r.slowCalls+cost.slowCalls < surchargeFrom
 }
 

@@ -29,6 +29,8 @@ type Options struct {
 	Replay *Replay
 	// Keys says how keys, certificates and password hashes are made.
 	Keys KeyMode
+	// MaxSteps, if set, lowers the limit on steps.
+	MaxSteps int
 	// Memory, if set, spares a run that is not traced the templates whose reads are as before. Each may run only once.
 	Memory *Memory
 }

@@ -85,7 +85,7 @@ func (e *examination) visit(root *source.Node, prefix source.Path) {
 		e.skip("the rest of "+o.Title(), "It has too many mistakes to list. Fix these, and check again.")
 	}
 	if o.HasCEL {
-		e.skip("the CEL expressions of "+kindName(o), "Only an API server evaluates them.")
+		e.skip("whether the CEL expressions of "+kindName(o)+" compile", "Only an API server judges that.")
 	}
 	e.symptoms = append(e.symptoms, o.Symptoms...)
 }

@@ -1,5 +1,3 @@
-//go:build !nokustomize
-
 package evidence
 
 import "leadline/core/internal/helm"

@@ -91,7 +91,7 @@ func WithoutKustomize(e *Engine) *Engine { return &Engine{e.options, e.files, tr
 
 // Write sets a file of the workspace. It never changes Options.FS.
 func (e *Engine) Write(name string, data []byte) {
-	old, _ := e.files.File(name)
+	old := e.files.AtHand(name)
 	if e.files.Write(name, string(data)); !deploy.IsPlainEdit(old, string(data)) {
 		e.last.Forget()
 	}

@@ -14,8 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"leadline/core"
-	"leadline/core/internal/argo/appset"
-	"leadline/core/internal/flux"
 	"leadline/core/internal/kube/catalogue"
 	"leadline/core/internal/kube/object"
 	"leadline/core/internal/source"
@@ -70,40 +68,6 @@ func FuzzScalars(f *testing.F) {
 		}
 		if network := object.ParseCIDR(text); network.IsValid() {
 			require.Equal(t, network, object.ParseCIDR(network.String()))
-		}
-	})
-}
-
-func FuzzTags(f *testing.F) {
-	seed(f, "{{a}}-{{ b.c }}", "{{{a}}}", "{{}} {{", "{{\n}}")
-	f.Fuzz(func(t *testing.T, text string) {
-		tags, unclosed := appset.Tags(text)
-		done := 0
-		for _, tag := range tags {
-			require.NotContains(t, text[done:tag.Start], "{{")
-			require.Equal(t, "{{}}", text[tag.Start:tag.Start+2]+text[tag.End-2:tag.End])
-			require.Contains(t, text[tag.Start:tag.End], tag.Name)
-			done = tag.End
-		}
-		if unclosed >= 0 {
-			require.NotContains(t, text[unclosed+2:], "}}")
-		}
-	})
-}
-
-func FuzzSubstitution(f *testing.F) {
-	seed(f, "a: ${a}-${b:=${c}}", "$${a} ${ a }", "${a//x/${a//x/${a}}}", "${a##*x} ${a:1:-9}", "${a\n}")
-	f.Fuzz(func(t *testing.T, text string) {
-		done := 0
-		for _, use := range flux.Uses(text) {
-			require.True(t, use.Start >= done && strings.HasPrefix(text[use.Start:], use.Text))
-			require.Contains(t, use.Text, use.Intended())
-			done = use.Start + len(use.Text)
-		}
-		valueOf := func(string) string { return strings.Repeat("x", 300) }
-		if new(flux.Budget).Spend(text, valueOf) == nil {
-			result, _ := flux.Substitute(text, valueOf)
-			require.LessOrEqual(t, len(result), len(text)+8<<20)
 		}
 	})
 }

@@ -78,8 +78,9 @@ func isTyped(file txtar.File) bool {
 func TestProofsPastTheBudgetAreListed(t *testing.T) {
 	const mistakes = 410
 	engine := core.New(core.Options{})
-	for i := range mistakes {
-		engine.Write(fmt.Sprintf("%d.yaml", i), fmt.Appendf(nil, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c%d}\ndta: {a: b}\n", i))
+	// Two findings that only their lines tell apart cannot share a run.
+	for i := range mistakes / 2 {
+		engine.Write(fmt.Sprintf("%d.yaml", i), []byte(strings.Repeat("---\napiVersion: v1\nkind: ConfigMap\nmetadata: {generateName: c-}\ndta: {a: b}\n", 2)))
 	}
 	report, err := engine.Check(core.Request{})
 	require.NoError(t, err)

@@ -50,14 +50,14 @@ func crowded(random *rand.Rand) map[string]string {
 			setting := settings[random.IntN(len(settings))]
 			own[setting[:3]] = setting
 		}
-		var lines string
+		var lines strings.Builder
 		for _, start := range []string{"rep", "ver", "mon", "int", "pol"} {
 			if own[start] != "" {
-				lines += own[start] + "\n"
+				lines.WriteString(own[start] + "\n")
 			}
 		}
 		name, shared := fmt.Sprintf("values/%d.yaml", i), []string{"", "/shared.yaml, "}[random.IntN(2)]
-		files[name] = lines
+		files[name] = lines.String()
 		applications = append(applications, fmt.Sprintf(`apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata: {name: shop%d, namespace: argocd}

@@ -13,7 +13,7 @@ const unnamed = ".(*_)._"
 var (
 	// The runtime and reflect go by their own functions' names.
 	neededName  = regexp.MustCompile(`^(runtime|reflect|internal/)`)
-	packageName = regexp.MustCompile(`^([^[(]*/)?[^.]*`)
+	packageName = regexp.MustCompile(`^(type:|go:|([^[(]*/)?[^.]*)`)
 )
 
 // dropNames gives the functions of a package one name, so that a traceback lists only packages.

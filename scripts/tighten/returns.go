@@ -19,14 +19,8 @@ const (
 func shareAddress(function uint64, locals reader, code []instruction) ([]byte, []instruction, bool) {
 	address := int64(firstFunction+function) << 16
 	isReturn := func(each instruction) bool { return each.op == opI64Const && each.number&^0xffff == address }
-	uses := 0
-	for _, each := range code {
-		if isReturn(each) {
-			uses++
-		}
-	}
 	// A function of Go's own convention starts by loading the stack pointer.
-	if uses < 2 || !code[0].is(opGlobalGet, 0) || !code[1].is(opLocalSet, stackPointer) {
+	if !slices.ContainsFunc(code, isReturn) || !code[0].is(opGlobalGet, 0) || !code[1].is(opLocalSet, stackPointer) {
 		return locals, code, false
 	}
 	groups := locals.unsigned()

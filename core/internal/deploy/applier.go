@@ -65,3 +65,6 @@ func valuesAt(objects []Object, item kube.Item, path source.Path) (values []any)
 	}
 	return values
 }
+
+// comparesStates keeps the work on two states out of the first wasm.
+const comparesStates = true

@@ -144,7 +144,7 @@ func (w *Walk) memoFor(session *Session, one *Deployment) *memo[*Step] {
 
 // stepAt takes the step of a deployment, or as much of it as the comparison with another state needs.
 func (w *Walk) stepAt(session *Session, one *Deployment, plan Plan, isAside bool) *Step {
-	if session.Since != nil {
+	if comparesStates && session.Since != nil {
 		return session.Since.take(w, session, one, plan, isAside)
 	}
 	return w.step(session, plan, isAside, session.Request.asksAbout(one.Route))

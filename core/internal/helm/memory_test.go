@@ -63,14 +63,14 @@ func fillIn(random *rand.Rand, choices []string) string {
 }
 
 func randomTemplate(random *rand.Rand) string {
-	text := "{{ $own := dict }}# "
+	parts := []string{"{{ $own := dict }}# "}
 	for range 1 + random.IntN(3) {
 		if random.IntN(4) == 0 {
-			text += fillIn(random, someWrites)
+			parts = append(parts, fillIn(random, someWrites))
 		}
-		text += fillIn(random, someReads)
+		parts = append(parts, fillIn(random, someReads))
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 func outcomeOf(result *helm.Result) (lines []string) {

@@ -49,26 +49,32 @@ func (r *inspection) across(objects []placed, skipped *finding.List) (symptoms [
 		}
 		symptoms = append(symptoms, all.unmatchedUses(o)...)
 		symptoms = append(symptoms, all.outOfOrder(o)...)
-		var selected []placed
-		if o.groupKind == serviceKind {
-			if selected = selectedBy(o, all.pods); len(selected) == 0 {
-				symptoms = append(symptoms, all.missedPods(o)...)
-			}
-		}
-		for _, wanted := range o.needs {
-			targets := selected
-			if service := known[identity{serviceKind, o.home, wanted.service}]; service.summary != nil && len(service.offers) > 0 {
-				targets = []placed{service}
-			} else if service.summary == nil && wanted.service != "" {
-				symptoms = append(symptoms, all.misnamedService(o, wanted)...)
-			}
-			if len(targets) > 0 && !slices.ContainsFunc(targets, wanted.mayBeMetBy) {
-				symptoms = append(symptoms, r.unmatched(o, wanted, targets[0]))
-			}
-		}
+		symptoms = append(symptoms, r.unmetNeeds(o, all, known)...)
 	}
 	if !all.affords(0) {
 		skipped.Skip("some of the references between objects", "There are too many to compare.")
+	}
+	return symptoms
+}
+
+// unmetNeeds finds a Service that selects no pod, and a port that its pods or its Service lack.
+func (r *inspection) unmetNeeds(o placed, all *release, known map[identity]placed) (symptoms []*Symptom) {
+	var selected []placed
+	if o.groupKind == serviceKind {
+		if selected = selectedBy(o, all.pods); len(selected) == 0 {
+			symptoms = append(symptoms, all.missedPods(o)...)
+		}
+	}
+	for _, wanted := range o.needs {
+		targets := selected
+		if service := known[identity{serviceKind, o.home, wanted.service}]; service.summary != nil && len(service.offers) > 0 {
+			targets = []placed{service}
+		} else if service.summary == nil && wanted.service != "" {
+			symptoms = append(symptoms, all.misnamedService(o, wanted)...)
+		}
+		if len(targets) > 0 && !slices.ContainsFunc(targets, wanted.mayBeMetBy) {
+			symptoms = append(symptoms, r.unmatched(o, wanted, targets[0]))
+		}
 	}
 	return symptoms
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -181,6 +182,16 @@ func (w *Workspace) File(name string) (*File, error) {
 	}
 	w.read[name] = file
 	return file, nil
+}
+
+// AtHand returns a file that was written or has been read already, and otherwise nil. It never asks the disk.
+func (w *Workspace) AtHand(name string) *File {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if file, known := w.written[path.Clean(name)]; known || w.parent == nil {
+		return cmp.Or(file, w.read[path.Clean(name)])
+	}
+	return w.parent.AtHand(name)
 }
 
 // overlay returns the files that were written to this workspace and to those that it was forked from.

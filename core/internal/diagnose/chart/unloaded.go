@@ -33,7 +33,7 @@ func (q *inquiry) unloadedFiles(defaultsOnly bool) (all []unloaded) {
 		for _, file := range chart.Files {
 			isGiven := slices.ContainsFunc(q.Result.Job.ValueFiles, func(given *source.File) bool { return given.Name == file.File.Name })
 			if name := strings.ToLower(file.Path); chart.ValuesFile == nil && (name == "values.yml" || name == "values.yaml") && !isGiven {
-				consider(helm.File{Path: "values.yaml", File: file.File}, finding.New(finding.UnreadDocument, file.File.Line(1),
+				consider(helm.File{Path: "values.yaml", File: file.File}, finding.New(finding.UnreadDocument, file.File.Line(file.File.Whole().Trimmed().Line()),
 					"Helm reads a chart's defaults only from `values.yaml`, so %s is ignored. Rename it, or give it as a values file.", finding.Code(file.Path)))
 			} else if !defaultsOnly && file.IsPartial() && strings.Contains(file.File.Raw(), "define") {
 				consider(helm.File{Path: "templates/" + file.Path, File: file.File}, finding.New(finding.MissingFile, file.File.Line(1),

@@ -80,10 +80,8 @@ func (e *Engine) side(request, other Request) (*deploy.Session, error) {
 func (p *presenter) shared(shared review.Shared, objects []ObjectChange) SharedChange {
 	shown := SharedChange{Change: string(shared.Kind), Objects: shared.Objects, Fields: []FieldChange{}}
 	for _, part := range shared.Parts {
-		causes := each(part.Causes, func(cause review.Cause) Cause {
-			p.secrets.Learn(cause.At.File)
-			return Cause{p.location(cause.At), cause.IsRemoved}
-		})
+		// A cause has no excerpt: its line may be one of a file that only a Secret's generator shows to be secret.
+		causes := each(part.Causes, func(cause review.Cause) Cause { return Cause{Location{Range: p.rangeOf(cause.At)}, cause.IsRemoved} })
 		if part.Field == review.Whole {
 			shown.Causes = causes
 			continue

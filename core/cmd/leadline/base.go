@@ -43,5 +43,9 @@ func (b base) on(engine *core.Engine, request core.Request) (*core.Engine, error
 	if err != nil {
 		return nil, err
 	}
-	return core.Since(engine, core.Base{FS: tree}), nil
+	outdated, err := tree.Outdated()
+	for _, name := range outdated {
+		engine.Remove(name)
+	}
+	return core.Since(engine, core.Base{FS: tree}), err
 }

@@ -70,6 +70,10 @@ func (s *search) questions() (all []*question) {
 	asked, suspects := map[string]*question{}, map[string][]*hunk{}
 	for _, part := range s.parts() {
 		route := s.Changes[part.Change].Object().From
+		// All lines of a file that has moved are new, so none of them is the cause.
+		if s.Changes[part.Change].Kind == objdiff.Changed && s.Before.routes[route] == nil && s.either(route) != nil && s.either(route).Resource == nil {
+			continue
+		}
 		if _, known := suspects[route]; !known {
 			suspects[route] = s.suspectsAt(route)
 		}

@@ -49,13 +49,14 @@ func (p *Pair) governs(name string) bool {
 	})
 }
 
-// earlier gives the deployment whose objects one updates: the one at its route, or else the only one of its name that has gone.
+// earlier gives the deployment whose objects one updates: the one at its route, or else the only one of its name, or the only
+// file, that has gone.
 func (p *Pair) earlier(one *deploy.Deployment) *deploy.Deployment {
 	earlier := p.Before.routes[one.Route]
-	if earlier == nil && one.Resource != nil && p.After.routes != nil {
+	if isFile := one.Resource == nil && one.Target.Kind == "file"; earlier == nil && (one.Resource != nil || isFile) && p.After.routes != nil {
 		var gone []*deploy.Deployment
 		for other := range p.Before.Result.Each() {
-			if other.Owner() == one.Owner() && p.After.routes[other.Route] == nil {
+			if (other.Owner() == one.Owner() || isFile && other.Owner().Kind == "file") && p.After.routes[other.Route] == nil {
 				gone = append(gone, other)
 			}
 		}
@@ -67,32 +68,4 @@ func (p *Pair) earlier(one *deploy.Deployment) *deploy.Deployment {
 		return nil
 	}
 	return earlier
-}
-
-// setOldAside has a session know the findings that the earlier state has too, as it does those of a baseline.
-func (p *Pair) setOldAside(session *deploy.Session) {
-	old, before, after := map[string]deploy.Known{}, p.Before.Result, p.After.Result
-	reaches := prove.Reaches(before.Findings, before.Outline())
-	for i, fingerprint := range p.Before.fingerprints(p.After) {
-		old[fingerprint] = deploy.Known{Severity: before.Findings[i].Severity, Routes: reaches[i].Routes, IsOld: true}
-	}
-	known, own := map[string]deploy.Known{}, prove.Fingerprints(session, after.Findings)
-	for i, fingerprint := range p.After.fingerprints(p.Before) {
-		if earlier, is := old[fingerprint]; is {
-			known[own[i]] = earlier
-		} else if saved, is := session.Setup.Known[own[i]]; is {
-			known[own[i]] = saved
-		}
-	}
-	session.Setup.Known = known
-}
-
-// fingerprints leaves out the name of a file that the other state lacks, so that a finding stays old when its file is moved.
-func (s *State) fingerprints(other *State) []string {
-	return finding.Fingerprints(s.Result.Findings, func(name string) string {
-		if name = s.nameOf(name); other.file(name) == nil {
-			return ""
-		}
-		return name
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/finding"
@@ -45,7 +46,9 @@ func (p *Pair) Diff(onlyChanged bool) (*Difference, error) {
 		d.Merge(p.Before.Result.List)
 	}
 	d.Merge(p.After.Result.List)
-	d.Changes = p.withoutMoves(deploy.Diff(before, after))
+	d.Changes = p.withoutMoves(slices.DeleteFunc(deploy.Diff(before, after), func(change objdiff.Change) bool {
+		return change.Kind != objdiff.Changed && p.isLeftBehind(change.Object().From)
+	}))
 	// Two targets of different names have no history that a line could belong to.
 	if p.Before.own == p.Before.shared {
 		p.findCauses(d)
@@ -53,25 +56,40 @@ func (p *Pair) Diff(onlyChanged bool) (*Difference, error) {
 	return d, nil
 }
 
-// withoutMoves leaves out an object that has only moved to another file, or whose target has another name.
+// isLeftBehind reports whether a route starts at unchanged files that only one state takes for a target, since in the
+// other a resource deploys them. They are not deployed anew when that resource is removed.
+func (p *Pair) isLeftBehind(route string) bool {
+	top, _, _ := strings.Cut(route, deploy.RouteSeparator)
+	before, after := p.Before.routes[top], p.After.routes[top]
+	return (before == nil) != (after == nil) && !p.isNew && p.Before.own == p.Before.shared && p.either(top).Target.Found && len(p.shiftAt(top).files) == 0
+}
+
+// withoutMoves takes an object that has moved to another file, or whose target has another name, for the same one.
 func (p *Pair) withoutMoves(changes []objdiff.Change) []objdiff.Change {
 	isLoose := func(object objdiff.Object, own, other *State) bool {
 		one := own.routes[own.alike(object.From)]
 		return one.Resource == nil && (one.Target.Kind == "file" || other.routes[own.alike(object.From)] == nil)
 	}
-	left := map[[2]string][]int{}
+	nameOf := func(object objdiff.Object) [4]string {
+		return [4]string{object.Group(), object.Text("kind"), object.Namespace(), object.Name()}
+	}
+	left := map[[4]string][]int{}
 	for i, change := range changes {
 		if old := change.Before; change.Kind == objdiff.Removed && isLoose(old, p.Before, p.After) {
-			name := [2]string{old.Text("kind"), old.Name()}
-			left[name] = append(left[name], i)
+			left[nameOf(old)] = append(left[nameOf(old)], i)
 		}
 	}
 	for i, change := range changes {
-		if now := change.After; change.Kind == objdiff.Added && isLoose(now, p.After, p.Before) {
-			olds := left[[2]string{now.Text("kind"), now.Name()}]
-			if at := slices.IndexFunc(olds, func(old int) bool { return reflect.DeepEqual(changes[old].Before.Data, now.Data) }); at >= 0 {
-				changes[olds[at]], changes[i] = objdiff.Change{}, objdiff.Change{}
-			}
+		now := change.After
+		if change.Kind != objdiff.Added || !isLoose(now, p.After, p.Before) {
+			continue
+		}
+		olds := left[nameOf(now)]
+		if at := slices.IndexFunc(olds, func(old int) bool { return reflect.DeepEqual(changes[old].Before.Data, now.Data) }); at >= 0 {
+			changes[olds[at]], changes[i] = objdiff.Change{}, objdiff.Change{}
+		} else if len(olds) == 1 && changes[olds[0]].Kind != "" {
+			old := changes[olds[0]].Before
+			changes[olds[0]], changes[i] = objdiff.Change{}, objdiff.Change{Kind: objdiff.Changed, Before: old, After: now, Fields: objdiff.Fields(old.Data, now.Data)}
 		}
 	}
 	return slices.DeleteFunc(changes, func(change objdiff.Change) bool { return change.Kind == "" })

@@ -123,8 +123,7 @@ func settingsIn(at source.Span) (settings []source.Span) {
 }
 
 func keyOf(setting source.Span) string {
-	key, _, _ := strings.Cut(setting.Text(), ":")
-	return key
+	return setting.Text()[:max(0, strings.IndexAny(setting.Text(), ":="))]
 }
 
 // with returns a state's session in which some hunks are as in the other state.

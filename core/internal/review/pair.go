@@ -87,6 +87,11 @@ func (p *Pair) narrow(bearsOnAll func(name string) bool) {
 	if p.isNew || !p.asksTheSame() {
 		return
 	}
+	// A definition may lie outside the folders that are asked about.
+	if bearsOnAll != nil && !slices.Contains(p.After.Session.Folders(), p.After.Session.Home()) &&
+		slices.ContainsFunc(p.changed(p.Before.manifests(), p.After.manifests()), bearsOnAll) {
+		return
+	}
 	p.spare(func(string) bool { return true })
 	p.walk(func(session *deploy.Session) *deploy.Result {
 		quiet := *session

@@ -4,6 +4,7 @@ package review
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"leadline/core/internal/deploy"
@@ -82,4 +83,9 @@ func (s *State) below(folder string) []string {
 	}
 	s.folders[folder] = names
 	return names
+}
+
+// manifests names the YAML files of the whole repository.
+func (s *State) manifests() []string {
+	return slices.Concat(s.below(path.Join(s.Session.Home(), "*.yaml")), s.below(path.Join(s.Session.Home(), "*.yml")))
 }

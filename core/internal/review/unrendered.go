@@ -33,7 +33,7 @@ func (p *Pair) unrendered() (all []Unrendered) {
 			hidden = &Unrendered{Routes: entry.Routes, Why: entry.Why + ", and what that gives may read these files", Needs: entry.Needs}
 		}
 		switch unseen := slices.DeleteFunc(slices.Clone(s.suspected), func(name string) bool { return has(s.files, name) }); {
-		case one.Aside:
+		case one.Aside, p.isLeftBehind(route):
 			continue
 		case entry.Why != "" && (s.given || s.spec || len(s.files)+len(s.swapped)+len(unseen) > 0):
 			entry.Files = p.behind(route)
@@ -77,6 +77,8 @@ func (p *Pair) obstacle(route string) (why string, needs finding.Need) {
 			at := max(0, slices.IndexFunc(one.Unchecked, func(entry finding.Unchecked) bool { return entry.Needs == needs }))
 			what := cmp.Or(append(slices.Clip(one.Unchecked), finding.Unchecked{})[at].What, "A part")
 			return strings.ToLower(what[:1]) + what[1:] + " could not be rendered", needs
+		case one.Pinned && before != nil && after != nil && p.shiftAt(route).spec:
+			return "it is deployed from a revision that is not checked out", ""
 		}
 	}
 	return "", ""

@@ -96,7 +96,7 @@ func (t *Tree) hideStaleCharts(git checkout, at, name string) error {
 	if _, _ = yaml.Unmarshal(was, &before), yaml.Unmarshal(is, &after); reflect.DeepEqual(before, after) { // the check reports what is broken
 		return nil
 	}
-	ignored, err := git.list("ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--", path.Join(path.Dir(name), "charts"))
+	ignored, err := git.ignoredIn(path.Join(path.Dir(name), "charts"))
 	for _, name := range ignored {
 		t.set(path.Join(at, name), earlier{isAbsent: true})
 	}

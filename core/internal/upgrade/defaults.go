@@ -28,30 +28,41 @@ func (p *Plan) Defaults() (changed []Default, unchecked []finding.Unchecked) {
 		return nil, nil
 	}
 	*s.work = maxWork - maxWork/4 // they get a budget of their own
-	var visit func(path source.Path)
-	visit = func(path source.Path) {
-		before, after := valueAt(s.old.reach.Defaults, path), valueAt(s.new.reach.Defaults, path)
-		own, isOwn := path.In(s.now)
-		switch {
-		case reflect.DeepEqual(before, after), isEmpty(before) && isEmpty(after), isOwn && entriesOf(own) == nil && len(path) > 0, s.work.isSpent():
-		case entriesOf(before) != nil && entriesOf(after) != nil:
-			for _, key := range slices.Compact(slices.Sorted(slices.Values(append(keysOf(before), keysOf(after)...)))) {
-				visit(path.With(key))
-			}
-		case len(path) > 0 && !isOwn && s.isSameSetting(path):
-			// The old default is given as a setting, where a null takes the new one out.
-			earlier := s.new.sketch(with(s.now, path, before))
-			// It may only have changed along with another, as where a name is split.
-			isIdle := failsMore(earlier, s.is) || losses(s.is, earlier, s.was) > 0
-			if changes := earlier.changesTo(s.is); len(changes) > 0 && !isIdle {
-				changed = append(changed, Default{path, before, after, s.new.placeOf(path), prove.EffectOf(changes)})
-			}
-		}
+	changed = s.compareDefaults(nil, nil)
+	if len(s.was.failures) == 0 {
+		changed = append(changed, s.movedDefaults(nil)...)
 	}
-	if visit(nil); s.work.isSpent() {
+	if s.work.isSpent() {
 		unchecked = []finding.Unchecked{{What: "Some of the changed defaults", Why: "their comparison reached its limit"}}
 	}
 	return changed, unchecked
+}
+
+// compareDefaults compares the old version's default at one path with the new version's at another, or at the same.
+func (s *study) compareDefaults(from, to source.Path) (changed []Default) {
+	before, after := valueAt(s.old.reach.Defaults, from), valueAt(s.new.reach.Defaults, to)
+	own, isOwn := to.In(s.now)
+	switch {
+	case reflect.DeepEqual(before, after), isEmpty(before) && isEmpty(after), isOwn && entriesOf(own) == nil && len(to) > 0, s.work.isSpent():
+	case entriesOf(before) != nil && entriesOf(after) != nil:
+		for _, key := range slices.Compact(slices.Sorted(slices.Values(append(keysOf(before), keysOf(after)...)))) {
+			changed = append(changed, s.compareDefaults(from.With(key), to.With(key))...)
+		}
+	case len(to) > 0 && !isOwn && (!from.Equal(to) || s.isSameSetting(to)):
+		return s.tryDefault(write{to, before})
+	}
+	return changed
+}
+
+// tryDefault gives an old default as a setting, where a null takes the new one out.
+func (s *study) tryDefault(old write) []Default {
+	earlier := s.new.sketch(with(s.now, old.path, old.value))
+	// It may only have changed along with another, as where a name is split.
+	isIdle := failsMore(earlier, s.is) || losses(s.is, earlier, s.was) > 0
+	if changes := earlier.changesTo(s.is); len(changes) > 0 && !isIdle {
+		return []Default{{old.path, old.value, valueAt(s.new.reach.Defaults, old.path), s.new.placeOf(old.path), prove.EffectOf(changes)}}
+	}
+	return nil
 }
 
 // isSameSetting reports whether both versions read a path alike. A default that comes with a new key has not changed.

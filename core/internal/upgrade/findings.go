@@ -235,24 +235,36 @@ func (p *Plan) formerEffect(left []*loss) string {
 	if failsMore(run, s.was) {
 		return "No rewrite was found that has its old effect."
 	}
+	changes := run.changesTo(s.was)
+	if len(changes) == 0 {
+		return "With these values it changed no object."
+	}
+	return "It " + effectsOf(changes, pastTense) + ", and no rewrite was found that does the same."
+}
+
+type tense struct{ add, leaveOut, decide, change string }
+
+var (
+	pastTense    = tense{"added ", "left out ", "decided ", "changed "}
+	presentTense = tense{"adds ", "leaves out ", "decides ", "changes "}
+)
+
+func effectsOf(changes []objdiff.Change, verbs tense) string {
 	var effects []string
-	for _, change := range run.changesTo(s.was) {
+	for _, change := range changes {
 		title := code(change.Object().Title())
 		switch change.Kind {
 		case objdiff.Added:
-			effects = append(effects, "added "+title)
+			effects = append(effects, verbs.add+title)
 		case objdiff.Removed:
-			effects = append(effects, "left out "+title)
+			effects = append(effects, verbs.leaveOut+title)
 		default:
-			effects = append(effects, "decided "+code(change.Fields[0].Label)+" of "+title)
+			effects = append(effects, verbs.decide+code(change.Fields[0].Label)+" of "+title)
 		}
-	}
-	if len(effects) == 0 {
-		return "With these values it changed no object."
 	}
 	const most = 3
 	if len(effects) > most {
-		effects = append(effects[:most-1], "changed "+finding.Count(len(effects)-most+1, "more object"))
+		effects = append(effects[:most-1], verbs.change+finding.Count(len(effects)-most+1, "more object"))
 	}
-	return "It " + finding.Join(effects, "and") + ", and no rewrite was found that does the same."
+	return finding.Join(effects, "and")
 }

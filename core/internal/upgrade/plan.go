@@ -53,15 +53,19 @@ func Carry(session *deploy.Session, before, after helm.Job) *Plan {
 	}
 	p.reportLosses(nil)
 	p.reportFailures()
-	p.Findings = slices.DeleteFunc(p.Findings, func(one prove.Proved) bool {
-		return one.Fix == nil && len(prove.Arrange([]*finding.Finding{one.Finding}, session.Request.Ignore)) == 0 // it is silenced
-	})
-	slices.SortStableFunc(p.Findings, func(a, b prove.Proved) int { return compareSpans(a.Cause.Outermost(), b.Cause.Outermost()) })
+	p.arrange()
 	if p.study.work.isSpent() {
 		p.skip("Some of the settings", limitReached)
 	}
 	p.IsComplete = len(p.Unchecked) == 0 && !slices.ContainsFunc(p.Findings, func(one prove.Proved) bool { return one.Severity != finding.Info && one.Fix == nil })
 	return p
+}
+
+func (p *Plan) arrange() {
+	p.Findings = slices.DeleteFunc(p.Findings, func(one prove.Proved) bool {
+		return one.Fix == nil && len(prove.Arrange([]*finding.Finding{one.Finding}, p.study.new.session.Request.Ignore)) == 0 // it is silenced
+	})
+	slices.SortStableFunc(p.Findings, func(a, b prove.Proved) int { return compareSpans(a.Cause.Outermost(), b.Cause.Outermost()) })
 }
 
 // unusable gives the failures that come before any setting is read.
@@ -100,7 +104,7 @@ func (p *Plan) write() map[*rewrite]hindrance {
 		}
 	}
 	for found, why := range hindrances {
-		if w.done[found] && why != inFlag {
+		if w.done[found] && why != inFlag && why != inParameter {
 			delete(hindrances, found)
 		}
 	}

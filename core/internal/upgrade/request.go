@@ -101,6 +101,7 @@ func releasesOf(session *deploy.Session, old *helm.Chart, job helm.Job, resource
 
 // add takes in the plan of one more release. Several may share their values, as those of an ApplicationSet do.
 func (r *Result) add(plan *Plan) {
+	plan.reportNewlyRead()
 	fresh := slices.DeleteFunc(slices.Clone(plan.Edits), func(edit source.Edit) bool { return slices.Contains(r.Edits, edit) })
 	clashes := slices.ContainsFunc(fresh, func(edit source.Edit) bool {
 		return slices.ContainsFunc(r.Edits, func(other source.Edit) bool {

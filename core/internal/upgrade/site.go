@@ -5,6 +5,7 @@ package upgrade
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"leadline/core/internal/source"
 	"leadline/core/internal/yamledit"
@@ -114,6 +115,20 @@ func asWritten(own *rewrite, given, written table) *rewrite {
 	return &changed
 }
 
+// inWrittenOrder puts the items that are made of a map in the order of its entries.
+func (at site) inWrittenOrder(own *rewrite) {
+	for i, one := range own.writes {
+		// Only names with plain values are free to move: arguments and init containers have an order, and $(NAME) sees
+		// only earlier ones.
+		isOrdered := slices.ContainsFunc(leavesOf(nil, own.value), func(leaf write) bool { return len(leaf.path) > 1 }) ||
+			slices.ContainsFunc(itemsOf(one.value), func(item any) bool { return entriesOf(item) == nil }) ||
+			slices.ContainsFunc(textsOf(one.value), func(text string) bool { return strings.Contains(text, "$(") })
+		if items := itemsOf(one.value); items != nil && entriesOf(own.value) != nil && !isOrdered {
+			own.writes[i].value = yamledit.InOrderOf(at.node(own.from[0]), items)
+		}
+	}
+}
+
 // edit makes a rewrite in a draft. The maps that are vacated will be gone once all rewrites are made.
 func (at site) edit(draft *yamledit.Draft, own *rewrite, present table, isVacated func(source.Path) bool) {
 	document, from := draft.Document(at.document), at.prefix.With(own.from[0]...)
@@ -125,6 +140,12 @@ func (at site) edit(draft *yamledit.Draft, own *rewrite, present table, isVacate
 	}
 	writes, isGone := slices.Concat(own.writes, own.switches), false
 	rest := without(present, own.from...)
+	for _, one := range writes {
+		// A key with nothing after it takes entries as it is.
+		if null := nullAbove(rest, one.path); null != nil && at.node(null) != nil && !at.node(null).IsEmpty() {
+			document.Set(at.prefix.With(null...), table{})
+		}
+	}
 	// The setting's own entry becomes one of the new ones, so that it keeps its place and its comments.
 	heir := max(0, slices.IndexFunc(own.writes, func(one write) bool { return one.path.Equal(own.from[0]) }))
 	if len(own.writes) > 0 && itemsOf(valueAt(rest, writes[heir].path)) == nil {

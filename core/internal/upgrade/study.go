@@ -53,6 +53,13 @@ func (r *rewrite) isMove() bool {
 	return len(r.from) == 1 && len(r.writes) == 1 && reflect.DeepEqual(r.writes[0].value, r.value)
 }
 
+// fills reports whether a rewrite puts something below a path.
+func (r *rewrite) fills(path source.Path) bool {
+	return slices.ContainsFunc(slices.Concat(r.writes, r.switches), func(one write) bool {
+		return slices.ContainsFunc(leavesOf(one.path, one.value), func(leaf write) bool { return len(leaf.path) > len(path) && leaf.path.HasPrefix(path) })
+	})
+}
+
 func (r *rewrite) applyTo(values table) (table, bool) {
 	return adding(without(values, r.from...), slices.Concat(r.writes, r.switches)...)
 }
@@ -79,7 +86,7 @@ func (s *study) run() {
 		return
 	}
 	s.setAside()
-	s.findPlaces(s.new.reach.At(), nil)
+	s.needPlaces()
 	for done := -1; done < len(s.rewrites) && !s.work.isSpent(); {
 		done = len(s.rewrites)
 		// Switches go first, since other settings may show only behind them.
@@ -168,7 +175,7 @@ func (s *study) accept(found *rewrite) {
 	for _, one := range s.losses {
 		switch {
 		case one.isCarried:
-		case one.path.HasPrefix(found.from[0]):
+		case one.path.HasPrefix(found.from[0]), one.value == nil && found.fills(one.path):
 			one.isCarried = true
 		case !found.isMove() && one.isAside() && isSet(s.values, one.path) && !s.effectOf(one).isMet(found.before) && s.effectOf(one).isMet(found.after):
 			// Several settings have become one.

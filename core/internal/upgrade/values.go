@@ -71,12 +71,12 @@ func without(values table, paths ...source.Path) table {
 	return values
 }
 
-// adding makes writes that overwrite nothing: maps merge, and a list grows. It reports false for any other.
+// adding makes writes that overwrite nothing: maps merge, a list grows, and a null above is filled. It reports false for any other.
 func adding(values table, writes ...write) (table, bool) {
 	for _, one := range writes {
 		for _, leaf := range leavesOf(one.path, one.value) {
 			for end := 1; end < len(leaf.path); end++ {
-				if above, found := leaf.path[:end].In(values); found && entriesOf(above) == nil {
+				if above, found := leaf.path[:end].In(values); found && above != nil && entriesOf(above) == nil {
 					return nil, false
 				}
 			}
@@ -92,6 +92,16 @@ func adding(values table, writes ...write) (table, bool) {
 		}
 	}
 	return values, true
+}
+
+// nullAbove gives the key around a path that is set to null, if there is one.
+func nullAbove(values table, path source.Path) source.Path {
+	for end := 1; end < len(path); end++ {
+		if above, found := path[:end].In(values); found && above == nil {
+			return path[:end]
+		}
+	}
+	return nil
 }
 
 // leavesOf lists the settings in a value: its scalars, lists and empty maps. Helm takes a list as a whole.

@@ -61,7 +61,7 @@ func (v *version) sketch(values table) *output {
 func (v *version) run(job helm.Job, values table) *output {
 	const perRun, perDefault, perDocument, bytesPerUnit = 2000, 4, 200, 2
 	for _, one := range v.standIns {
-		if filled, isFree := adding(values, one); isFree {
+		if filled, isFree := adding(values, one); isFree && nullAbove(values, one.path) == nil {
 			values = filled
 		}
 	}

@@ -19,11 +19,12 @@ import (
 type hindrance string
 
 const (
-	inFlag    hindrance = "it is set by a flag"
-	protected hindrance = "its file cannot be changed"
-	spread    hindrance = "it is spread over several files"
-	dependent hindrance = "it works only once the other settings are carried too"
-	entangled hindrance = "the way in which it is written, as through an alias, a variable or a patch, does not allow it"
+	inFlag      hindrance = "it is set by a flag"
+	inParameter hindrance = "it is set by its path, in `parameters` or a `targetPath`, where only that path can be rewritten"
+	protected   hindrance = "its file cannot be changed"
+	spread      hindrance = "it is spread over several files"
+	dependent   hindrance = "it works only once the other settings are carried too"
+	entangled   hindrance = "the way in which it is written, as through an alias, a variable or a patch, does not allow it"
 )
 
 // writer makes rewrites one after another, each in all of its layers or in none.
@@ -76,17 +77,21 @@ func (w *writer) make(found *rewrite) (*writer, hindrance) {
 	}
 	next, left := w.fork(), hindrance("")
 	expected, isFree := found.applyTo(w.merged())
-	if !isFree || w.shares[found] == nil {
-		return w, spread
+	if !isFree {
+		return w, obstacle(found, w.merged())
+	}
+	if w.shares[found] == nil {
+		return w, w.mismatch(found)
 	}
 	next.done[found] = true
 	for _, own := range w.shares[found] {
-		if next.values[own.layer], isFree = own.applyTo(next.values[own.layer]); !isFree {
-			return w, spread
+		values := next.values[own.layer]
+		if next.values[own.layer], isFree = own.applyTo(values); !isFree {
+			return w, obstacle(own.rewrite, values)
 		}
 	}
 	if !isSame(next.merged(), expected) {
-		return w, spread
+		return w, w.mismatch(found)
 	}
 	for _, own := range w.shares[found] {
 		if own.root != nil {
@@ -95,9 +100,36 @@ func (w *writer) make(found *rewrite) (*writer, hindrance) {
 			}
 		} else if !next.inFlags(own) {
 			left = inFlag
+			if slices.ContainsFunc(own.places(own.from[0]), func(at source.Span) bool { return at.Outermost().Editable() }) {
+				left = inParameter
+			}
 		}
 	}
 	return next, left
+}
+
+// obstacle names a setting that stays where a rewrite has to write.
+func obstacle(found *rewrite, values table) hindrance {
+	for _, leaf := range leavesOf(nil, without(values, found.from...)) {
+		if _, isFree := found.applyTo(with(nil, leaf.path, leaf.value)); !isFree {
+			return hindrance(code(leaf.path.String()) + " is in the way, and has to be changed with it")
+		}
+	}
+	return dependent
+}
+
+// mismatch says why the layers would not merge to what was proved.
+func (w *writer) mismatch(found *rewrite) hindrance {
+	holders := 0
+	for _, one := range w.layers {
+		holders += btoi(slices.ContainsFunc(slices.Concat(found.from, pathsOf(found.writes)), func(path source.Path) bool {
+			return isSet(w.values[one], path) || nullAbove(w.values[one], path) != nil
+		}))
+	}
+	if holders > 1 {
+		return spread
+	}
+	return entangled
 }
 
 func isSame(a, b table) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }
@@ -132,8 +164,13 @@ func (w *writer) inFile(own share) hindrance {
 	if written == nil {
 		return entangled
 	}
+	at.inWrittenOrder(written)
 	expected, isFree := written.applyTo(present)
+	aliases := draft.Aliases()
 	at.edit(draft, written, present, func(path source.Path) bool { return w.isVacated(own.layer, path) })
+	if len(written.writes) > 0 && draft.Aliases() < aliases {
+		return entangled
+	}
 	values, restAfter, isValid := at.read(draft)
 	// An edit of an anchor's map also makes the same rewrite wherever that is used.
 	for other, shares := range w.shares {

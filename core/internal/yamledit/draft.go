@@ -30,6 +30,18 @@ func (d *Draft) Data(document int) (any, bool) {
 	return data, err == nil
 }
 
+// Aliases counts those that the file now has.
+func (d *Draft) Aliases() (count int) {
+	for _, root := range d.file.YAML().Documents {
+		for node := range root.All() {
+			if node.Kind == source.Alias {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 // Edits gives all steps as edits of whole lines of the original.
 func (d *Draft) Edits() (edits []source.Edit) {
 	for _, edit := range udiff.Lines(d.original.Text(), d.file.Text()) {
@@ -138,7 +150,12 @@ func (d *Document) Set(path source.Path, value any) {
 	if _, isText := value.(string); isText && isOneLineScalar(node) && !strings.Contains(d.spelled.write(value), "\n") {
 		d.apply(SetValue(node, d.spelled.scalar(value)))
 	} else if !strings.Contains(file.Span(at.Start, node.Span.Start).Text(), "&") {
-		d.apply(keepingComments(node, replace(at, source.Reindent(d.spelled.afterKey(value), node.Key.Span.Indent()))))
+		text := d.spelled.afterKey(value)
+		// A comment beside the key stays there.
+		if beside := file.Span(at.Start, file.Line(at.Line()).End).Text(); isBlock(node) && strings.HasPrefix(text, ":\n") && strings.Contains(beside, " #") {
+			text = beside + text[1:]
+		}
+		d.apply(keepingComments(node, replace(at, source.Reindent(text, node.Key.Span.Indent()))))
 	}
 }
 

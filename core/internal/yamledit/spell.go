@@ -45,7 +45,7 @@ func (s spellings) write(value any) string {
 		}
 	case []any:
 		for _, item := range value {
-			text := s.write(item)
+			text := s.item(item)
 			// A comment above the first key goes above the dash.
 			for strings.HasPrefix(text, "#") {
 				var comment string

@@ -25,8 +25,10 @@ func (b *Budget) Spend(text string, valueOf func(name string) string) error {
 	if strings.Count(text, "${") > maxUses {
 		return fmt.Errorf("has more than the limit of %d variables", maxUses)
 	}
-	if tree, err := parse.Parse(text); err == nil {
-		b.sizeOf(tree.Root, valueOf)
+	for _, piece := range pieces(text) {
+		if tree, err := parse.Parse(piece); err == nil {
+			b.sizeOf(tree.Root, valueOf)
+		}
 	}
 	switch {
 	case b.growth > maxGrowth:

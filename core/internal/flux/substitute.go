@@ -18,11 +18,30 @@ func Substitute(text string, valueOf func(name string) string) (result string, e
 			err = fmt.Errorf("panic: %v", crash)
 		}
 	}()
-	return envsubst.Eval(text, func(name string) (string, bool) { return strings.ReplaceAll(valueOf(name), "\n", ""), true })
+	var whole strings.Builder
+	for _, piece := range pieces(text) {
+		part, err := envsubst.Eval(piece, func(name string) (string, bool) { return strings.ReplaceAll(valueOf(name), "\n", ""), true })
+		if err != nil {
+			return part, err
+		}
+		whole.WriteString(part)
+	}
+	return whole.String(), nil
 }
 
-// maxUses keeps the library's parser, which recurses for each, within the stack.
 const maxUses = 20_000
+
+// pieces cuts a text between its variables. The library recurses for each, and a browser gives WebAssembly little stack.
+func pieces(text string) (all []string) {
+	const usesInEach = 300
+	done := 0
+	for i, use := range Uses(text) {
+		if i > 0 && i%usesInEach == 0 {
+			all, done = append(all, text[done:use.Start]), use.Start
+		}
+	}
+	return append(all, text[done:])
+}
 
 // OptOut is the label or annotation by which an object is left out of substitution.
 const OptOut = KustomizeGroup + "/substitute"

@@ -27,3 +27,9 @@ func FuzzSubstitution(f *testing.F) {
 		}
 	})
 }
+
+func TestATextWithManyVariablesIsSubstitutedWhole(t *testing.T) {
+	result, err := flux.Substitute(strings.Repeat("$$${a} $${a} ${b:=${a}}\n", 1000), func(name string) string { return map[string]string{"a": "x"}[name] })
+	require.NoError(t, err)
+	require.Equal(t, strings.Repeat("$x ${a} x\n", 1000), result)
+}

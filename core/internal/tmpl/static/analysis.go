@@ -17,9 +17,9 @@ type Analysis struct {
 	Records bool
 	Strings []*Shape
 
-	set   *tmpl.Set
-	names []string
-	work  int
+	set           *tmpl.Set
+	names         []string
+	work, nesting int
 	// context is that of the file being followed.
 	context *object
 	// outputs holds what each template prints for each argument that it was followed with.
@@ -39,6 +39,9 @@ type call struct {
 
 // mostWork bounds the analysis. Past it, everything counts as read.
 const mostWork = 3_000_000
+
+// mostNesting keeps the analysis within the stack that a browser gives WebAssembly.
+const mostNesting = 400
 
 // New returns an analysis in which nothing is read yet.
 func New(set *tmpl.Set) *Analysis {

@@ -39,7 +39,11 @@ func (w *walker) begin(statement *tmpl.Statement) *Step {
 func (w *walker) block(steps *[]*Step, statements []*tmpl.Statement, dot *shape) {
 	outer := w.steps
 	w.steps = *steps
+	if w.nesting++; w.nesting > mostNesting {
+		w.work = mostWork
+	}
 	w.statements(statements, dot)
+	w.nesting--
 	*steps, w.steps = w.steps, outer
 }
 

@@ -56,6 +56,15 @@ async function keyToEdit(engine, request) {
 
 const isMine = ({ cause }) => cause.file === "mine.yaml";
 
+/** Gives the keys of that number, unless the times of the chart have been taken, which finds them too. */
+export async function keysOf(chart) {
+  if (chart.keys) return chart.keys;
+  const files = filesOf(chart);
+  const engine = await (await published("index.js")).createEngine();
+  await engine.write({ ...files, "mine.yaml": "" });
+  return keyToEdit(engine, requestFor(files)).finally(() => engine.close());
+}
+
 async function timeChart(chart, helm) {
   const files = filesOf(chart);
   const request = requestFor(files);
@@ -114,7 +123,8 @@ export async function benchCharts(charts, helm) {
 
 /** Makes a thousand edits to the first chart. Each changes every document, and every tenth is a mistake too. */
 export async function benchMemory([chart]) {
-  const wasm = await startWasm();
+  // A chart whose definitions have CEL rules needs the second build.
+  const wasm = await startWasm("kustomize");
   const files = filesOf(chart);
   wasm.write(files);
   const sizes = {};

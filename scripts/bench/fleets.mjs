@@ -19,7 +19,7 @@ spec:
 /** Each Application has a values file and a release name of its own. `releases` says what Helm is given for each. */
 export function applications(charts, each) {
   const files = {};
-  const releases = charts.flatMap(({ name, path, keys = ["replicas"], version, title }) => {
+  const releases = charts.flatMap(({ name, path, keys, version, title }) => {
     const archive = `charts/${title}-${version}.tgz`;
     files[archive] = readFileSync(path);
     return count(each, (i) => {

@@ -43,7 +43,7 @@ function cost({ files, target, valueFiles = [], build = "engine" }, status) {
   const args = ["check", target, ...valueFiles.flatMap((name) => ["-f", name])];
   return inFolder(files, async (cwd) => {
     const native = await timed(() => run(command, args, { cwd, status }));
-    const wasm = await startWasm(`${target}/kustomization.yaml` in files ? "kustomize" : build);
+    const wasm = await startWasm(build);
     wasm.write(files);
     const costs = [native, await timed(() => wasm.check({ targets: [target], valueFiles })), wasm.mebibytes()];
     wasm.close();
@@ -77,10 +77,11 @@ export async function benchScaling() {
   hold("Memory for ten times the input", Math.max(...factors.map((growth) => growth[2])), 12, "×");
 }
 
+/** It takes the second wasm, which holds all that the first does. */
 export async function benchLimits() {
   const rows = [];
-  for (const [name, { files, target, build }] of Object.entries({ ...runaways, ...tooCostly })) {
-    const costs = await cost({ files: files(), target, build }, name in runaways ? 1 : 0);
+  for (const [name, { files, target }] of Object.entries({ ...runaways, ...tooCostly })) {
+    const costs = await cost({ files: files(), target, build: "kustomize" }, name in runaways ? 1 : 0);
     rows.push([name, ...costs.map(Math.round)]);
   }
   printTable("Runaway input", [["", "native ms", "wasm ms", "wasm MiB"], ...rows]);

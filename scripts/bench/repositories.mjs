@@ -4,6 +4,7 @@ import { appendFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { keysOf } from "./charts.mjs";
 import { applications, count, overlays, shapes } from "./fleets.mjs";
 import { command, hold, inFolder, median, printTable, run, timed } from "./tools.mjs";
 
@@ -58,6 +59,7 @@ function described(chart, helm) {
 
 export async function benchFleets(charts, helm, kustomize) {
   const packed = charts.filter(({ path }) => path.endsWith(".tgz")).map((chart) => described(chart, helm));
+  for (const chart of packed) chart.keys = await keysOf(chart);
   const { files, releases } = applications(packed.slice(0, 5), 12);
   const templates = releases.map(({ release, archive, values }) => [
     "template",

@@ -115,7 +115,6 @@ const flux = (value, files, at) => ({
   target: "k.yaml",
   at,
   says: "limit",
-  build: "kustomize",
 });
 const substitution = (size, text) => flux("x".repeat(size), () => ({ "d0/a.yaml": configMap(text) }), "d0/a.yaml:5");
 
@@ -284,7 +283,7 @@ function custom(words, value, objects = 1) {
   };
   const object = (i) => ({ apiVersion: "a.io/v1", kind: "X", metadata: { name: `a${i}` }, a: value });
   const documents = () => [definition, ...count(objects, object)].map((one) => `---\n${JSON.stringify(one)}\n`);
-  return { files: () => ({ "a.yaml": documents().join("") }), target: "a.yaml", build: "kustomize" };
+  return { files: () => ({ "a.yaml": documents().join("") }), target: "a.yaml" };
 }
 
 const ruled = (words, ...rules) => ({ ...words, "x-kubernetes-validations": rules.map((rule) => ({ rule })) });

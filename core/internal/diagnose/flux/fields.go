@@ -34,7 +34,11 @@ func (s *scope) checkFields() (list finding.List) {
 			list.Add(manifest.Blame(symptom.In(s.Origin)))
 		}
 	}
-	if chart, reference := s.spec("chart"), s.spec("chartRef"); s.id().kind == flux.HelmRelease && len(symptoms) == 0 && chart.Exists() == reference.Exists() {
+	if chart, reference := s.spec("chart"), s.spec("chartRef"); len(symptoms) == 0 && !s.spec().Exists() {
+		empty := finding.New(finding.FluxField, s.Get("kind").At(), "%s has no `spec`. The API server takes it, but it deploys nothing.", s.title())
+		empty.Severity = finding.Warning
+		list.Add(empty)
+	} else if s.id().kind == flux.HelmRelease && len(symptoms) == 0 && chart.Exists() == reference.Exists() {
 		list.Add(finding.New(finding.FluxField, reference.At(), "%s needs exactly one of `chart` and `chartRef`.", s.title()))
 	}
 	if len(list.Findings) == 0 {

@@ -55,7 +55,10 @@ func (s *shelf) versionFor(session *deploy.Session, folder string) flux.Version 
 }
 
 func (s *scope) plan() deploy.Plan {
-	if s.id().kind == flux.Kustomization {
+	switch {
+	case !s.spec().Exists():
+		return deploy.Plan{Renderer: stopped{s}}
+	case s.id().kind == flux.Kustomization:
 		return s.openKustomization()
 	}
 	return s.openRelease()

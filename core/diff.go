@@ -97,7 +97,7 @@ func (p *presenter) objectChange(change objdiff.Change) ObjectChange {
 	object := change.Object()
 	shown := ObjectChange{
 		Change: string(change.Kind), APIVersion: object.Text("apiVersion"), Kind: object.Text("kind"),
-		Namespace: object.Namespace(), Name: object.Name(), Deployment: p.route(object.From),
+		Namespace: p.secrets.Name(object.Namespace()), Name: p.secrets.Name(object.Name()), Deployment: p.route(object.From),
 	}
 	if object.Owner.Kind != "" {
 		shown.Owner, shown.Route = new(p.owner(object.Owner)), p.route(object.Owner.Route)
@@ -115,7 +115,7 @@ func (p *presenter) objectChange(change objdiff.Change) ObjectChange {
 	after, shown.After = show(change.After)
 	shown.Fields = each(change.Fields, func(field objdiff.Field) FieldChange {
 		was, is := field.Values(before, after)
-		return FieldChange{Change: string(field.Kind()), Path: field.Label, Before: was, After: is}
+		return FieldChange{Change: string(field.Kind()), Path: p.secrets.Name(field.Label), Before: was, After: is}
 	})
 	return shown
 }

@@ -3,6 +3,7 @@ package core_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -66,7 +67,7 @@ func TestValuesFromSecretAreMasked(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			engine := core.New(core.Options{})
 			for root, files := range map[string]string{
-				"old/": form("image:\n  tag: walrus\nport: narwhal", "puffin"), "new/": form("image:\n  tag: gannet\nport: dunlin", "petrel"),
+				"old/": form("image:\n  tag: walrus\nport: narwhal", "kiwi"), "new/": form("image:\n  tag: gannet\nport: dunlin", "wren"),
 			} {
 				for _, file := range txtar.Parse([]byte(hoistRepository + files)).Files {
 					engine.Write(root+file.Name, file.Data)
@@ -79,9 +80,9 @@ func TestValuesFromSecretAreMasked(t *testing.T) {
 					text, err := json.Marshal(result)
 					require.NoError(t, err)
 					if masks {
-						assert.NotRegexp(t, "walrus|narwhal|puffin|gannet|dunlin|petrel", string(text))
+						assert.NotRegexp(t, "walrus|narwhal|kiwi|gannet|dunlin|wren", string(text))
 					} else {
-						assert.Regexp(t, "walrus|narwhal|puffin", string(text))
+						assert.Regexp(t, "walrus|narwhal|kiwi", string(text))
 					}
 				}
 				old := core.Request{Root: "old", MaskSecrets: masks}
@@ -92,6 +93,92 @@ func TestValuesFromSecretAreMasked(t *testing.T) {
 				shows(engine.Why(old, "Pod/crane:spec.containers[0].image"))
 			}
 		})
+	}
+}
+
+const substitutedRepository = `
+-- north/sync.yaml --
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: docks, namespace: flux-system}
+spec:
+  interval: 1m
+  prune: true
+  path: ./docks
+  sourceRef: {kind: GitRepository, name: flux-system}
+  postBuild: {substituteFrom: [{kind: Secret, name: words}, {kind: ConfigMap, name: plain}]}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: plain, namespace: flux-system}
+data: {SHORE: sandy}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: words, namespace: flux-system}
+stringData: {LONG: %s, SHORT: %s, SPARE: %s}
+data: {TINY: %s}
+-- docks/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: crane
+  namespace: docks
+  annotations: {cut: "${LONG:1:5}", inner: "${UNSET:=x${SHORT}}"}
+spec:
+  restartPolicy: ${TINY}
+  containers:
+    - name: of-${SHORT}
+      image: lift:v${TINY}
+      args: ["--shore=${SHORE}-${SHORT}", "echo ${LONG} and more"]
+      ports: [{containerPort: "${SHORT}"}]
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: "map-${LONG}", namespace: "${SHORT}"}
+-- docks/crane.yaml --
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: hoist, namespace: docks}
+spec:
+  interval: 1m
+  chart: {spec: {chart: ./lift, sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}}}
+  values: {berth: "${SHORT}"}
+-- lift/Chart.yaml --
+{apiVersion: v2, name: lift, version: 1.0.0}
+-- lift/templates/map.yaml --
+{apiVersion: v1, kind: ConfigMap, metadata: {name: hoist}, data: {berth: "at-{{ .Values.berth }}.example"}}
+`
+
+func TestVariablesFromSecretAreMasked(t *testing.T) {
+	engine := core.New(core.Options{})
+	for root, words := range map[string][]any{"old/": {"walrus", "kiwi", "puffin", "ZW11"}, "new/": {"gannet", "tern", "petrel", "eWFr"}} {
+		for _, file := range txtar.Parse(fmt.Appendf(nil, substitutedRepository, words...)).Files {
+			engine.Write(root+file.Name, file.Data)
+		}
+	}
+	const secret = `alrus|kiwi|puffin|emu|annet|\btern|petrel|yak`
+	for _, masks := range []bool{false, true} {
+		shows := func(result any, err error) string {
+			t.Helper()
+			require.NoError(t, err)
+			text, err := json.Marshal(result)
+			require.NoError(t, err)
+			if masks {
+				assert.NotRegexp(t, secret, string(text))
+			} else {
+				assert.Regexp(t, secret, string(text))
+			}
+			return string(text)
+		}
+		old := core.Request{Root: "old", MaskSecrets: masks}
+		shows(engine.Check(old))
+		assert.Contains(t, shows(engine.Diff(old, core.Request{Root: "new", MaskSecrets: masks})), "and more")
+		old.Targets = []string{"north/sync.yaml"}
+		assert.Contains(t, shows(engine.Values(old)), "sandy")
+		shows(engine.Why(old, "Pod/crane:spec.containers[0].image"))
+		old.Targets = []string{"docks/crane.yaml"}
+		shows(engine.Why(old, "ConfigMap/hoist:data.berth"))
 	}
 }
 

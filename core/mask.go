@@ -12,6 +12,7 @@ func maskInputs(session *deploy.Session) mask.Inputs {
 	return mask.Inputs{
 		Files: session.Files, ValueFiles: request.ValueFiles,
 		Set: request.Set, SetString: request.SetString, SetJSON: request.SetJSON, SetFile: request.SetFile, SetLiteral: request.SetLiteral,
+		Copied: session.Secrets,
 	}
 }
 

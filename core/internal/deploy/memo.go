@@ -51,6 +51,8 @@ type Kept struct {
 	past  map[string][]memory[any]
 	// definitions has a lock of its own, since the work of Keep may ask for one.
 	definitions definitions
+	// secrets has a Secret for each key.
+	secrets sync.Map
 }
 
 // Keep does the work of a name once for each state of the files that it reads. The work must not call Keep.

@@ -15,6 +15,8 @@ type Inputs struct {
 	Files *source.Workspace
 	// The flags of helm template.
 	ValueFiles, Set, SetString, SetJSON, SetFile, SetLiteral []string
+	// Copied visits the values that a controller has taken out of Secrets, each with the word that it is a part of.
+	Copied func(visit func(key, value, word string))
 }
 
 // For returns a Masker that knows the secrets of a request. It reads them only once there is something to show.
@@ -27,6 +29,9 @@ func For(inputs ...Inputs) *Masker {
 }
 
 func (m *Masker) learnInputs(in Inputs) {
+	if in.Copied != nil {
+		in.Copied(m.known.learnCopy)
+	}
 	loaded := in.Files.Loaded()
 	for _, found := range parallel.Map(withMembers(loaded), destinationsOf) {
 		m.destined.add(found)

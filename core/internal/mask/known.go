@@ -247,9 +247,14 @@ func (k *known) counts(text string, match stretch, whole bool) bool {
 			strings.HasSuffix(before, `"`) && !strings.HasPrefix(after, `":`)
 		return whole && isWord && isValue && !strings.HasPrefix(after, ":")
 	case whole:
-		return isWord || len(piece) >= distinctSize || looksChosen(piece) || len(piece) >= wordSize && k.values.leaves[piece]
+		return isWord || len(piece) >= distinctSize || looksChosen(piece) || k.values.leaves[piece] && (len(piece) >= wordSize || isBetweenMarks(text, match))
 	}
 	return isWord && (looksChosen(piece) || len(piece) >= distinctSize) || len(piece) >= 2*distinctSize
+}
+
+// isBetweenMarks reports whether a match is a whole part of a name, as kiwi is of db.kiwi-eu.
+func isBetweenMarks(text string, match stretch) bool {
+	return (match.start == 0 || !isAlnum(text[match.start-1])) && alnumEnd(text, match.end) == match.end
 }
 
 // isWordOfSentence reports whether a short word stands between others, as a password such as "pass" does in our own text.

@@ -209,6 +209,17 @@ func (m *Masker) Sentence(text string) string {
 	return hideAll(text, slices.Concat(shapes(text), m.secrets().find(text)))
 }
 
+// Name masks the name of an object, or the path of a field. A password that is an ordinary word stays readable there.
+func (m *Masker) Name(text string) string {
+	if m == nil {
+		return text
+	}
+	return hideAll(text, slices.DeleteFunc(m.secrets().find(text), func(match stretch) bool {
+		word := text[match.start:match.end]
+		return isPlainWord(word) && !m.known.values.leaves[lower(word)]
+	}))
+}
+
 func hideAll(text string, secrets []stretch) string {
 	return replace(text, secrets, stretch{0, len(text)}, func(string) string { return Hidden })
 }

@@ -116,3 +116,10 @@ func (k *known) learnLeaf(key, text string) {
 	k.learn(secret{text, place{secrecy: named}})
 	k.add(text)
 }
+
+// learnCopy takes the whole word for secret where the value is too short to be known by itself.
+func (k *known) learnCopy(key, value, word string) {
+	if k.learnLeaf(key, value); len(value) < wordSize && (place{secrecy: sealed}).hides(value) && value != "" {
+		k.learnLeaf(key, word)
+	}
+}

@@ -88,6 +88,9 @@ func (b *build) substituted(one deploy.Object) string {
 		b.failures.Add(finding.New(finding.Limit, placeOfUses(b.session.Files, one), "With %s, the substitution of %s %v.", idOf(one.Data).title(), b.title(), err))
 		return text
 	}
+	if b.variables.hasSecrets {
+		b.noteSecrets(one)
+	}
 	result, err := flux.Substitute(text, b.variables.valueOf)
 	if err != nil {
 		if !b.variables.guessed && !b.cluster.adrift {

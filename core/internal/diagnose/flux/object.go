@@ -90,6 +90,8 @@ type entry struct {
 	field source.Field
 	// unknown is set if only the cluster has the value.
 	unknown bool
+	// secret is set for one of a Secret.
+	secret bool
 }
 
 // entries gives the data of a ConfigMap or a Secret as the controllers read it.
@@ -97,7 +99,7 @@ func (o *object) entries() map[string]entry {
 	all := map[string]entry{}
 	for _, key := range []string{"data", "stringData"} {
 		for _, field := range o.get(key).Entries() {
-			one := entry{value: field.String(), field: field}
+			one := entry{value: field.String(), field: field, secret: o.kind == "Secret"}
 			if o.kind == "Secret" && key == "data" {
 				decoded, err := base64.StdEncoding.DecodeString(one.value)
 				one.value, one.unknown = string(decoded), err != nil

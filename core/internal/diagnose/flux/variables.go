@@ -5,6 +5,7 @@ package flux
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/finding"
@@ -21,6 +22,8 @@ type variables struct {
 	runs bool
 	// guessed is set if they are only taken to be handed down.
 	guessed bool
+	// hasSecrets is set if the value of one is known, and comes from a Secret.
+	hasSecrets bool
 }
 
 func (s *scope) variables() *variables {
@@ -41,6 +44,10 @@ func (s *scope) variables() *variables {
 		v.set[field.Path.Key()] = entry{value: field.String(), field: field, unknown: flux.IsEncrypted(field.String())}
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.set)) {
+		if one := v.set[name]; one.secret && !one.unknown {
+			v.hasSecrets = true
+			s.session.NoteSecret(deploy.Secret{Key: name, Value: one.value})
+		}
 		if !flux.IsName(name) && !flux.IsUnknown(name) {
 			s.refusals.Add(finding.New(finding.Substitution, v.set[name].field.At(),
 				"%s is no name for a variable, so %s fails, used or not. A name has letters, digits and `_`, and starts with no digit.", code(name), s.title()))
@@ -82,4 +89,30 @@ func (v *variables) sets(title string) []deploy.ValueSet {
 		}
 		return nil
 	}}}
+}
+
+// noteSecrets tells the session what the variables from Secrets become in an object, which must have fitted the budget.
+func (b *build) noteSecrets(one deploy.Object) {
+	const gaps, longestWord = " \t\r\n\"'", 200
+	filled := func(text string) string {
+		result, _ := flux.Substitute(text, b.variables.valueOf) // only a word that cuts another variable in two fails
+		return result
+	}
+	for _, at := range sitesOf(one) {
+		for _, use := range at.uses {
+			// A variable may also be the default of another.
+			if !slices.ContainsFunc(strings.Split(use.Text, "${")[1:], b.variables.startsWithSecret) {
+				continue
+			}
+			end := use.Start + len(use.Text)
+			before, after := at.text[max(0, use.Start-longestWord):use.Start], at.text[end:min(len(at.text), end+longestWord)]
+			word := before[strings.LastIndexAny(before, gaps)+1:] + use.Text + after[:strings.IndexAny(after+" ", gaps)]
+			b.session.NoteSecret(deploy.Secret{Key: at.path.Key(), Value: filled(use.Text), Word: filled(word)})
+		}
+	}
+}
+
+func (v *variables) startsWithSecret(text string) bool {
+	variable := v.set[flux.Use{Text: "${" + text}.Intended()]
+	return variable.secret && !variable.unknown
 }

@@ -82,7 +82,9 @@ const shopName = `
 func TestSchemaHoldsUnderAParent(t *testing.T) {
 	engine := shopWith(shopName + `
 -- mall/Chart.yaml --
-{apiVersion: v2, name: mall, version: 1.0.0, dependencies: [{name: shop, version: 1.0.0, condition: shop.enabled}]}
+{apiVersion: v2, name: mall, version: 1.0.0, dependencies: [{name: shop, version: 1.0.0, condition: "shop.install, shop.enabled"}]}
+-- arcade/Chart.yaml --
+{apiVersion: v2, name: arcade, version: 1.0.0, dependencies: [{name: shop, alias: till, condition: till.setup.on}, {name: bar, condition: shop.open}]}
 `)
 	engine.Write("chart/values.schema.json", []byte(schemaOfShop(t, engine).JSON))
 	for _, name := range []string{"Chart.yaml", "values.schema.json", "templates/map.yaml"} {
@@ -90,7 +92,9 @@ func TestSchemaHoldsUnderAParent(t *testing.T) {
 		engine.Write("mall/charts/shop/"+name, data)
 	}
 	assert.Empty(t, rulesWithValues(t, engine, "mall", "4", "{global: {team: a}, shop: {enabled: true, name: b}}"))
+	assert.Empty(t, rulesWithValues(t, engine, "mall", "4", "{shop: {install: true, setup: {on: true}}}"))
 	assert.NotEmpty(t, rulesWithValues(t, engine, "mall", "4", "{shop: {nmae: b}}"))
+	assert.NotEmpty(t, rulesWithValues(t, engine, "mall", "4", "{shop: {open: true}}"))
 }
 
 func TestSchemaDescribesValues(t *testing.T) {

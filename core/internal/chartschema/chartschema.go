@@ -39,7 +39,7 @@ func For(session *deploy.Session, name string) (string, finding.List) {
 	case analysis.At().IsWhole() || analysis.At().IsCovered():
 		list.Skip("Which keys the chart reads", "a template takes all of `.Values`, so the schema admits any key")
 	}
-	builder := builder{Analysis: analysis, secrets: mask.New()}
+	builder := builder{Analysis: analysis, secrets: mask.New(), conditions: conditionsOn(session, name, result.Job.Chart.Metadata.Name)}
 	builder.secrets.LearnData(analysis.Defaults)
 	return builder.document(builder.root()), list
 }

@@ -32,6 +32,8 @@ type builder struct {
 	*reach.Analysis
 	secrets *mask.Masker
 	nodes   int
+	// conditions are the values by which parents switch the chart off.
+	conditions [][]string
 }
 
 // mostNodes bounds a schema. Past it, values are left as they are.
@@ -50,6 +52,9 @@ type setting struct {
 func (b *builder) root() *node {
 	root := b.node(b.At(), setting{samples: []any{b.Defaults}})
 	root.anchors = true
+	for _, keys := range b.conditions {
+		root.admit(keys)
+	}
 	return root
 }
 

@@ -75,7 +75,7 @@ func (s *surroundings) example(lines, words []remark) (_ *notes, isYAML bool) {
 	joins := s.last != nil && s.lastColumn == lines[0].column
 	switch data := value.(type) {
 	case []any:
-		if path = s.listFor(joins); path == nil {
+		if path = s.listFor(joins, lines[0].column); path == nil {
 			return nil, strings.Contains(lines[0].text, ":") || len(lines) > 1 && startsEntry(lines[1].text)
 		}
 	case map[string]any:
@@ -132,12 +132,13 @@ func (s *surroundings) extend(example *Example, more Example, own *notes) bool {
 }
 
 // listFor returns the list that an item belongs in, or nil.
-func (s *surroundings) listFor(joins bool) source.Path {
+func (s *surroundings) listFor(joins bool, column int) source.Path {
 	takesItems := func(node *source.Node) bool {
 		return s.notesOf(node) != nil && (node.Kind == source.List || isBlank(node) && node.Kind == source.Scalar && node.Value() == nil)
 	}
+	// Within an item, only the indent tells its own list from the one that it stands in.
 	list := s.before
-	for list != nil && list.Parent != nil && s.notesOf(list) == nil {
+	for list != nil && list.Parent != nil && (s.notesOf(list) == nil || !isOfKeys(list.Path()) && (column < columnOf(list) || !takesItems(list))) {
 		list = list.Parent
 	}
 	switch {
@@ -206,7 +207,7 @@ func (s *surroundings) isLast(node *source.Node) bool {
 	return s.last != nil && s.last.Equal(node.Path())
 }
 
-// mapAround returns the path of the map whose keys stand in a column, or nil if there is none or it is in a list.
+// mapAround returns the path of the map whose keys stand in a column, or nil.
 func (s *surroundings) mapAround(column int) source.Path {
 	for _, near := range []*source.Node{s.before, s.after} {
 		for node := near; node != nil && node.Parent != nil; node = node.Parent {

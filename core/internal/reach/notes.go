@@ -3,6 +3,7 @@
 package reach
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 // notes is what the values files say of one path.
 type notes struct {
 	keys map[string]*notes
+	// items is for all items of a list.
+	items *notes
 	// node is the entry of the outermost chart that has one.
 	node    *source.Node
 	comment string
@@ -21,15 +24,23 @@ type notes struct {
 }
 
 func (n *notes) at(step any) *notes {
-	if key, isKey := step.(string); isKey && n != nil {
+	if n == nil {
+		return nil
+	}
+	if key, isKey := step.(string); isKey {
 		return n.keys[key]
 	}
-	return nil
+	return n.items
 }
 
 func (n *notes) make(path source.Path) *notes {
 	for _, step := range path {
-		key, _ := step.(string)
+		key, isKey := step.(string)
+		if !isKey {
+			n.items = cmp.Or(n.items, &notes{})
+			n = n.items
+			continue
+		}
 		if n.keys[key] == nil {
 			if n.keys == nil {
 				n.keys = map[string]*notes{}
@@ -143,23 +154,18 @@ func isOfKeys(path source.Path) bool {
 	return !slices.ContainsFunc(path, func(step any) bool { _, isKey := step.(string); return !isKey })
 }
 
-// notesOf returns nil for what stands in a list.
+// notesOf returns nil for what is no entry of a map.
 func (f valuesFile) notesOf(node *source.Node) *notes {
-	if node == nil || node.IsMerge() {
+	if node == nil || node.IsMerge() || node.Key == nil && node.Parent != nil {
 		return nil
-	}
-	for outer := node; outer.Parent != nil; outer = outer.Parent {
-		if outer.Key == nil {
-			return nil
-		}
 	}
 	return f.notes.make(f.mount.Prefix.With(node.Path()...))
 }
 
-// declare notes an entry, and the comment at the end of its line if there is none above it.
+// declare notes an entry outside lists, and the comment at the end of its line if there is none above it.
 func (f valuesFile) declare(node *source.Node, line source.Span) {
 	own := f.notesOf(node)
-	if own == nil {
+	if own == nil || !isOfKeys(node.Path()) {
 		return
 	}
 	own.node = node

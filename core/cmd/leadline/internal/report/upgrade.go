@@ -37,6 +37,10 @@ func (p *Printer) Upgrade(result *core.Upgrade, written bool) {
 		p.Say("%s %s. %s left for you.", verb, count(carried, "setting", "settings"), count(number, "finding is", "findings are"))
 	case !result.Complete:
 		p.Say("%s %s, but not all could be checked.", verb, count(carried, "setting", "settings"))
+	case carried > 0 && len(result.Defaults) > 0:
+		p.Say("%s %s. %s the output.", verb, count(carried, "setting", "settings"), count(len(result.Defaults), "changed default alters", "changed defaults alter"))
+	case len(result.Defaults) > 0:
+		p.Say("No setting needs to be carried, but %s the output.", count(len(result.Defaults), "changed default alters", "changed defaults alter"))
 	case carried > 0:
 		p.Say("%s %s, and nothing is left.", verb, count(carried, "setting", "settings"))
 	default:

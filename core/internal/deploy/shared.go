@@ -32,7 +32,7 @@ func withoutSharedSettings(result *Result) []*finding.Finding {
 		}
 		switch {
 		case !one.Target.IsDeployed():
-		case !one.Spared:
+		case !one.Spared && (!one.Failed || len(one.settings) > 0):
 			one.heed(keys, heeded)
 		case !one.Generates:
 			// Its chart has not run, and so may read any key.

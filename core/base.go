@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"io/fs"
 
 	"leadline/core/internal/deploy"
@@ -34,31 +35,32 @@ func Since(e *Engine, base Base) *Engine {
 	return &since
 }
 
-func (e *Engine) pair(before Request, after *deploy.Session) (*review.Pair, error) {
+func (e *Engine) pair(before, after Request) (*review.Pair, error) {
 	files := e.files.Snapshot()
 	if e.base.FS != nil {
 		files = e.files.On(e.base.FS)
 	}
-	return review.Since(tools, e.sessionOn(files, before), after)
+	return review.Since(tools, e.sessionOn(files, before), e.sessionOn(e.files.Snapshot(), after))
 }
 
-// checkSince is tools.Check, with the engine's base if it has one.
-func (e *Engine) checkSince(request Request, session *deploy.Session) (*prove.Prover, error) {
-	switch {
-	case e.base == nil:
-		return tools.Check(session), nil
-	case !hasKustomize && !e.skipsKustomize:
-		return nil, ErrNeedsKustomize
-	case !hasKustomize:
+// start gives a request's session and the way to check it, with the engine's base if it has one.
+func (e *Engine) start(request Request) (*deploy.Session, func() *prove.Prover, error) {
+	if e.base != nil && hasKustomize {
+		pair, err := e.pair(*cmp.Or(e.base.Request, &request), request)
+		if err != nil {
+			return nil, nil, err
+		}
+		return pair.After.Session, func() *prove.Prover { return pair.Check(!e.base.KeepOld) }, nil
+	}
+	if e.base != nil && !e.skipsKustomize {
+		return nil, nil, ErrNeedsKustomize
+	}
+	session, err := e.session(request)
+	return session, func() *prove.Prover {
 		prover := tools.Check(session)
-		prover.Result.Skip("What the cluster would refuse as an update", "the part of leadline that knows this could not be loaded")
-		return prover, nil
-	case e.base.Request != nil:
-		request = *e.base.Request
-	}
-	pair, err := e.pair(request, session)
-	if err != nil {
-		return nil, err
-	}
-	return pair.Check(!e.base.KeepOld), nil
+		if e.base != nil {
+			prover.Result.Skip("What the cluster would refuse as an update", "the part of leadline that knows this could not be loaded")
+		}
+		return prover
+	}, err
 }

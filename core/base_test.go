@@ -2,8 +2,10 @@ package core_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,11 +43,12 @@ func changed(random *rand.Rand, files fstest.MapFS, name string) fstest.MapFS {
 // TestSparingChangesNoResult holds the work on only the changed deployments to the result of the work on all.
 func TestSparingChangesNoResult(t *testing.T) {
 	spared := 0
-	for index, s := range scenarios(t) {
-		if !isOfRepository.MatchString(s.path) || strings.Contains(s.path, "limit") {
+	for _, s := range scenarios(t) {
+		// Whether a key is for another program goes by how many of the files that are checked have it.
+		if !isOfRepository.MatchString(s.path) || strings.Contains(s.path, "limit") || strings.Contains(s.path, "for-another-program") {
 			continue
 		}
-		before, random, files := fstest.MapFS{}, rand.New(rand.NewPCG(uint64(index), 1)), s.files(t)
+		before, random, files := fstest.MapFS{}, rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(filepath.Base(s.path)))), 1)), s.files(t)
 		for _, file := range files {
 			before[file.Name] = &fstest.MapFile{Data: file.Data}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"leadline/core/internal/config"
 	"leadline/core/internal/deploy"
+	"leadline/core/internal/explore"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/kube"
 	"leadline/core/internal/prove"
@@ -80,19 +81,34 @@ func (e *Engine) check(request Request) (*prove.Prover, error) {
 }
 
 func (e *Engine) checkWith(request Request, prepare func(*deploy.Session)) (*prove.Prover, error) {
-	session, err := e.session(request)
+	session, check, err := e.start(request)
 	if err != nil {
 		return nil, err
 	}
-	prepare(session)
-	prover, err := e.checkBranches(request, session)
-	if err != nil {
-		return nil, err
+	if prepare(session); session.Request.AllBranches {
+		if !hasKustomize {
+			return nil, ErrNeedsKustomize
+		}
+		check = withBranches(session, check)
 	}
+	prover := check()
 	if !e.skipsKustomize && source.Kept[kube.Inspector](session.Files).HasLeftOut() {
 		return nil, ErrNeedsKustomize
 	}
 	return prover, prover.Result.Lacks(request.Deployment)
+}
+
+// withBranches has a check run the charts with other values too. Progress then counts branches.
+func withBranches(session *deploy.Session, check func() *prove.Prover) func() *prove.Prover {
+	progress := session.Progress
+	session.Progress = nil
+	return func() *prove.Prover {
+		prover := check()
+		prover.Explore(func(session *deploy.Session, result *deploy.Result) *prove.Explored {
+			return explore.Charts(session, result, progress)
+		})
+		return prover
+	}
 }
 
 // Fix applies the proved fixes of errors and warnings until none is left. It never applies a suggestion. It changes

@@ -42,11 +42,7 @@ func (e *Engine) Diff(before, after Request) (*Difference, error) {
 
 func (e *Engine) sides(before, after Request) (*review.Pair, error) {
 	if e.base != nil {
-		session, err := e.session(after)
-		if err != nil {
-			return nil, err
-		}
-		return e.pair(before, session)
+		return e.pair(before, after)
 	}
 	old, err := e.side(before, after)
 	if err != nil {

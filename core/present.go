@@ -39,7 +39,9 @@ func (p *presenter) report(prover *prove.Prover) *Report {
 	if since := p.session.Since; since != nil && since.OnlyNew {
 		report.Base = &Comparison{Unchanged: prover.Result.Spared(), Old: reported.Old}
 	}
-	report.Branches = p.branches(prover.Explored)
+	if explored := prover.Explored; explored != nil {
+		report.Branches = &Branches{Reached: explored.Branches - len(explored.Unreached), Total: explored.Branches, Unreached: each(explored.Unreached, p.rangeOf)}
+	}
 	return report
 }
 
@@ -96,7 +98,9 @@ func (p *presenter) finding(found *finding.Finding) Finding {
 		Rule: found.Rule.Name, Severity: string(found.Severity), Message: p.sentence(found.Message),
 		Cause: p.location(found.Cause), Trail: p.steps(found.Trail), Upstream: p.sentence(found.Upstream), Needs: string(found.Needs),
 	}
-	shown.Trigger = p.trigger(found.Trigger)
+	if found.Trigger != nil {
+		shown.Trigger = found.Trigger.Shown(p.secrets.Data)
+	}
 	if found.Rule == finding.MissingPath && found.Needs == "" {
 		shown.Needs = string(finding.NeedsFiles)
 	}

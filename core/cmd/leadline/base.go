@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"path"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -12,18 +13,22 @@ import (
 )
 
 // base is the flag --base.
-type base struct{ flag *pflag.Flag }
-
-func addBase(command *cobra.Command, usage string) base {
-	command.Flags().String("base", "", usage)
-	complete(command, "base")
-	return base{command.Flag("base")}
+type base struct {
+	flag *pflag.Flag
+	// tree is set by on.
+	tree *gitbase.Tree
 }
 
-func (b base) isGiven() bool { return b.flag.Changed }
+func addBase(command *cobra.Command, usage string) *base {
+	command.Flags().String("base", "", usage)
+	complete(command, "base")
+	return &base{flag: command.Flag("base")}
+}
+
+func (b *base) isGiven() bool { return b.flag.Changed }
 
 // on gives the engine that compares with the revision, in the checkout of the request's first target.
-func (b base) on(engine *core.Engine, request core.Request) (*core.Engine, error) {
+func (b *base) on(engine *core.Engine, request core.Request) (*core.Engine, error) {
 	revision := b.flag.Value.String()
 	switch {
 	case !b.isGiven():
@@ -35,7 +40,12 @@ func (b base) on(engine *core.Engine, request core.Request) (*core.Engine, error
 	if err != nil {
 		return nil, err
 	}
-	top, _ := checkoutOf(append(request.Targets, ".")[0])
+	// The change may have deleted the target.
+	first := append(request.Targets, ".")[0]
+	top, _ := checkoutOf(first)
+	for ; top == "." && first != path.Dir(first) && path.Base(first) != ".."; top, _ = checkoutOf(first) {
+		first = path.Dir(first)
+	}
 	if top == "." {
 		top = currentCheckout().fromHere(".")
 	}
@@ -43,9 +53,21 @@ func (b base) on(engine *core.Engine, request core.Request) (*core.Engine, error
 	if err != nil {
 		return nil, err
 	}
+	b.tree = tree
 	outdated, err := tree.Outdated()
 	for _, name := range outdated {
 		engine.Remove(name)
 	}
 	return core.Since(engine, core.Base{FS: tree}), err
+}
+
+// unseen names the changed files that a sparse checkout lacks. It is an error if one that it lacks was needed.
+func (b *base) unseen() (names []string, err error) {
+	if b.tree == nil {
+		return nil, nil
+	}
+	for _, name := range b.tree.Unseen() {
+		names = append(names, currentCheckout().fromHere(name))
+	}
+	return names, b.tree.Lacked()
 }

@@ -47,7 +47,13 @@ argument, it finds the targets in it.`,
 		if result == nil {
 			return failure
 		}
-		var err error
+		unseen, err := base.unseen()
+		if err != nil {
+			return err
+		}
+		for _, name := range unseen {
+			result.Unchecked = append(result.Unchecked, core.Unchecked{What: "`" + name + "`", Why: "It has changed, but the sparse checkout leaves it out."})
+		}
 		switch format.value {
 		case "json":
 			err = out.json(result)
@@ -59,6 +65,9 @@ argument, it finds the targets in it.`,
 			report.Markdown(out.stdout, result, job.forgeName())
 		default:
 			out.result().Report(result)
+		}
+		if len(unseen) > 0 && judged.failUnchecked {
+			err = cmp.Or(err, errBadInput)
 		}
 		return cmp.Or(failure, err, judged.of(result))
 	}

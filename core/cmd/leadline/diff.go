@@ -51,6 +51,13 @@ Each change shows once, with the line that causes it.`,
 		if err != nil {
 			return err
 		}
+		unseen, err := base.unseen()
+		if err != nil {
+			return err
+		}
+		if len(unseen) > 0 {
+			difference.Unrendered = append(difference.Unrendered, core.Unrendered{Files: unseen, Deployments: []string{}, Why: "the sparse checkout leaves these files out"})
+		}
 		switch format.value {
 		case "json":
 			if err := out.json(difference); err != nil {

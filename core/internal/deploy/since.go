@@ -17,6 +17,8 @@ type Since struct {
 	Spares func(route string) bool
 	// OnlyNew is set if the findings that the earlier state has too are set aside.
 	OnlyNew bool
+	// Deleted are the targets of the request that only the earlier state has.
+	Deleted []string
 	// Records has each step that is checked keep its Applied.
 	Records bool
 	// Earlier is the session of the earlier state, and Was gives what a deployment was in it, or nil. They may be nil.
@@ -37,6 +39,9 @@ func (s Since) Sparing(spares func(route string) bool) *Since {
 	}
 	return &s
 }
+
+// HasDeleted reports whether a target is one of Deleted. The Since may be nil.
+func (s *Since) HasDeleted(target string) bool { return s != nil && slices.Contains(s.Deleted, target) }
 
 func (s *Since) spares(route string) bool { return s != nil && s.Spares != nil && s.Spares(route) }
 

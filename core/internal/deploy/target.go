@@ -27,6 +27,8 @@ type Target struct {
 	Values string
 	// ByChance is set if so little speaks for that, that the file may be another tool's.
 	ByChance bool
+	// Layers are further values files, which a chart is given if it fails without them.
+	Layers []string
 	// Beside names the other files that the search has linked to it.
 	Beside   string
 	Standing Standing

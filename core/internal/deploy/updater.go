@@ -8,6 +8,8 @@ type Updater interface {
 	Applier(session *Session, earlier Resource) kube.Applier
 	// Upgrades reports whether its chart is run as by `helm upgrade`, and not as by `helm template`.
 	Upgrades() bool
+	// DefaultNamespace is where the objects go that name none. It may be "".
+	DefaultNamespace() string
 }
 
 // Rerun is a run of the same files at another time, with other random values.

@@ -34,6 +34,7 @@ func (t Tools) Start(session *deploy.Session) error {
 				return err
 			}
 		}
+		request.Targets = slices.DeleteFunc(slices.Clone(request.Targets), session.Since.HasDeleted)
 		return request.Validate(session.Files)
 	}
 	if err := validate(session.Request); err != nil {

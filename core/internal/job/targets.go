@@ -29,6 +29,12 @@ func (t Tools) Targets(session *deploy.Session) ([]deploy.Target, []finding.Unch
 	}
 	found, passedOver := t.Query(session).Targets()
 	targets := t.withDeclared(session, t.Controllers.Arrange(session, t.withRenderers(session, found...)))
+	targets = slices.DeleteFunc(targets, func(one deploy.Target) bool { return session.Since.HasDeleted(one.Name) })
+	for _, name := range session.Request.Targets {
+		if session.Since.HasDeleted(name) {
+			passedOver = append(passedOver, finding.Unchecked{What: finding.Code(session.Show(name)), Why: "The change deletes it."})
+		}
+	}
 	// An ID from a check of the whole repository holds whichever target is named.
 	if wanted := session.Request; wanted.Deployment != "" && len(wanted.Targets) > 0 &&
 		!slices.ContainsFunc(targets, func(one deploy.Target) bool { return wanted.LeadsTo(one.Label()) }) {
@@ -118,8 +124,8 @@ func (t Tools) withRenderers(session *deploy.Session, found ...project.Target) [
 		targets[i] = deploy.Target{
 			Name: target.Name, Title: session.FromHome(target.Name), Kind: string(target.Kind), Found: target.Found, Phase: int(target.Phase),
 			Values: target.Values, ByChance: target.ByChance, Standing: standings[target.Doubt], MayDeploy: target.Found && target.Phase < project.Leaves, Aside: target.Aside,
-			Beside: strings.Join(slices.Concat(target.Layers, target.Rivals), " "),
-			Open:   func(session *deploy.Session) deploy.Plan { return t.open(session, target) },
+			Layers: target.Layers, Beside: strings.Join(slices.Concat(target.Layers, target.Rivals), " "),
+			Open: func(session *deploy.Session) deploy.Plan { return t.open(session, target) },
 		}
 		if target.Values != "" {
 			targets[i].Variant = variant(session, target.Name, target.Values)

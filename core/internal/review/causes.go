@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"leadline/core/internal/deploy"
+	"leadline/core/internal/finding"
 	"leadline/core/internal/objdiff"
 )
 
@@ -177,7 +178,7 @@ func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown []*que
 	trial.take(s.tools.Render(session))
 	s.rendered += len(wanted)
 	objects := map[[4]string]objdiff.Object{}
-	for _, object := range trial.Result.Side(session).Objects() {
+	for _, object := range s.side(trial, &finding.List{}).Objects() {
 		objects[placeOf(object)] = object
 	}
 	for _, q := range questions {

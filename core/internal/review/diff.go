@@ -33,15 +33,18 @@ const Whole = -1
 // Diff renders both states. With onlyChanged, that is only the deployments whose inputs have changed, and the errors of
 // the earlier state are left out.
 func (p *Pair) Diff(onlyChanged bool) (*Difference, error) {
-	if onlyChanged {
-		p.narrow(nil)
+	if onlyChanged && p.mayNarrow() {
+		p.open()
+		p.narrow(func(*deploy.Deployment) bool { return false })
 	}
 	p.walk(p.tools.Render)
 	if crash := cmp.Or(p.Before.Result.Crash, p.After.Result.Crash); crash != nil {
 		return nil, crash
 	}
-	before, after := p.Before.Result.Side(p.Before.Session), p.After.Result.Side(p.After.Session)
-	d := &Difference{Objects: slices.Concat(before.Objects(), after.Objects()), Unrendered: p.unrendered(), isOfBase: onlyChanged}
+	p.relocated = p.findRelocated()
+	d := &Difference{Unrendered: p.unrendered(), isOfBase: onlyChanged}
+	before, after := p.side(p.Before, &d.List), p.side(p.After, &d.List)
+	d.Objects = slices.Concat(before.Objects(), after.Objects())
 	if !onlyChanged {
 		d.Merge(p.Before.Result.List)
 	}

@@ -30,6 +30,7 @@ func (s *State) inputsOf(one *deploy.Deployment) (in inputs) {
 	if one.Resource == nil {
 		names = append(names, one.Target.Name)
 		// These are read only as the chart is rendered.
+		names = append(names, one.Target.Layers...)
 		for assignment := range strings.SplitSeq(strings.Join(one.Target.Session(s.Session).Request.SetFile, ","), ",") {
 			_, name, _ := strings.Cut(assignment, "=")
 			names = append(names, name)

@@ -2,11 +2,8 @@ package review
 
 import (
 	"maps"
-	"path"
-	"reflect"
 	"slices"
 
-	"leadline/core/internal/config"
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/job"
 	"leadline/core/internal/kube/catalogue"
@@ -21,6 +18,10 @@ type Pair struct {
 	shifts map[string]shift
 	// isNew is set if the request's targets do not exist in the earlier state.
 	isNew bool
+	// moves gives the earlier deployment for a route that only the later state has.
+	moves map[string]*deploy.Deployment
+	// relocated holds the deployments that give their objects another namespace than they did.
+	relocated map[objdiff.Owner]bool
 }
 
 // Of pairs two sessions that have been started.
@@ -33,10 +34,17 @@ func Of(tools job.Tools, before, after *deploy.Session) *Pair {
 	return p
 }
 
-// Since starts the session of an earlier state, without the files of its request that did not exist yet, and pairs it.
+// Since starts the sessions of two states and pairs them. The earlier goes without the files of its request that did not
+// exist yet, and the later without the targets that it has deleted.
 func Since(tools job.Tools, before, after *deploy.Session) (*Pair, error) {
+	deleted := slices.DeleteFunc(slices.Clone(after.Request.Targets), func(name string) bool { return exists(after, name) || !exists(before, name) })
+	after.Since = &deploy.Since{Deleted: deleted}
+	if err := tools.Start(after); err != nil {
+		return nil, err
+	}
+	followRenames(before, after)
 	request := &before.Request
-	isAbsent := func(name string) bool { return name != "" && !before.Files.IsFile(name) && !before.Files.IsDir(name) }
+	isAbsent := func(name string) bool { return name != "" && !exists(before, name) }
 	named := len(request.Targets)
 	request.Targets, request.CRDs = slices.DeleteFunc(slices.Clone(request.Targets), isAbsent), slices.DeleteFunc(slices.Clone(request.CRDs), isAbsent)
 	request.SchemaLocations = slices.DeleteFunc(slices.Clone(request.SchemaLocations), func(location string) bool {
@@ -56,75 +64,31 @@ func Since(tools job.Tools, before, after *deploy.Session) (*Pair, error) {
 		}
 	}
 	p := Of(tools, before, after)
-	p.isNew = isNew
+	p.isNew, after.Since.Deleted = isNew, deleted
 	return p, nil
+}
+
+func exists(session *deploy.Session, name string) bool {
+	return session.Files.IsFile(name) || session.Files.IsDir(name)
 }
 
 // walk takes a result for each state.
 func (p *Pair) walk(run func(*deploy.Session) *deploy.Result) {
-	before := &deploy.Result{}
-	if !p.isNew {
-		before = run(p.Before.Session)
-	}
-	p.Before.take(before)
+	p.Before.take(p.ifItExisted(run))
 	p.After.take(run(p.After.Session))
 	p.shifts = map[string]shift{}
 }
 
+// ifItExisted runs the earlier state.
+func (p *Pair) ifItExisted(run func(*deploy.Session) *deploy.Result) *deploy.Result {
+	if p.isNew {
+		return &deploy.Result{}
+	}
+	return run(p.Before.Session)
+}
+
 func (p *Pair) routes() []string {
 	return union(slices.Collect(maps.Keys(p.Before.routes)), slices.Collect(maps.Keys(p.After.routes)))
-}
-
-func (p *Pair) spare(spares func(route string) bool) {
-	for _, session := range []*deploy.Session{p.Before.Session, p.After.Session} {
-		session.Since = session.Since.Sparing(spares)
-	}
-}
-
-// narrow has all later walks spare the deployments whose inputs are the same. It opens each, and renders only those that
-// give resources. Only a check gives bearsOnAll: if that holds for a changed file, none is spared.
-func (p *Pair) narrow(bearsOnAll func(name string) bool) {
-	if p.isNew || !p.asksTheSame() {
-		return
-	}
-	// A definition may lie outside the folders that are asked about.
-	if bearsOnAll != nil && !slices.Contains(p.After.Session.Folders(), p.After.Session.Home()) &&
-		slices.ContainsFunc(p.changed(p.Before.manifests(), p.After.manifests()), bearsOnAll) {
-		return
-	}
-	p.spare(func(string) bool { return true })
-	p.walk(func(session *deploy.Session) *deploy.Result {
-		quiet := *session
-		quiet.Progress = nil
-		targets, _ := p.tools.Targets(&quiet)
-		return (&deploy.Walk{Controllers: p.tools.Controllers}).Run(&quiet, targets)
-	})
-	isCheck := bearsOnAll != nil
-	same, moved := map[string]bool{}, map[objdiff.Owner]bool{}
-	for _, route := range p.routes() {
-		// A check reads a generator that fails as it was meant, and so may find more below it.
-		isHidden := isCheck && p.either(route).Generates && p.either(route).Failed
-		if same[route] = p.shiftAt(route).isNone() && !isHidden; isCheck && slices.ContainsFunc(p.shiftAt(route).files, bearsOnAll) {
-			p.spare(nil)
-			return
-		}
-		if before, after := p.Before.routes[route], p.After.routes[route]; before == nil || after == nil {
-			moved[p.either(route).Owner()] = true
-		}
-	}
-	for _, state := range []*State{p.Before, p.After} {
-		for one := range state.Result.Each() {
-			// A resource that two ways lead to counts on the longer, which may be the new one.
-			if same[one.Route] && !(moved[one.Owner()] && one.IsInTarget()) {
-				continue
-			}
-			// What lies above has its say on the findings from below.
-			for ; one != nil; one = state.parents[one] {
-				same[one.Route] = false
-			}
-		}
-	}
-	p.spare(func(route string) bool { return same[route] })
 }
 
 // either returns the later deployment at a route, or else the earlier.
@@ -133,26 +97,4 @@ func (p *Pair) either(route string) *deploy.Deployment {
 		return one
 	}
 	return p.Before.routes[route]
-}
-
-// asksTheSame reports whether the two requests are equal, with the files that hold for all their deployments.
-func (p *Pair) asksTheSame() bool {
-	before, after := p.Before.Session.Request, p.After.Session.Request
-	before.Targets, before.Baseline, before.NoBaseline = after.Targets, after.Baseline, after.NoBaseline
-	return reflect.DeepEqual(before, after) && len(p.changed(p.Before.settings(), p.After.settings())) == 0
-}
-
-func (s *State) settings() []string {
-	names := []string{config.FileName}
-	for _, name := range append(slices.Clone(s.Session.Request.CRDs), s.Session.Request.Config) {
-		if name != "" {
-			names = append(append(names, s.nameOf(name)), s.below(name)...)
-		}
-	}
-	for _, location := range s.Session.Request.SchemaLocations {
-		if catalogue.IsPath(location) {
-			names = append(names, slices.DeleteFunc(s.below(catalogue.Folder(location)), func(name string) bool { return path.Ext(name) != ".json" })...)
-		}
-	}
-	return names
 }

@@ -28,11 +28,12 @@ func (p *Pair) causesOfRefusals() (map[refusal]*hunk, finding.List) {
 			}
 		}
 	}
-	if len(refusals) == 0 || p.Before.own != p.Before.shared {
+	if len(refusals) == 0 {
 		return nil, finding.List{}
 	}
-	p.shifts = map[string]shift{}
-	p.findCauses(d)
+	if p.shifts = map[string]shift{}; p.Before.own == p.Before.shared {
+		p.findCauses(d)
+	}
 	hunks := map[refusal]*hunk{}
 	for i, one := range refusals {
 		if cause := d.causes[Part{Change: i}]; cause.hunk != nil {

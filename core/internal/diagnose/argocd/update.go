@@ -13,6 +13,10 @@ var _ deploy.Updater = app{}
 
 func (app) Upgrades() bool { return false }
 
+func (a app) DefaultNamespace() string {
+	return a.Root().Get("spec", "destination", "namespace").String()
+}
+
 func (a app) Applier(session *deploy.Session, earlier deploy.Resource) kube.Applier {
 	cluster := func(root source.Field) [2]string {
 		return [2]string{root.Get("spec", "destination", "server").String(), root.Get("spec", "destination", "name").String()}

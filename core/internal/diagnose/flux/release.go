@@ -36,7 +36,7 @@ type release struct {
 func (s *scope) newRelease() (*release, *repo.Charts) {
 	inner := *s.session
 	inner.Request.HelmVersion = cmp.Or(inner.Request.HelmVersion, s.version.Helm())
-	inner.Request.Namespace = cmp.Or(s.spec("targetNamespace").String(), s.id().namespace)
+	inner.Request.Namespace = s.DefaultNamespace()
 	s.session = &inner
 	charts := chart.Charts(s.session)
 	charts.StandsIn = true

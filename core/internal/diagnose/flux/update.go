@@ -20,6 +20,14 @@ var _ deploy.Updater = (*resource)(nil)
 
 func (r *resource) Upgrades() bool { return r.id().kind == "HelmRelease" }
 
+// DefaultNamespace is only a release's. Kustomize writes a Kustomization's into the objects.
+func (r *resource) DefaultNamespace() string {
+	if !r.Upgrades() {
+		return ""
+	}
+	return cmp.Or(r.spec("targetNamespace").String(), r.id().namespace)
+}
+
 func (r *resource) Applier(_ *deploy.Session, earlier deploy.Resource) kube.Applier {
 	return func(item, stored kube.Item) (apply kube.Apply) {
 		if r.Upgrades() {

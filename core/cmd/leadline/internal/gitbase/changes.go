@@ -43,14 +43,23 @@ func (t *Tree) addChanges(at, commit string) error {
 	if err != nil {
 		return err
 	}
+	flagged, err := t.flagged(git, at)
+	if err != nil {
+		return err
+	}
 	for _, name := range append(folders, ".") {
 		t.folders[path.Join(at, name)] = true
 	}
 	for _, name := range untracked {
 		t.set(path.Join(at, name), earlier{isAbsent: true})
 	}
-	for change := range slices.Chunk(changes, 2) {
+	// Where the index differs from the commit too, the later entry wins.
+	for change := range slices.Chunk(append(flagged, changes...), 2) {
 		fields, name := strings.Fields(strings.TrimPrefix(change[0], ":")), path.Join(at, change[1])
+		if t.isLeftOut(name) {
+			t.unseen = append(t.unseen, name)
+			continue
+		}
 		switch mode, object := fields[0], fields[2]; mode {
 		case modeNone:
 			t.set(name, earlier{isAbsent: true})

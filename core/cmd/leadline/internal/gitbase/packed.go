@@ -32,8 +32,7 @@ func (t *Tree) Outdated() (names []string, err error) {
 			}
 			for _, name := range ignored {
 				if matches, _ := path.Match(dependency.Name+"-*.tgz", path.Base(name)); matches {
-					relative, _ := filepath.Rel(t.origin, filepath.Join(t.top, name)) // both are absolute
-					names = append(names, filepath.ToSlash(relative))
+					names = append(names, t.fromOrigin(name))
 				}
 			}
 		}

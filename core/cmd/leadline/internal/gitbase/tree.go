@@ -21,16 +21,29 @@ type Tree struct {
 	below   map[string]map[string]bool
 	folders map[string]bool
 	links   sync.Map
+	// leftOut holds the files and folders that a sparse checkout lacks, unseen the changed files in them, and lacked the
+	// names in them that were asked for.
+	leftOut, lacked map[string]bool
+	unseen          []string
+	mutex           sync.Mutex
 }
 
 // Open shows the checkout at top as it was when HEAD left a revision. The disk takes absolute names.
 func Open(disk fs.FS, origin, top, revision string) (*Tree, error) {
-	t := &Tree{disk: disk, origin: origin, top: top, changed: map[string]earlier{}, below: map[string]map[string]bool{}, folders: map[string]bool{}}
+	t := &Tree{
+		disk: disk, origin: origin, top: top, changed: map[string]earlier{}, below: map[string]map[string]bool{}, folders: map[string]bool{},
+		leftOut: map[string]bool{}, lacked: map[string]bool{},
+	}
 	commit, err := checkout(top).forkPoint(revision)
 	if err != nil {
 		return nil, err
 	}
 	return t, t.addChanges(".", commit)
+}
+
+func (t *Tree) fromOrigin(within string) string {
+	relative, _ := filepath.Rel(t.origin, filepath.Join(t.top, within)) // both are absolute
+	return filepath.ToSlash(relative)
 }
 
 const maxLinks = 40
@@ -97,6 +110,11 @@ func at[T any](t *Tree, name string, followsLast bool, call func(fs.FS, string) 
 	within := t.resolve(name, followsLast)
 	if filepath.IsAbs(within) {
 		return call(t.disk, within)
+	}
+	if t.isLeftOut(within) && (t.folders[within] || t.leftOut[within] || t.folders[path.Dir(within)]) {
+		t.mutex.Lock()
+		t.lacked[within] = true
+		t.mutex.Unlock()
 	}
 	for above := within; above != "."; above = path.Dir(above) {
 		if entry := t.entry(above); t.differs(above) && (entry == nil || above != within && !entry.Mode.IsDir()) {

@@ -41,7 +41,9 @@ func (p *Printer) Difference(difference *core.Difference) {
 		for _, name := range one.Files {
 			p.line(p.paint(yellow.bold(), "? "+fileName(name)))
 		}
-		p.line("  ", p.paint(faint, "in "+some(one.Deployments, 4, Harmless)))
+		if len(one.Deployments) > 0 {
+			p.line("  ", p.paint(faint, "in "+some(one.Deployments, 4, Harmless)))
+		}
 		p.sentence("    ", 4, "    ", "The effect is not known: "+one.Why+".")
 		p.line()
 	}
@@ -72,6 +74,8 @@ func Tally(difference *core.Difference) string {
 	}
 	if unknown > 0 {
 		sentences = append(sentences, count(unknown, "deployment has", "deployments have")+" changed inputs whose effect is not known.")
+	} else if len(difference.Unrendered) > 0 {
+		sentences = append(sentences, "The effect of some changed files is not known.")
 	}
 	if difference.Unchanged > 0 {
 		sentences = append(sentences, count(difference.Unchanged, "deployment has", "deployments have")+" the same inputs as before.")

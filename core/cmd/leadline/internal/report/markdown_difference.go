@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -25,11 +26,8 @@ func MarkdownDifference(out io.Writer, difference *core.Difference, checkout Che
 	}
 	var unknown []string
 	for _, one := range difference.Unrendered {
-		item := "- " + some(one.Deployments, 3, code)
-		if len(one.Files) > 0 {
-			item = "- " + some(one.Files, 3, func(name string) string { return code(checkout.path(name)) }) + ", in " + some(one.Deployments, 3, code)
-		}
-		unknown = append(unknown, item+": "+prose(one.Why)+".\n")
+		parts := []string{some(one.Files, 3, func(name string) string { return code(checkout.path(name)) }), some(one.Deployments, 3, code)}
+		unknown = append(unknown, "- "+strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", in ")+": "+prose(one.Why)+".\n")
 	}
 	// The first sentence is the heading.
 	first, rest, _ := strings.Cut(Tally(difference), ". ")

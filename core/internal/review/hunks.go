@@ -41,6 +41,12 @@ func (h *hunk) cause() Cause {
 	return Cause{at.Trimmed(), isRemoved, h}
 }
 
+// holds reports whether a place starts among the hunk's later lines.
+func (h *hunk) holds(at source.Span) bool {
+	at = at.Outermost()
+	return !at.IsZero() && at.File.Name == h.after.File.Name && h.after.Start <= at.Start && at.Start < h.after.End
+}
+
 // linesOf gives whole lines, each with its end.
 func linesOf(at source.Span) (lines []source.Span) {
 	start := at.Start

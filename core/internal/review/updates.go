@@ -20,11 +20,13 @@ func refusalOf(route string, change *finding.Change) refusal {
 // causesOfRefusals finds the hunk behind each refused update of the last check, as Diff does for any change.
 func (p *Pair) causesOfRefusals() (map[refusal]*hunk, finding.List) {
 	var refusals []refusal
+	var traced []source.Span
 	d := &Difference{}
 	for one := range p.After.Result.Each() {
 		for _, found := range one.Findings {
 			if change, isKnown := p.changeBehind(one, found.Change); isKnown {
 				refusals, d.Changes = append(refusals, refusalOf(one.Route, found.Change)), append(d.Changes, change)
+				traced = append(traced, found.Cause.Outermost())
 			}
 		}
 	}
@@ -36,11 +38,17 @@ func (p *Pair) causesOfRefusals() (map[refusal]*hunk, finding.List) {
 	}
 	hunks := map[refusal]*hunk{}
 	for i, one := range refusals {
-		if cause := d.causes[Part{Change: i}]; cause.hunk != nil {
+		// Lines that are removed across the end of a document also decide which object a changed line belongs to.
+		if cause := d.causes[Part{Change: i}]; cause.hunk != nil && !(cause.IsRemoved && p.isChanged(traced[i])) {
 			hunks[one] = cause.hunk
 		}
 	}
 	return hunks, d.List
+}
+
+func (p *Pair) isChanged(at source.Span) bool {
+	return !at.IsZero() && p.After.file(p.After.nameOf(at.File.Name)) == at.File &&
+		slices.ContainsFunc(p.hunksOf(p.After.nameOf(at.File.Name)), func(one *hunk) bool { return one.holds(at) })
 }
 
 // changeBehind gives the two states of a refused object, with the one field of their difference that is refused.
@@ -97,16 +105,12 @@ func blame(hunks map[refusal]*hunk, route string, findings []*finding.Finding) (
 // moveTo prefers a place that tracing has found, which is narrower than a hunk.
 func moveTo(behind *hunk, found *finding.Finding) {
 	traced, changed := found.Cause, behind.after
-	isChanged := func(at source.Span) bool {
-		at = at.Outermost()
-		return !at.IsZero() && at.File.Name == changed.File.Name && changed.Start <= at.Start && at.Start < changed.End
-	}
 	// An archive has no line to show, and tracing has led into it.
-	if changed.IsZero() || changed.File.IsArchive() || isChanged(traced) {
+	if changed.IsZero() || changed.File.IsArchive() || behind.holds(traced) {
 		return
 	}
 	var lost []finding.Step
-	switch step := slices.IndexFunc(found.Trail, func(step finding.Step) bool { return isChanged(step.At) }); {
+	switch step := slices.IndexFunc(found.Trail, func(step finding.Step) bool { return behind.holds(step.At) }); {
 	case step >= 0:
 		found.Cause = found.Trail[step].At
 		found.Trail = slices.Delete(found.Trail, step, step+1)

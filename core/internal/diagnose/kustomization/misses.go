@@ -32,7 +32,9 @@ func (t *Target) missed(miss kustomize.Miss) *finding.Finding {
 			"This %s matches no object, so Kustomize passes over it in silence.", what)
 		wanted := selectorOf(miss.Node, miss.Selector)
 		wanted.served = servedNames(step)
-		if isSlip = wanted.explain(found, t.build.Before(step)); !isSlip && !step.Layer.IsComponent() {
+		// A file of replacements serves many kustomizations, and one of them may have nothing for it.
+		isBorrowed := step.Field == kustomize.Replacements && miss.Selector.Name == "" && miss.Node.Span.Outermost().File != step.Layer.File
+		if isSlip = wanted.explain(found, t.build.Before(step)); !isSlip && !step.Layer.IsComponent() && !isBorrowed {
 			isSlip = t.comesLater(found, wanted, step)
 		}
 	}

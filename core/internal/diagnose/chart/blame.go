@@ -104,7 +104,9 @@ func (q *inquiry) judge(s *symptom) *diagnosis {
 		q.blameRepeat, q.blameTheory, q.blameSuspect, q.blameTrigger, q.blamePackedCollision,
 	} {
 		if v := blame(s, l); v != nil {
-			q.notePrecedent(s, l, v)
+			if q.blamesOnlySuspect(v, l) {
+				q.notePrecedent(onlySuspect, s, l)
+			}
 			return v
 		}
 	}
@@ -147,34 +149,6 @@ func (q *inquiry) operandPaths(s *symptom) (paths []source.Path) {
 		}
 	}
 	return paths
-}
-
-// blameLint looks for a mistake that is known already, and whose fix ends the symptom.
-func (q *inquiry) blameLint(s *symptom, l *lead) *diagnosis {
-	const few = 4
-	fixable := slices.DeleteFunc(slices.Clone(q.slips), func(lint settings.Slip) bool { return len(lint.Fixes()) == 0 })
-	// One run with all their fixes spares a run for each.
-	if len(fixable) > few && q.allFixed == nil {
-		var edits []source.Edit
-		for _, lint := range fixable {
-			edits = append(edits, lint.Fixes()[0].Edits...)
-		}
-		q.allFixed = q.try(q.Edited(edits))
-	}
-	if q.allFixed != nil && !q.allFixed.Ends(s) {
-		return nil
-	}
-	for _, slip := range fixable {
-		after, done := q.fixed[slip.Finding]
-		if !done {
-			after = q.try(q.Edited(slip.Fixes()[0].Edits))
-			q.fixed[slip.Finding] = after
-		}
-		if cures(after, s) {
-			return &diagnosis{Finding: q.escalate(slip, s, l), cured: after}
-		}
-	}
-	return nil
 }
 
 // escalate adds a symptom to the slip that causes it. Where the slip is a whole block, the cause is the setting in it
@@ -413,10 +387,12 @@ func (q *inquiry) blameTemplate(s *symptom, l *lead) *diagnosis {
 	}
 	v := &diagnosis{Finding: found, unexplained: true}
 	// What the place's own mending ends along with the symptom is a consequence.
-	if l.fixes != nil && s.refusal != nil && s.severity == finding.Error && len(q.seen.symptoms) > 1 {
+	if l.fixes != nil && s.refusal != nil && s.severity == finding.Error && len(q.seen.symptoms) > 1 && !q.isSettled(noConsequence, s, l) {
 		for _, fix := range l.fixes() {
 			if after := q.try(q.Edited(fix.Edits)); cures(after, s) && harm(after, s) == 0 {
-				v.cured, v.unexplained = after, false
+				if v.cured, v.unexplained = after, false; len(after.Gone) == 1 {
+					q.notePrecedent(noConsequence, s, l)
+				}
 				break
 			}
 		}

@@ -23,12 +23,10 @@ type inquiry struct {
 	slips     []settings.Slip
 	diagnoses []*diagnosis
 	// The runs that have been made, by what they changed.
-	fixed   map[*finding.Finding]*trial
 	omitted map[omission]*trial
-	// precedents holds the runs that have shown the only suspect of a symptom to be its cause.
-	precedents map[likeness][]*trial
-	// allFixed is the run with the fixes of all lints.
-	allFixed *trial
+	// precedents counts what they have shown.
+	precedents map[precedent]int
+	lints      *lints
 	// connected is the run that knows the cluster's API versions.
 	connected *trial
 	unloaded  *[]unloaded
@@ -51,7 +49,7 @@ type diagnosis struct {
 }
 
 func newInquiry(c *evidence.Case, cluster deploy.Observe) *inquiry {
-	return &inquiry{Case: c, cluster: cluster, fixed: map[*finding.Finding]*trial{}, omitted: map[omission]*trial{}, precedents: map[likeness][]*trial{}}
+	return &inquiry{Case: c, cluster: cluster, omitted: map[omission]*trial{}, precedents: map[precedent]int{}}
 }
 
 // refusals returns the findings for which Helm itself fails.
@@ -70,9 +68,9 @@ func (q *inquiry) findings() finding.List {
 	}
 	q.seen = q.observe(q.Result)
 	list.Merge(finding.List{Unchecked: q.seen.unchecked})
-	lints, unchecked := settings.Find(q.Case, q.rater)
+	slips, unchecked := settings.Find(q.Case, q.rater)
 	list.Merge(unchecked)
-	q.slips = slices.Concat(lints, q.templateSlips())
+	q.slips = slices.Concat(slips, q.templateSlips())
 	for _, s := range q.seen.symptoms {
 		if !q.absorb(s) {
 			q.record(s, q.judge(s))

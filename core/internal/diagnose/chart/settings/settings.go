@@ -31,13 +31,15 @@ type finder struct {
 	// places lists, for a key's name, the paths at which the chart reads it.
 	places map[string][]source.Path
 	// printed lists, for a text, where each setting comes out as that.
-	printed   map[string]map[*source.Node][]appearance
+	printed map[string]map[*source.Node][]appearance
+	// unset holds the answers of unsetKeys.
+	unset     map[string][]string
 	unchecked finding.List
 }
 
 // Find returns the slips in all values that the person can edit, the likeliest to matter first, and what it left out.
 func Find(c *evidence.Case, rater func(broken *source.File) syntax.Rate) ([]Slip, finding.List) {
-	f := &finder{Case: c, documents: c.Documents(), printed: map[string]map[*source.Node][]appearance{}}
+	f := &finder{Case: c, documents: c.Documents(), printed: map[string]map[*source.Node][]appearance{}, unset: map[string][]string{}}
 	for _, document := range f.documents {
 		eachEntry(document, f.sunkenKey)
 		eachEntry(document, f.bracketInKey)

@@ -167,11 +167,7 @@ func (f *finder) misreadAs(setting *evidence.Setting) string {
 	if f.IsOwnDefault(setting) && setting.Scope.Parent != nil {
 		return ""
 	}
-	unset := slices.DeleteFunc(f.Uses().At(parent...).Keys(), func(key string) bool {
-		_, isSet := parent.With(key).In(f.Result.Values)
-		return isSet
-	})
-	nearest := finding.Nearest(setting.Path.Key(), unset)
+	nearest := finding.Nearest(setting.Path.Key(), f.unsetKeys(parent))
 	read, exists := firstWritten(f.Uses().At(parent.With(nearest)...).Reads())
 	if !exists || len(f.Uses().Declared(parent.With(nearest), nil)) > 0 {
 		return ""
@@ -186,6 +182,19 @@ func (f *finder) misreadAs(setting *evidence.Setting) string {
 		return ""
 	}
 	return nearest
+}
+
+// unsetKeys lists the keys of a map that the chart reads, and nothing sets.
+func (f *finder) unsetKeys(parent source.Path) []string {
+	unset, known := f.unset[parent.String()]
+	if !known {
+		unset = slices.DeleteFunc(f.Uses().At(parent...).Keys(), func(key string) bool {
+			_, isSet := parent.With(key).In(f.Result.Values)
+			return isSet
+		})
+		f.unset[parent.String()] = unset
+	}
+	return unset
 }
 
 func (f *finder) isMisread(setting *evidence.Setting) bool { return f.misreadAs(setting) != "" }

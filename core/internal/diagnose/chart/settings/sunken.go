@@ -34,7 +34,7 @@ func (f *finder) sunkenKey(document evidence.Document, node *source.Node) {
 
 // TooDeep returns the slip of a key in a map that is handed on whole, if the chart reads that key beside the map.
 func TooDeep(c *evidence.Case, setting *evidence.Setting) *Slip {
-	f, node, holder := &finder{Case: c}, setting.Node, setting.Parent()
+	f, node, holder := &finder{Case: c, unset: map[string][]string{}}, setting.Node, setting.Parent()
 	if holder == nil || holder.Node.Key == nil || !c.Uses().At(holder.Merged...).IsWhole() || slices.Contains(c.KeysAt(holder.Merged), node.Name) {
 		return nil
 	}

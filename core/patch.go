@@ -16,7 +16,7 @@ func (p *presenter) fix(offer *prove.Offer) Fix {
 				continue
 			}
 			start := edited.Starts[i]
-			shown.Edits[i] = Edit{Range: p.rangeOf(edit.At), Text: p.excerpt(edited.After.Span(start, start+len(edit.Text)))}
+			shown.Edits[i] = Edit{Range: p.rangeOf(edit.At), Text: p.excerpt(edited.After.File.Span(start, start+len(edit.Text)))}
 			if edit.At.File == fix.SaveAsUTF8 {
 				shown.Edits[i].Encoding = "utf-8"
 			}
@@ -36,7 +36,7 @@ func (p *presenter) change(before, after *source.File) Change {
 		// To tools that apply a diff, the byte-order mark is part of the first line.
 		before, after = source.NewFile(before.Name, before.Raw(), source.Rendered), source.NewFile(after.Name, after.Raw(), source.Rendered)
 	}
-	diff := patch.Unified(change.File, before.Whole(), after, contextLines, p.secrets)
+	diff := patch.Unified(change.File, before.Whole(), after.Whole(), contextLines, p.secrets)
 	change.Diff, change.Masked = diff.String(), diff.Masked
 	return change
 }

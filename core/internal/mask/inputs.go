@@ -99,7 +99,7 @@ func (m *Masker) LearnEdits(edits []source.Edit) {
 		if file := edit.At.File; !done[file] {
 			done[file] = true
 			_, after := Edited(file, edits)
-			m.Learn(file, after)
+			m.Learn(file, after.File)
 		}
 	}
 }

@@ -11,6 +11,8 @@ type stretch struct{ start, end int }
 // entry is a key or a list item in an outline.
 type entry struct {
 	key string
+	// start is that of its first line. One within brackets has none.
+	start int
 	// depth orders entries by indentation. A dash counts half a column more than a key, under which it may stand level.
 	depth    int
 	parent   *entry
@@ -28,6 +30,8 @@ type outliner struct {
 	text    string
 	root    *entry
 	current *entry
+	// lineStart is that of the line that is being read.
+	lineStart int
 }
 
 func outline(text string) *entry {
@@ -53,7 +57,10 @@ func (e *entry) add(key string, depth int) *entry {
 	return child
 }
 
-func (o *outliner) startDocument() { o.current = o.root.add("", -1) }
+func (o *outliner) startDocument() {
+	o.current = o.root.add("", -1)
+	o.current.start = o.lineStart
+}
 
 // blanks includes what gets pasted in place of a space.
 const blanks = " \t\u00a0\u200b\ufeff"
@@ -71,7 +78,7 @@ func (o *outliner) skipBlanks(at, end int) int {
 func isSeparatorLine(line string) bool { return line == "---" || strings.HasPrefix(line, "--- ") }
 
 func (o *outliner) line(start, end int) {
-	if isSeparatorLine(o.text[start:end]) {
+	if o.lineStart = start; isSeparatorLine(o.text[start:end]) {
 		o.startDocument()
 		return
 	}
@@ -117,6 +124,7 @@ func (o *outliner) open(key string, depth int) {
 	depth = min(depth, 4*deepest)
 	o.close(depth)
 	o.current = o.current.add(key, depth)
+	o.current.start = o.lineStart
 }
 
 // key reads a key and its colon.

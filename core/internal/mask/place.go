@@ -30,6 +30,9 @@ type place struct {
 // lookup gives the text at a path below a map, or "".
 type lookup func(path ...string) string
 
+// consulted lists the keys that a lookup starts with. They must stay where others are left out.
+var consulted = [...]string{"kind", "metadata", "name", "key", "path", "secretName", "remoteRef", "type", "$ref"}
+
 func noSiblings(...string) string { return "" }
 
 // argoSettings are the entries of Argo CD's Secrets that are plain settings.

@@ -14,9 +14,8 @@ import (
 
 // File is the part of a file that a fix is about, before and after it.
 type File struct {
-	Before source.Span
-	After  *source.File
-	// Starts gives, by the number of an edit, where its text lies in After.
+	Before, After source.Span
+	// Starts gives, by the number of an edit, where its text lies in the file of After.
 	Starts map[int]int
 }
 
@@ -38,7 +37,7 @@ func Files(edits []source.Edit) []File {
 			return slices.Compare([]int{edits[a].At.Start, edits[a].At.End}, []int{edits[b].At.Start, edits[b].At.End})
 		})
 		before, after := mask.Edited(file, edits)
-		edited, growth := File{before, after, map[int]int{}}, -before.Start
+		edited, growth := File{before, after, map[int]int{}}, after.Start-before.Start
 		for _, i := range order {
 			edit := edits[i]
 			edited.Starts[i] = edit.At.Start + growth
@@ -69,9 +68,9 @@ type Diff struct {
 // Unified compares lines before it masks them, so that a change to a secret still shows. It numbers the hunks itself,
 // since the library miscounts the new side after joined edits, and writes an empty range as one line. The text after
 // takes the place of the whole lines before.
-func Unified(name string, before source.Span, after *source.File, context int, secrets *mask.Masker) *Diff {
-	secrets.Learn(before.File, after)
-	skipped := before.Line() - 1
+func Unified(name string, before, after source.Span, context int, secrets *mask.Masker) *Diff {
+	secrets.Learn(before.File, after.File)
+	skipped, shift := before.Line()-1, before.Line()-after.Line()
 	diff := &Diff{name: name}
 	compared, _ := udiff.ToUnifiedDiff("", "", before.Text(), udiff.Lines(before.Text(), after.Text()), context) // its own edits fit
 	if len(compared.Hunks) > 0 {
@@ -99,7 +98,7 @@ func Unified(name string, before source.Span, after *source.File, context int, s
 				diff.addLines(secrets, "-", before.File, 0, old, size)
 				old += size
 			case udiff.Insert:
-				diff.addLines(secrets, "+", after, skipped, now-skipped, size)
+				diff.addLines(secrets, "+", after.File, shift, now-shift, size)
 				now += size
 			}
 			rest = rest[size:]
@@ -109,7 +108,7 @@ func Unified(name string, before source.Span, after *source.File, context int, s
 	return diff
 }
 
-func (diff *Diff) addLines(secrets *mask.Masker, sign string, file *source.File, skipped, first, count int) {
+func (diff *Diff) addLines(secrets *mask.Masker, sign string, file *source.File, shift, first, count int) {
 	lines := file.Span(file.Line(first).Start, len(file.Text()))
 	if first+count <= file.Lines() {
 		lines.End = file.Line(first + count).Start
@@ -119,7 +118,7 @@ func (diff *Diff) addLines(secrets *mask.Masker, sign string, file *source.File,
 	for i, line := range slices.Collect(strings.Lines(shown)) {
 		diff.WriteString(sign + line)
 		if sign != " " {
-			diff.Changed = append(diff.Changed, Line{diff.name, sign == "+", skipped + first + i, strings.TrimSuffix(line, "\n")})
+			diff.Changed = append(diff.Changed, Line{diff.name, sign == "+", shift + first + i, strings.TrimSuffix(line, "\n")})
 		}
 	}
 	if !strings.HasSuffix(shown, "\n") {

@@ -153,6 +153,12 @@ func (w *Walk) stepAt(session *Session, one *Deployment, plan Plan, isAside bool
 // step keeps little of an outcome, since a walk can hold thousands. What is aside, or only lies on the way to the
 // deployment that is asked about, is rendered for the resources that it gives. A failure on that way counts.
 func (w *Walk) step(session *Session, plan Plan, isAside, isAskedAbout bool) *Step {
+	// A controller may take its values from among the files that a chart only offers.
+	for _, name := range plan.Inputs {
+		if session.Files.AtHand(name) != nil {
+			session.Files.IsFile(name)
+		}
+	}
 	var outcome Outcome
 	isAside = !isAskedAbout || isAside && !slices.ContainsFunc(plan.Inputs, session.Covers)
 	if w.Validate != nil && !isAside {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"sort"
 	"strings"
 
 	"leadline/core/internal/source"
@@ -34,18 +35,17 @@ func subjectAt(cause source.Span) string {
 	if parsed.Err != nil {
 		return line
 	}
-	for _, document := range parsed.Documents {
-		if cause.Start < document.Span.Start || cause.Start > document.Span.End {
-			continue
-		}
-		node := document.Covering(cause.Start)
-		subject := textOf(document.Get("kind")) + "/" + textOf(document.At("metadata", "name")) + ":" + stablePath(node)
-		if node.Kind == source.Scalar && strings.Contains(node.Text, "\n") {
-			subject += " " + line // text within text, such as `values: |`
-		}
-		return subject
+	at := sort.Search(len(parsed.Documents), func(i int) bool { return parsed.Documents[i].Span.End >= cause.Start })
+	if at == len(parsed.Documents) || cause.Start < parsed.Documents[at].Span.Start {
+		return line
 	}
-	return line
+	document := parsed.Documents[at]
+	node := document.Covering(cause.Start)
+	subject := textOf(document.Get("kind")) + "/" + textOf(document.At("metadata", "name")) + ":" + stablePath(node)
+	if node.Kind == source.Scalar && strings.Contains(node.Text, "\n") {
+		subject += " " + line // text within text, such as `values: |`
+	}
+	return subject
 }
 
 // stablePath names an item by its name or its text where it has one, so that a new item above it changes nothing.

@@ -54,7 +54,7 @@ func (p *Prover) families(entries []*entry) map[string]*family {
 			return own
 		}
 		all := read.Reading()
-		for _, file := range slices.Concat(all.Files, all.Offered) {
+		for _, file := range all.Files {
 			own = join(own, byFile[file.Name])
 		}
 		for _, shared := range all.Shared {

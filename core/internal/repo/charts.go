@@ -160,21 +160,34 @@ func (s *Charts) dependency(root, dir string, parent *helm.Chart, dependency *he
 	return nil
 }
 
-func (s *Charts) linkOutside(root, dir string) (link string) {
-	files := s.Files
-	if files.Disk() == nil {
+type linkKey struct{ root, dir string }
+
+func (s *Charts) linkOutside(root, dir string) string {
+	if s.Files.Disk() == nil {
 		return ""
 	}
-	_ = files.Walk(dir, func(name string, _ bool) error { // Helm's loader reports what cannot be read
-		if _, isLink := files.Link(name); isLink {
-			if _, err := files.Confine(root, name); err != nil {
-				link = name
-				return fs.SkipAll
+	return source.Offered(s.Files, linkKey{root, dir}, func(files *source.Workspace) (link string, _ []*source.File) {
+		_ = files.Walk(dir, func(name string, _ bool) error { // Helm's loader reports what cannot be read
+			if _, isLink := files.Link(name); isLink {
+				if _, err := files.Confine(root, name); err != nil {
+					link = name
+					return fs.SkipAll
+				}
 			}
-		}
-		return nil
+			return nil
+		})
+		return link, nil
 	})
-	return link
+}
+
+type loadKey struct {
+	name    string
+	version helm.Version
+}
+
+type loading struct {
+	chart   *helm.Chart
+	failure *helm.Failure
 }
 
 func (s *Charts) load(files *source.Workspace, name string) *helm.Chart {
@@ -182,22 +195,20 @@ func (s *Charts) load(files *source.Workspace, name string) *helm.Chart {
 	if files != s.Files {
 		s.Files.Note(files.Loaded()...)
 	}
-	var loaded *helm.Chart
-	var failure *helm.Failure
-	files.Offered(func() (offered []*source.File) {
-		if loaded, failure = helm.Load(files, name, s.Version); loaded != nil {
-			for _, file := range loaded.Files {
+	done := source.Offered(files, loadKey{name, *s.Version}, func(files *source.Workspace) (done loading, offered []*source.File) {
+		if done.chart, done.failure = helm.Load(files, name, s.Version); done.chart != nil {
+			for _, file := range done.chart.Files {
 				if !strings.HasPrefix(file.Path, "crds/") && !strings.HasPrefix(file.Path, "requirements.") {
 					offered = append(offered, file.File)
 				}
 			}
 		}
-		return offered
+		return done, offered
 	})
-	if failure != nil {
-		s.Add(s.Explain(failure))
+	if done.failure != nil {
+		s.Add(s.Explain(done.failure))
 	}
-	return loaded
+	return done.chart
 }
 
 // Named loads a chart of a chart repository: from charts/NAME, from charts/NAME-VERSION.tgz, or through Find.

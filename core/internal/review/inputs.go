@@ -24,7 +24,7 @@ func (s *State) inputsOf(one *deploy.Deployment) (in inputs) {
 	}
 	reading := one.Read.Reading()
 	names := slices.Clone(one.Inputs)
-	for _, file := range slices.Concat(reading.Files, askedFor(one, reading)) {
+	for _, file := range reading.Files {
 		names = append(names, file.Name)
 	}
 	if one.Resource == nil {

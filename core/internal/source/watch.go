@@ -3,6 +3,8 @@ package source
 import (
 	"maps"
 	"slices"
+	"strings"
+	"sync"
 )
 
 // Watched returns a fork that remembers which files are read through it.
@@ -14,9 +16,8 @@ func (w *Workspace) Watched() *Workspace {
 
 // HasRead reports whether a file was read through a Watched workspace.
 func (w *Workspace) HasRead(name string) bool {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return slices.ContainsFunc(slices.Collect(maps.Keys(w.watched)), func(file *File) bool { return file.Name == name })
+	reading := w.Reading()
+	return slices.ContainsFunc(slices.Concat(reading.Files, reading.Offered), func(file *File) bool { return file.Name == name })
 }
 
 // Note tells a Watched workspace of texts that the work takes from elsewhere: a fetched chart, another object's values.
@@ -38,19 +39,53 @@ func (w *Workspace) MayRead(folders ...string) {
 	}
 }
 
-// Offered runs a load, which returns the files that it has read only so that a template could ask for them.
-func (w *Workspace) Offered(load func() []*File) {
-	w.mutex.Lock()
-	before := maps.Clone(w.watched)
-	w.mutex.Unlock()
-	offered := load()
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	for _, file := range offered {
-		if w.watched[file] {
-			w.watched[file] = before[file]
+type loaded[T any] struct {
+	result T
+	// read holds the files that a load has used, and offers the others.
+	read   map[*File]bool
+	offers *Workspace
+}
+
+// Offered runs a load once for a key and a state of the files, which must not change any more. The load also returns the
+// files that it has read only so that a template could ask for them.
+func Offered[T any](w *Workspace, key any, load func(*Workspace) (T, []*File)) T {
+	base := w.Unwatched()
+	once, _ := base.loads.LoadOrStore(key, sync.OnceValue(func() loaded[T] {
+		own, offers := base.Watched(), base.Watched()
+		result, offered := load(own)
+		for _, file := range offered {
+			if own.watched[file] {
+				offers.watched[file] = true
+				delete(own.watched, file)
+			}
 		}
+		offers.onlyOffers = true
+		return loaded[T]{result, own.watched, offers}
+	}))
+	done := once.(func() loaded[T])()
+	if w.takeOver(done.read); len(done.offers.watched) > 0 {
+		w.Shares(done.offers)
 	}
+	return done.result
+}
+
+// takeOver tells a Watched workspace, and those that it watches, of files that were taken past them.
+func (w *Workspace) takeOver(files map[*File]bool) {
+	for base := w.Unwatched(); w != base; w = w.parent {
+		w.mutex.Lock()
+		maps.Copy(w.watched, files)
+		w.mutex.Unlock()
+	}
+}
+
+// isIdle reports whether a file that is only offered has no bearing on its chart.
+func (f *File) isIdle() bool { return len(f.raw) <= MaxFileSize && !f.HasAction() }
+
+type actionKey struct{}
+
+// HasAction reports whether the file may be a template.
+func (f *File) HasAction() bool {
+	return Memo(f, actionKey{}, func() bool { return strings.Contains(f.raw, "{{") })
 }
 
 // Reading is what some work took from a Watched workspace.
@@ -68,12 +103,12 @@ type Reading struct {
 func (w *Workspace) Reading() Reading {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	reading := Reading{Noted: slices.Clone(w.noted), Suspected: slices.Clone(w.suspected), Shared: slices.Collect(maps.Keys(w.shared))}
-	for file, isRead := range w.watched {
-		if isRead {
-			reading.Files = append(reading.Files, file)
+	reading := Reading{Files: slices.Collect(maps.Keys(w.watched)), Noted: slices.Clone(w.noted), Suspected: slices.Clone(w.suspected)}
+	for other := range w.shared {
+		if other.onlyOffers {
+			reading.Offered = slices.AppendSeq(reading.Offered, maps.Keys(other.watched))
 		} else {
-			reading.Offered = append(reading.Offered, file)
+			reading.Shared = append(reading.Shared, other)
 		}
 	}
 	return reading
@@ -87,7 +122,7 @@ func (w *Workspace) Matches(watched *Workspace) bool {
 	watched.mutex.Unlock()
 	return !slices.ContainsFunc(shared, func(other *Workspace) bool { return !w.Shares(other) }) && !slices.ContainsFunc(files, func(then *File) bool {
 		now, _ := w.File(then.Name)
-		return now != then
+		return now != then && !(watched.onlyOffers && now != nil && now.isIdle() && then.isIdle())
 	})
 }
 

@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -29,30 +28,20 @@ type Workspace struct {
 	failed  map[string]error
 	// stale holds what was read before the last Revert.
 	stale map[string]*File
-	// watched holds the files that a Watched workspace has given out. Those that are false were only Offered.
-	watched map[*File]bool
+	// watched holds the files that a Watched workspace has given out, or with onlyOffers those that were Offered.
+	watched    map[*File]bool
+	onlyOffers bool
 	// noted and suspected hold what Note and MayRead were told.
 	noted     []*File
 	suspected []string
-	// shared holds the workspaces whose files it relies on too, and matched the answers of Shares.
-	shared  map[*Workspace]bool
-	matched sync.Map
+	// shared holds the workspaces whose files it relies on too, matched the answers of Shares, and loads those of Offered.
+	shared         map[*Workspace]bool
+	matched, loads sync.Map
 	// The disk's folders and links are read once, as its files are.
-	listed map[string]diskListing
+	listed map[string]*listing
 	links  map[string]string
 	// folders indexes written. It is nil until it is needed, and again once a file comes or goes.
-	folders map[string]map[string]bool
-}
-
-type diskListing struct {
-	isDir map[string]bool
-	err   error
-}
-
-// Entry is a name in a folder.
-type Entry struct {
-	Name  string
-	IsDir bool
+	folders map[string]*folder
 }
 
 // NewWorkspace returns a workspace over disk, which may be nil. Names reach disk cleaned but otherwise as given, so
@@ -60,7 +49,7 @@ type Entry struct {
 func NewWorkspace(disk fs.FS) *Workspace {
 	return &Workspace{
 		disk: disk, kept: new(sync.Map), written: map[string]*File{}, read: map[string]*File{}, failed: map[string]error{},
-		listed: map[string]diskListing{}, links: map[string]string{},
+		listed: map[string]*listing{}, links: map[string]string{},
 	}
 }
 
@@ -100,6 +89,7 @@ func (w *Workspace) Write(name, raw string) {
 	defer w.mutex.Unlock()
 	if old := w.written[name]; old == nil || old.raw != raw {
 		w.written[name] = NewFile(name, raw, Written)
+		w.loads.Clear()
 		if old == nil {
 			w.folders = nil
 		}
@@ -112,6 +102,7 @@ func (w *Workspace) Remove(name string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.folders = nil
+	w.loads.Clear()
 	if w.disk == nil && w.parent == nil {
 		delete(w.written, name)
 	} else {
@@ -137,6 +128,7 @@ func (w *Workspace) Revert(name string) {
 	w.folders = nil
 	clear(w.listed)
 	clear(w.links)
+	w.loads.Clear()
 }
 
 // File returns a file by name, which may lead into archives. The error for an absent one is fs.ErrNotExist.
@@ -222,114 +214,4 @@ func (w *Workspace) Loaded() []*File {
 func (w *Workspace) IsFile(name string) bool {
 	_, err := w.File(name)
 	return err == nil
-}
-
-// IsDir reports whether name is a folder.
-func (w *Workspace) IsDir(name string) bool {
-	_, err := w.List(name)
-	return err == nil
-}
-
-// List returns a folder's entries in order of name. Symbolic links count as what they lead to.
-func (w *Workspace) List(dir string) ([]Entry, error) {
-	isDir, err := w.listing(path.Clean(dir))
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]Entry, 0, len(isDir))
-	for _, name := range slices.Sorted(maps.Keys(isDir)) {
-		entries = append(entries, Entry{Name: name, IsDir: isDir[name]})
-	}
-	return entries, nil
-}
-
-// listing tells for each name in a folder whether it is a folder too. The caller must not change the result.
-func (w *Workspace) listing(dir string) (isDir map[string]bool, err error) {
-	if w.parent != nil {
-		isDir, err = w.parent.listing(dir)
-	}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.parent == nil {
-		listed, known := w.listed[dir]
-		if !known {
-			listed.isDir, listed.err = w.listDisk(dir)
-			w.listed[dir] = listed
-		}
-		isDir, err = listed.isDir, listed.err
-	}
-	if w.folders == nil {
-		w.indexFolders()
-	}
-	if len(w.folders[dir]) > 0 {
-		isDir = maps.Clone(isDir)
-	}
-	for name, nested := range w.folders[dir] {
-		if !nested && w.written[path.Join(dir, name)] == nil {
-			delete(isDir, name)
-		} else {
-			isDir[name], err = nested, nil
-		}
-	}
-	return isDir, err
-}
-
-// indexFolders files each written name under its folders, so that a walk does not look at all of them for each folder.
-func (w *Workspace) indexFolders() {
-	w.folders = map[string]map[string]bool{}
-	for name, file := range w.written {
-		for nested := false; path.Base(name) != ".." && name != "." && name != "/" && (file != nil || !nested); nested = true {
-			dir := path.Dir(name)
-			if w.folders[dir] == nil {
-				w.folders[dir] = map[string]bool{}
-			}
-			w.folders[dir][path.Base(name)] = w.folders[dir][path.Base(name)] || nested
-			name = dir
-		}
-	}
-}
-
-func (w *Workspace) listDisk(dir string) (map[string]bool, error) {
-	isDir := map[string]bool{}
-	if w.disk == nil {
-		if dir == "." {
-			return isDir, nil
-		}
-		return isDir, &fs.PathError{Op: "open", Path: dir, Err: fs.ErrNotExist}
-	}
-	entries, err := fs.ReadDir(w.disk, dir)
-	for _, entry := range entries {
-		isDir[entry.Name()] = entry.IsDir()
-		if entry.Type()&fs.ModeSymlink != 0 {
-			info, err := fs.Stat(w.disk, path.Join(dir, entry.Name()))
-			isDir[entry.Name()] = err == nil && info.IsDir()
-		}
-	}
-	return isDir, err
-}
-
-// Walk calls visit for everything below dir, in order of name. Returning fs.SkipDir for a folder passes over it.
-func (w *Workspace) Walk(dir string, visit func(name string, isDir bool) error) error {
-	return w.walk(dir, 0, visit)
-}
-
-func (w *Workspace) walk(dir string, depth int, visit func(string, bool) error) error {
-	if depth > MaxFolderDepth {
-		return &fs.PathError{Op: "walk", Path: dir, Err: errors.New("folders nest too deeply; is a symbolic link looping?")}
-	}
-	entries, err := w.List(dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name)
-		err := visit(name, entry.IsDir)
-		if err == nil && entry.IsDir {
-			err = w.walk(name, depth+1, visit)
-		}
-		if err != nil && !errors.Is(err, fs.SkipDir) {
-			return err
-		}
-	}
-	return nil
 }

@@ -28,7 +28,10 @@ func (q *inquiry) reshape(setting *evidence.Setting, wanted []finding.Shape) (fi
 		fixes, want.MainKey = q.imageInParts(node, uses.Keys()), q.mainKey(setting)
 	}
 	fixes = append(fixes, reshape.Fixes(node, want)...)
-	if twice := q.quotedTwice(node); twice.Edits != nil && slices.Contains(wanted, finding.String) {
+	if !slices.Contains(wanted, finding.String) {
+		return fixes
+	}
+	if twice := q.quotedTwice(node); twice.Edits != nil {
 		fixes = append(fixes, twice)
 	}
 	return fixes

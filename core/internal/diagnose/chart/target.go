@@ -85,6 +85,7 @@ type Target struct {
 
 // ForJob returns the target for a job that an Application or a kustomization describes.
 func ForJob(session *deploy.Session, job helm.Job) *Target {
+	readAskedFor(session.Files, job)
 	return &Target{session: session, job: job}
 }
 

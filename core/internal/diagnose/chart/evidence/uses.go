@@ -46,8 +46,13 @@ func (c *Case) Uses() *Uses {
 			continue // its files are new in each run
 		}
 		files = append(files, mounted.Chart.ChartFile, mounted.Chart.DependenciesFile)
-		for _, file := range slices.Concat(mounted.Chart.Templates, mounted.Chart.Files) {
+		for _, file := range mounted.Chart.Templates {
 			files = append(files, file.File)
+		}
+		for _, file := range mounted.Chart.Files {
+			if file.File.HasAction() {
+				files = append(files, file.File)
+			}
 		}
 	}
 	texts := reach.Templated(mounts, c.Result.Values)

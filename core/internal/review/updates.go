@@ -47,8 +47,11 @@ func (p *Pair) causesOfRefusals() (map[refusal]*hunk, finding.List) {
 }
 
 func (p *Pair) isChanged(at source.Span) bool {
-	return !at.IsZero() && p.After.file(p.After.nameOf(at.File.Name)) == at.File &&
-		slices.ContainsFunc(p.hunksOf(p.After.nameOf(at.File.Name)), func(one *hunk) bool { return one.holds(at) })
+	if at.IsZero() {
+		return false
+	}
+	name := p.After.nameOf(at.File.Name)
+	return p.After.file(name) == at.File && slices.ContainsFunc(p.hunksOf(name), func(one *hunk) bool { return !one.isWhole && one.holds(at) })
 }
 
 // changeBehind gives the two states of a refused object, with the one field of their difference that is refused.

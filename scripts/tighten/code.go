@@ -28,6 +28,7 @@ const (
 	opGlobalSet    = 0x24
 	opFirstLoad    = 0x28
 	opFirstStore   = 0x36
+	opI64Store     = 0x37
 	opLastStore    = 0x3e
 	opMemorySize   = 0x3f
 	opMemoryGrow   = 0x40
@@ -37,8 +38,11 @@ const (
 	opF64Const     = 0x44
 	opI32Eqz       = 0x45
 	opI32GtS       = 0x4a
+	opI32GtU       = 0x4b
 	opI64Eqz       = 0x50
 	opI32Add       = 0x6a
+	opI32Sub       = 0x6b
+	opI32Or        = 0x72
 	opI64Add       = 0x7c
 	opI64Rotr      = 0x8a
 	opWrap         = 0xa7

@@ -12,6 +12,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 )
@@ -66,7 +67,7 @@ func tighten(module []byte, keepsNames bool) ([]byte, error) {
 	var failures [3]error
 	sections[memorySection], failures[0] = reserveMemory(sections[memorySection])
 	sections[globalSection], owed = addGlobal(sections[globalSection])
-	sections[codeSection], failures[1] = tightenCode(sections[codeSection], owed)
+	sections[codeSection], failures[1] = tightenCode(sections[codeSection], importCount(sections[importSection]), owed)
 	sections[dataSection], start, failures[2] = tightenData(sections[dataSection], keepsNames)
 	if err := errors.Join(failures[:]...); err != nil {
 		return nil, err
@@ -81,7 +82,15 @@ func tighten(module []byte, keepsNames bool) ([]byte, error) {
 	return out, nil
 }
 
-func tightenCode(section reader, owed int64) ([]byte, error) {
+// importCount is the number of the module's first own function, since Go imports nothing else.
+func importCount(section reader) int64 { return int64(section.unsigned()) }
+
+type function struct {
+	locals []byte
+	code   []instruction
+}
+
+func tightenCode(section reader, imports, owed int64) ([]byte, error) {
 	count := section.unsigned()
 	// A function that does not fit a rewrite exactly is left as it is, but few are like that.
 	passes := []struct {
@@ -94,11 +103,11 @@ func tightenCode(section reader, owed int64) ([]byte, error) {
 		{name: "returnInPlace", rewrite: returnInPlace, least: count / 4},
 		{name: "growInLeaps", rewrite: func(code []instruction) []instruction { return growInLeaps(code, owed) }, least: 1},
 	}
-	out, shared := binary.AppendUvarint(nil, count), uint64(0)
-	for function := range count {
+	functions := make([]function, count)
+	for index := range functions {
 		locals, code, known := decode(section.sized())
 		if !known {
-			return nil, fmt.Errorf("function %d has an unknown instruction", function)
+			return nil, fmt.Errorf("function %d has an unknown instruction", index)
 		}
 		for i, pass := range passes {
 			before := encode(nil, code)
@@ -106,18 +115,47 @@ func tightenCode(section reader, owed int64) ([]byte, error) {
 				passes[i].changed++
 			}
 		}
-		locals, code, shares := shareAddress(function, locals, code)
-		if out = appendSized(out, encode(locals, code)); shares {
-			shared++
-		}
+		functions[index] = function{locals, code}
 	}
 	for _, pass := range passes {
 		if pass.changed < pass.least {
 			return nil, fmt.Errorf("%s applies to only %d of %d functions", pass.name, pass.changed, count)
 		}
 	}
-	if shared < count/4 {
-		return nil, fmt.Errorf("shareAddress applies to only %d of %d functions", shared, count)
+	return encodeWithShortCalls(functions, imports)
+}
+
+func encodeWithShortCalls(functions []function, imports int64) ([]byte, error) {
+	if firstFunction+len(functions) > math.MaxUint16 {
+		return nil, errors.New("the addresses of the functions do not fit in 32 bits")
+	}
+	isCalled := make([]bool, len(functions))
+	takes := func(callee int64) bool {
+		does := callee >= imports && isGoFunction(functions[callee-imports].code)
+		if does {
+			isCalled[callee-imports] = true
+		}
+		return does
+	}
+	rewritten, callers := slices.Clone(functions), 0
+	for index, each := range functions {
+		if !isGoFunction(each.code) {
+			continue
+		}
+		if locals, code := handOverAddress(index, each.locals, each.code, takes); len(code) < len(each.code) {
+			rewritten[index] = function{locals, code}
+			callers++
+		}
+	}
+	if callers < len(functions)/4 {
+		return nil, fmt.Errorf("handOverAddress applies to only %d of %d functions", callers, len(functions))
+	}
+	out := binary.AppendUvarint(nil, uint64(len(functions)))
+	for index, each := range rewritten {
+		if isCalled[index] {
+			each.code = takeAddress(each.code)
+		}
+		out = appendSized(out, encode(each.locals, each.code))
 	}
 	return out, nil
 }

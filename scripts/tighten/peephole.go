@@ -69,12 +69,22 @@ func (t *tail) shorten() bool {
 		return t.replace(3, instruction{op: opBrIf, number: before.number - 1})
 	case t.endsWith(opLocalSet, opLocalGet) && last.number == before.number && last.number != stackPointer:
 		return t.replace(2, instruction{op: opLocalTee, number: last.number})
+	case t.endsWith(opLocalGet, opI32Const, opI32Add, opLocalTee, opGlobalSet, opLocalGet, opI32Const, opI32Add, opLocalTee, opGlobalSet) &&
+		t.movesStack(5) && t.movesStack(10):
+		return t.replace(9, i32(t.back(9).number+t.back(4).number), t.back(3), before, last)
+	case t.endsWith(opLocalTee, opGlobalSet, opI32Const, opReturn):
+		return t.replace(4, t.back(3), before, last)
 	case last.isLoad():
 		return t.foldOffset(1)
 	case last.isStore():
 		return t.foldOffset(1 + t.operandSize())
 	}
 	return false
+}
+
+// movesStack reports whether the five instructions from one on read the stack pointer, and end by setting it.
+func (t tail) movesStack(count int) bool {
+	return t.back(count).is(opLocalGet, stackPointer) && t.back(count-3).is(opLocalTee, stackPointer) && t.back(count-4).is(opGlobalSet, 0)
 }
 
 // operandSize counts the instructions that compute the value that the last one stores, where they are simple.

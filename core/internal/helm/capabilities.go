@@ -51,7 +51,8 @@ func (k *kubeVersion4) String() string { return k.plain }
 // capabilities gives .Capabilities.
 func (j *Job) capabilities() any {
 	kube, _ := j.kubeVersion()
-	apis, name := versionSet(slices.Concat(j.Version.apiVersions(), j.APIVersions)), "v"+j.Version.String()
+	// Most jobs so share one list, which a Memory need not compare.
+	apis, name := versionSet(append(slices.Clip(j.Version.apiVersions()), j.APIVersions...)), "v"+j.Version.String()
 	if !j.Version.has(helm4) {
 		return &capabilities3{kubeVersion3{kube.plain, kube.Major, kube.Minor}, apis, buildInfo3{Version: name}}
 	}

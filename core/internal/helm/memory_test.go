@@ -27,6 +27,8 @@ var (
 		`{{ tpl $.Values.text M }}`, "{{ $.Values.list }}", `{{ $.Files.Get "data" }}`, "{{ $.Chart.Keywords }}", "{{ $.Chart.Annotations }}",
 		"{{ $.Capabilities.KubeVersion }}", "{{ $.Release.IsUpgrade }}", "{{ $.shared }}", `{{ required "no" (M).K }}`, "{{ dict M 1 }}",
 		`{{ dig "m" "K" "none" $.Values.a }}`, "{{ values M | len }}", "{{ compact (list M) | len }}",
+		`{{ include "c/templates/_a.tpl" $ }}`, `{{ include "c/templates/_b.tpl" $ }}`, `{{ include "c/templates/_a.tpl" $ }}`,
+		`{{ include "c/templates/_b.tpl" $ }}`, "{{ randAlpha 3 | len }}",
 	}
 	someWrites = []string{
 		`{{ $_ := set M "K" V }}`, `{{ $_ := unset M "K" }}`, "{{ $_ := merge M M }}", "{{ $_ := mergeOverwrite M M }}", `{{ $_ := set $ "shared" M }}`,
@@ -101,6 +103,8 @@ func TestAWarmRendererPrintsWhatAFreshOneDoes(t *testing.T) {
 		for i := range 6 {
 			files[fmt.Sprintf("c/templates/%d.yaml", i)] = randomTemplate(random)
 		}
+		files["c/templates/_a.tpl"] = strings.ReplaceAll(randomTemplate(random), "c/templates/_a.tpl", "show")
+		files["c/templates/_b.tpl"] = strings.NewReplacer("c/templates/_a.tpl", "show", "c/templates/_b.tpl", "show").Replace(randomTemplate(random))
 		workspace, warm, release := workspaceOf(files), new(helm.Renderer), []string{"3", "4"}[seed%2]
 		// A text that was not printed again is the very same string.
 		printed := map[*byte]bool{}

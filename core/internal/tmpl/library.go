@@ -24,6 +24,14 @@ func Sprig() Funcs {
 	delete(funcs, "env")
 	delete(funcs, "expandenv")
 	funcs["getHostByName"] = func(string) string { return "" }
+	// Sprig copies the list by reflection, and charts append in loops.
+	push := funcs["append"].(func(any, any) []any)
+	funcs["append"] = func(list, item any) []any {
+		if items, isPlain := list.([]any); isPlain {
+			return append(append(make([]any, 0, len(items)), items...), item)
+		}
+		return push(list, item)
+	}
 	funcs["keys"] = func(dicts ...map[string]any) []string {
 		keys := []string{}
 		for _, dict := range dicts {

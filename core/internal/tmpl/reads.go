@@ -11,10 +11,14 @@ import (
 // are not in it. A nil *reads notes nothing.
 type reads struct {
 	maps map[unsafe.Pointer]*seenMap
+	// called has what each name stood for, and nil for tpl.
+	called map[string]*Template
 	// work counts the values that were walked.
 	work int
 	// wrote is set once a function may have changed a map, and lost once the output depends on more than is noted.
 	wrote, lost bool
+	// drew is set by a function that draws on randomness or the clock.
+	drew bool
 	// foreign is set on meeting a value that can change in a way that is not noted, such as a map of strings.
 	foreign bool
 }
@@ -40,6 +44,11 @@ type seen struct {
 }
 
 type absent struct{}
+
+// addressOf is identity without reflection, since each read of a key asks for one.
+func addressOf(entries map[string]any) unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Pointer(&entries))
+}
 
 // enters reports whether a walk may go on.
 func (s *reads) enters(depth int) bool {
@@ -67,10 +76,10 @@ func (s *reads) note(data any, depth int) seen {
 		s.lost = true
 	default:
 		if entries, _ := asMap(data); entries != nil {
-			known := s.maps[identity(entries)]
+			known := s.maps[addressOf(entries)]
 			if known == nil {
 				known = &seenMap{index: len(s.maps), size: len(entries), entries: map[string]seen{}}
-				s.maps[identity(entries)] = known
+				s.maps[addressOf(entries)] = known
 			}
 			noted.value = known
 		}
@@ -80,8 +89,11 @@ func (s *reads) note(data any, depth int) seen {
 
 // find returns nil for all but a map of the data.
 func (s *reads) find(data any) (*seenMap, map[string]any) {
-	if entries, _ := asMap(data); s != nil && entries != nil {
-		return s.maps[identity(entries)], entries
+	if s == nil {
+		return nil, nil
+	}
+	if entries, _ := asMap(data); entries != nil {
+		return s.maps[addressOf(entries)], entries
 	}
 	return nil, nil
 }
@@ -135,6 +147,29 @@ func (s *reads) whole(data any, depth int) {
 	}
 }
 
+// adopt notes what another template has seen of data that is still as it was then. Done has a place for each of its maps.
+func (s *reads) adopt(was seen, data any, done []bool) {
+	switch old := was.value.(type) {
+	case []seen:
+		for i, item := range old {
+			s.adopt(item, data.([]any)[i], done)
+		}
+	case *seenMap:
+		if done[old.index] {
+			return
+		}
+		done[old.index] = true
+		known, entries := s.find(data)
+		for name, inner := range old.entries {
+			s.key(data, name)
+			s.adopt(inner, entries[name], done)
+		}
+		if known != nil {
+			known.sized, known.opened = known.sized || old.sized, known.opened || old.opened
+		}
+	}
+}
+
 // path notes the way that index and dig take.
 func (s *reads) path(data any, steps []any) {
 	for i, step := range steps {
@@ -179,7 +214,7 @@ func (s *reads) call(fn *function, args []any) (spoils bool) {
 	case "date", "dateInZone", "date_in_zone", "htmlDate", "htmlDateInZone", "durationRound":
 		s.lost = true // they can read the clock
 	default:
-		s.lost = s.lost || fn.traits&volatile != 0
+		s.drew = s.drew || fn.traits&volatile != 0
 		if fn.traits&writes != 0 {
 			return s.merge(args)
 		}
@@ -220,12 +255,12 @@ func (c comparison) same(was seen, data any) bool {
 	case *seenMap:
 		entries, _ := asMap(data)
 		if c[old.index] != nil {
-			return c[old.index] == identity(entries)
+			return c[old.index] == addressOf(entries)
 		}
 		if entries == nil || len(entries) != old.size && (old.sized || old.size == 0 || len(entries) == 0) {
 			return false
 		}
-		c[old.index] = identity(entries)
+		c[old.index] = addressOf(entries)
 		for name, inner := range old.entries {
 			entry, found := entries[name]
 			if !found {

@@ -44,9 +44,8 @@ type Run struct {
 	keys keyring
 	// tracer is nil unless the run is traced.
 	tracer *tracer
-	// reads is nil unless the template that is running is for the Memory, and called is then what it has called.
-	reads  *reads
-	called map[string]*Template
+	// reads is nil unless the template that is running is for the Memory.
+	reads *reads
 
 	// Where the run is. The node is the one that text/template would name in an error.
 	frame     *Frame
@@ -145,6 +144,12 @@ func (r *Run) executeFile(name string, member Member, data any) (output Output) 
 // Callers returns the rendered files for which a template has run.
 func (r *Run) Callers(name string) []string { return r.callers[name] }
 
+func (r *Run) noteCaller(name string) {
+	if callers := r.callers[name]; len(callers) == 0 || callers[len(callers)-1] != r.rendered {
+		r.callers[name] = append(callers, r.rendered)
+	}
+}
+
 const noValue = "<no value>"
 
 // captured takes the output from an offset on, as a string.
@@ -164,10 +169,7 @@ func (r *Run) enter(frame *Frame, dot value, dropNoValue bool) value {
 	if r.depth >= maxCallDepth {
 		r.exhaust(frame.Caller.Expr, "templates call each other deeper than the limit of %d levels", maxCallDepth)
 	}
-	if callers := r.callers[frame.Name]; len(callers) == 0 || callers[len(callers)-1] != r.rendered {
-		r.callers[frame.Name] = append(callers, r.rendered)
-	}
-	if r.reads != nil {
+	if r.noteCaller(frame.Name); r.reads != nil {
 		r.noteFrame(frame)
 	}
 	if r.depth == 0 {
@@ -214,7 +216,12 @@ func (r *Run) include(call *Expr, args []value) value {
 			"error calling include: template: no template %q associated with template %q", name, tplName)
 	}
 	r.includes[name]++
-	text := r.enter(&Frame{Member: member, Name: name, Caller: r.site(call), set: r.frame.set}, args[1], false)
+	var text value
+	if frame := (&Frame{Member: member, Name: name, Caller: r.site(call), set: r.frame.set}); r.canRecall(args[1].data) {
+		text = r.enterOrRecall(frame, args[1])
+	} else {
+		text = r.enter(frame, args[1], false)
+	}
 	r.includes[name]--
 	return text
 }

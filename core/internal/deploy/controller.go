@@ -140,13 +140,16 @@ func (c Controllers) writtenIn(file *source.File) []*source.Node {
 	return slices.DeleteFunc(found, func(node *source.Node) bool { return c.handling(node) == nil })
 }
 
+type resourceMentions struct{ source.Readings[bool] }
+
 // printedIn returns the resources among the objects of an outcome.
 func (c Controllers) printedIn(session *Session, outcome Outcome) []Resource {
 	if outcome.Failed {
 		return nil
 	}
 	var resources []Resource
-	mayBeResource := func(document string) bool { return !isDefinition(document) && c.mayHold(document) }
+	mentions := source.Kept[resourceMentions](session.Files)
+	mayBeResource := func(document string) bool { return !isDefinition(document) && mentions.Of(document, c.mayHold) }
 	for _, object := range session.objects(outcome.Outputs, mayBeResource) {
 		root := object.root()
 		if controller := c.handling(root); controller != nil {

@@ -3,7 +3,6 @@ package helm
 import (
 	"cmp"
 	"errors"
-	"hash/maphash"
 	"maps"
 	"path"
 	"slices"
@@ -22,19 +21,11 @@ type Renderer struct {
 	// Lookup, if it is set, answers the function of that name, and makes each job the first upgrade of its release.
 	Lookup func(apiVersion, kind, namespace, name string) map[string]any
 
-	libraries sync.Map // Version to *tmpl.Library
-	formats   formats
-	heads     source.Cache[digest, Document]
-	memories  source.Cache[release, *releaseMemory]
+	dialects sync.Map // Version to *dialect
+	formats  formats
+	heads    source.Cache[source.Digest, Document]
+	memories source.Cache[release, *releaseMemory]
 }
-
-// digest stands for a document in a cache, where its text would keep a whole output alive.
-type digest struct {
-	size int
-	hash uint64
-}
-
-var seed = sync.OnceValue(maphash.MakeSeed)
 
 // Mode is how a job is run, which has no effect on what it prints.
 type Mode struct {
@@ -92,12 +83,20 @@ func (e *Renderer) runTemplates(r *Result, mode Mode, keys tmpl.KeyMode, revisio
 }
 
 // Library returns the functions that a release offers to templates.
-func (e *Renderer) Library(version *Version) *tmpl.Library {
-	library, found := e.libraries.Load(*version)
+func (e *Renderer) Library(version *Version) *tmpl.Library { return e.dialect(version).library }
+
+// dialect is what is kept for one release of Helm.
+type dialect struct {
+	library   *tmpl.Library
+	documents source.Readings[[]Document]
+}
+
+func (e *Renderer) dialect(version *Version) *dialect {
+	kept, found := e.dialects.Load(*version)
 	if !found {
-		library, _ = e.libraries.LoadOrStore(*version, e.newLibrary(new(*version)))
+		kept, _ = e.dialects.LoadOrStore(*version, &dialect{library: e.newLibrary(new(*version))})
 	}
-	return library.(*tmpl.Library)
+	return kept.(*dialect)
 }
 
 func (e *Renderer) newLibrary(version *Version) *tmpl.Library {
@@ -193,11 +192,10 @@ const maxDocuments = 20_000
 func (e *Renderer) readDocuments(r *Result) {
 	count := 0
 	for _, output := range r.outputsByName() {
-		if output.Err != nil || strings.HasSuffix(output.Name, "NOTES.txt") {
+		if output.Err != nil || output.File.Text() == "" || strings.HasSuffix(output.Name, "NOTES.txt") {
 			continue
 		}
-		text := output.File.Text()
-		for start, end := range r.Job.Version.split(text) {
+		for _, document := range e.documentsOf(output.File.Text(), r.Job.Version) {
 			if count++; count > maxDocuments {
 				failure := fail(StageYAML, OverLimit, top(output.Template), "",
 					"the chart prints more documents than the limit of %d", maxDocuments)
@@ -205,8 +203,7 @@ func (e *Renderer) readDocuments(r *Result) {
 				r.add(failure)
 				return
 			}
-			document := e.head(text[start:end])
-			document.Output, document.Span = output, output.File.Span(start, end)
+			document.Output, document.Span.File = output, output.File
 			if output.Documents = append(output.Documents, &document); document.Err != nil {
 				r.add(document.failure(r.Job.Version))
 			}
@@ -214,8 +211,21 @@ func (e *Renderer) readDocuments(r *Result) {
 	}
 }
 
+// documentsOf gives those of a text, up to one past the limit. Their spans lack the file.
+func (e *Renderer) documentsOf(text string, version *Version) []Document {
+	return e.dialect(version).documents.Of(text, func(text string) (documents []Document) {
+		for start, end := range version.split(text) {
+			document := e.head(text[start:end])
+			document.Span = source.Span{Start: start, End: end}
+			if documents = append(documents, document); len(documents) > maxDocuments {
+				break
+			}
+		}
+		return documents
+	})
+}
+
 func (e *Renderer) head(body string) Document {
 	// A head is small. It costs as much as its document, or those of hundreds of past edits would pile up.
-	key := digest{len(body), maphash.String(seed(), body)}
-	return e.heads.Get(key, entryCost+len(body), func() Document { return readHead(body) })
+	return e.heads.Get(source.DigestOf(body), entryCost+len(body), func() Document { return readHead(body) })
 }

@@ -47,7 +47,7 @@ func (r *inspection) definitionOf(wanted customKind) *schema.Definition {
 		var own []*schema.Definition
 		for _, document := range r.documents {
 			if text := document.At.Text(); strings.Contains(text, "CustomResourceDefinition") {
-				own = append(own, r.inspector.definitions.Get(digestOf(text), len(text), func() []*schema.Definition {
+				own = append(own, r.inspector.definitions.Get(r.inspector.digests.Of(text, source.DigestOf), len(text), func() []*schema.Definition {
 					return schema.ReadDefinitions(strings.Clone(text))
 				})...)
 			}

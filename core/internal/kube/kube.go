@@ -4,9 +4,7 @@ package kube
 import (
 	"cmp"
 	"fmt"
-	"hash/maphash"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"leadline/core/internal/finding"
@@ -50,22 +48,13 @@ type Options struct {
 // Inspector keeps its verdicts by the documents' content. The zero Inspector is ready, and safe for concurrent use.
 type Inspector struct {
 	verdicts    source.Cache[verdictKey, *verdict]
-	definitions source.Cache[digest, []*schema.Definition]
+	definitions source.Cache[source.Digest, []*schema.Definition]
+	digests     source.Readings[source.Digest]
 	leftOut     atomic.Bool
 }
 
-// digest stands for a text in a cache, where the text itself would keep a whole output alive.
-type digest struct {
-	size int
-	hash uint64
-}
-
-var seed = sync.OnceValue(maphash.MakeSeed)
-
-func digestOf(text string) digest { return digest{len(text), maphash.String(seed(), text)} }
-
 type verdictKey struct {
-	text        digest
+	text        source.Digest
 	version     Version
 	definitions string
 	isSpent     bool
@@ -135,7 +124,7 @@ func (r *inspection) judge(document Document) (*verdict, []*Symptom) {
 	}
 	// The names in a verdict are parts of the text, and so keep it alive.
 	cost := verdictCost + len(at.Text())
-	key := verdictKey{text: digestOf(at.Text()), version: r.options.Version, isSpent: r.spent > mostEffort}
+	key := verdictKey{text: r.inspector.digests.Of(at.Text(), source.DigestOf), version: r.options.Version, isSpent: r.spent > mostEffort}
 	kept := r.inspector.verdicts.Get(key, cost, examine)
 	if key.definitions = r.answers(kept.asked); key.definitions != kept.answers {
 		kept = r.inspector.verdicts.Get(key, cost, examine)

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"unsafe"
 )
 
 // Kept returns the one value of a type, such as a cache, that a workspace shares with its forks. What it holds of a
@@ -69,12 +70,34 @@ func (c *Cache[K, V]) Has(key K) bool {
 	return isNewer || isOlder
 }
 
-type digest struct {
+// Readings keeps what was learnt from going through a text, by the text's address. A template that does not run again
+// gives the very same text, which so is not read again either. The zero value is ready.
+type Readings[V any] struct{ kept Cache[address, V] }
+
+type address struct {
+	start *byte
+	size  int
+}
+
+// Of returns what read gives for a text.
+func (r *Readings[V]) Of(text string, read func(string) V) V {
+	// A short text is read sooner than it is looked up.
+	if len(text) < 256 {
+		return read(text)
+	}
+	return r.kept.Get(address{unsafe.StringData(text), len(text)}, 4*len(text), func() V { return read(text) })
+}
+
+// Digest stands for a text in a cache, where the text itself would keep a whole output alive.
+type Digest struct {
 	size int
 	hash uint64
 }
 
 var seed = sync.OnceValue(maphash.MakeSeed)
+
+// DigestOf gives equal texts the same Digest, within one process.
+func DigestOf(text string) Digest { return Digest{len(text), maphash.String(seed(), text)} }
 
 type decoded struct {
 	data any
@@ -83,7 +106,7 @@ type decoded struct {
 
 // decodings has large documents apart, or the definitions that each release of a chart repeats would push each other out.
 // They are mostly long strings, which cost no more than their text.
-type decodings struct{ small, large Cache[digest, decoded] }
+type decodings struct{ small, large Cache[Digest, decoded] }
 
 const largeDocument = 32 << 10
 
@@ -94,7 +117,7 @@ func (w *Workspace) Decode(document string) (any, error) {
 	if len(document) > largeDocument {
 		cache, cost = &caches.large, len(document)
 	}
-	result := cache.Get(digest{len(document), maphash.String(seed(), document)}, cost, func() (result decoded) {
+	result := cache.Get(DigestOf(document), cost, func() (result decoded) {
 		// A copy, or the cache would keep the whole file alive.
 		result.data, result.err = Decode(strings.Clone(document))
 		return result

@@ -27,8 +27,9 @@ func WithAnnotations(observe deploy.Observe) deploy.Observe {
 // annotations finds the hooks, waves and sync options that Argo CD does not know. As symptoms, they are traced through
 // charts and patches like any other.
 func (s syncing) annotations() (symptoms []*kube.Symptom) {
+	mentions := source.Kept[argoMentions](s.session.Files)
 	for index, document := range s.documents {
-		if text := document.At.Text(); strings.Contains(text, "openAPIV3Schema") || !strings.Contains(text, "argo") {
+		if !mentions.Of(document.At.Text(), mayBeAnnotated) {
 			continue
 		}
 		for _, item := range s.items(index) {
@@ -47,6 +48,12 @@ func (s syncing) annotations() (symptoms []*kube.Symptom) {
 		}
 	}
 	return symptoms
+}
+
+type argoMentions struct{ source.Readings[bool] }
+
+func mayBeAnnotated(text string) bool {
+	return !strings.Contains(text, "openAPIV3Schema") && strings.Contains(text, "argo")
 }
 
 // ownAnnotations does the same for the Application, as far as it reads them itself.

@@ -79,8 +79,9 @@ func (q *inquiry) observe(result *helm.Result) *observation {
 	}
 	documents := slices.DeleteFunc(result.Documents(), func(document *helm.Document) bool { return document.Err != nil || q.IsUnknown(document.Output) })
 	q.observeCluster(result, documents, seen)
+	known := source.Kept[notations](q.Session.Files)
 	for _, document := range documents {
-		for _, mark := range rawMarks(document, result.Run.PrintedLists(document.Output.Name)) {
+		for _, mark := range rawMarks(document, slices.Concat(known.Of(document.Span.Text(), notationsIn), result.Run.PrintedLists(document.Output.Name))) {
 			seen.add(&symptom{key: "raw " + document.Output.Name, severity: finding.Warning, output: document.Output, at: mark, raw: mark.Text()})
 		}
 	}
@@ -149,11 +150,17 @@ func (q *inquiry) observeCluster(result *helm.Result, documents []*helm.Document
 	}
 }
 
-// rawMarks finds what Go prints for a map, a nil, a wrong argument of printf and some lists, once for each. It passes
-// over lines that the template holds as they are.
-func rawMarks(document *helm.Document, lists []string) (marks []source.Span) {
+type notations struct{ source.Readings[[]string] }
+
+// notationsIn lists what a text has of Go's notations for a wrong argument of printf, a map and a nil.
+func notationsIn(text string) []string {
+	return slices.DeleteFunc([]string{"%!", "map[", "<nil>"}, func(mark string) bool { return !strings.Contains(text, mark) })
+}
+
+// rawMarks finds each of Go's notations once. It passes over lines that the template holds as they are.
+func rawMarks(document *helm.Document, notations []string) (marks []source.Span) {
 	text, file := document.Span.Text(), document.Span.File
-	for _, mark := range append([]string{"%!", "map[", "<nil>"}, lists...) {
+	for _, mark := range notations {
 		for at := 0; ; at += len(mark) {
 			next := strings.Index(text[at:], mark)
 			if next < 0 {

@@ -19,6 +19,8 @@ const maxSteps = 1_000_000
 type meter struct {
 	*Schema
 	steps int
+	// isOrdered takes keys in their order, so that the limit is always met at the same place.
+	isOrdered bool
 	// open are the subschemas on the way to the current one, and path is the way to the current value.
 	open []*jsonschema.Schema
 	path source.Path
@@ -27,9 +29,13 @@ type meter struct {
 
 // CheckWork returns a fault if checking some values would go past the limit.
 func (s *Schema) CheckWork(values map[string]any) *Fault {
-	m := &meter{Schema: s}
-	m.visit(s.compiled, values)
-	return m.over
+	quick := &meter{Schema: s}
+	if quick.visit(s.compiled, values); quick.over == nil {
+		return nil
+	}
+	ordered := &meter{Schema: s, isOrdered: true}
+	ordered.visit(s.compiled, values)
+	return ordered.over
 }
 
 func (m *meter) charge(steps int) {
@@ -52,12 +58,15 @@ func (m *meter) visit(schema *jsonschema.Schema, value any) {
 		return
 	}
 	m.open = append(m.open, schema)
-	defer func() { m.open = m.open[:len(m.open)-1] }()
 	// Each error spells out the whole way to it.
 	m.charge(1 + len(m.open)/8 + (len(schema.Enum)+len(schema.Required))/8)
-	if !admits(schema, value) {
-		return
+	if admits(schema, value) {
+		m.visitParts(schema, value)
 	}
+	m.open = m.open[:len(m.open)-1]
+}
+
+func (m *meter) visitParts(schema *jsonschema.Schema, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		m.visitEntries(schema, value)
@@ -91,7 +100,9 @@ func admits(schema *jsonschema.Schema, value any) bool {
 
 // anchorsOf follows each kind of dynamic reference to the outermost anchor.
 func (m *meter) anchorsOf(schema *jsonschema.Schema) (recursive, dynamic *jsonschema.Schema) {
-	recursive, dynamic = schema.RecursiveRef, schema.DynamicRef
+	if recursive, dynamic = schema.RecursiveRef, schema.DynamicRef; recursive == nil && dynamic == nil {
+		return nil, nil
+	}
 	for _, outer := range slices.Backward(m.open) {
 		if recursive != nil && recursive.RecursiveAnchor && outer.RecursiveAnchor {
 			recursive = outer
@@ -123,32 +134,45 @@ func (m *meter) within(step, value any, schemas ...any) {
 	m.path = m.path[:len(m.path)-1]
 }
 
-// visitEntries keeps an order, so that the limit is always met at the same place.
 func (m *meter) visitEntries(schema *jsonschema.Schema, entries map[string]any) {
 	m.charge(len(entries)/4 + len(schema.Properties)/32)
-	patterns := slices.SortedFunc(maps.Keys(schema.PatternProperties), func(a, b *regexp.Regexp) int { return strings.Compare(a.String(), b.String()) })
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		if m.over != nil {
-			return
+	if !m.isOrdered {
+		for key := range entries {
+			m.visitEntry(schema, entries, key)
 		}
-		value, isListed := entries[key], schema.Properties[key] != nil
-		if schema.PropertyNames != nil {
-			m.within(key, key, schema.PropertyNames)
-		}
-		m.within(key, value, schema.Properties[key])
-		for _, pattern := range patterns {
-			if m.match(pattern, key) && pattern.MatchString(key) {
-				isListed = true
-				m.within(key, value, schema.PatternProperties[pattern])
-			}
-		}
-		if !isListed {
-			m.within(key, value, schema.AdditionalProperties, schema.UnevaluatedProperties)
-		}
-		dependent, _ := schema.Dependencies[key].(*jsonschema.Schema)
-		m.visit(dependent, entries)
-		m.visit(schema.DependentSchemas[key], entries)
+		return
 	}
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		m.visitEntry(schema, entries, key)
+	}
+}
+
+func (m *meter) visitEntry(schema *jsonschema.Schema, entries map[string]any, key string) {
+	if m.over != nil {
+		return
+	}
+	value, listed := entries[key], schema.Properties[key]
+	if schema.PropertyNames != nil {
+		m.within(key, key, schema.PropertyNames)
+	}
+	m.within(key, value, listed)
+	if isMatched := len(schema.PatternProperties) > 0 && m.visitPatterns(schema, key, value); listed == nil && !isMatched {
+		m.within(key, value, schema.AdditionalProperties, schema.UnevaluatedProperties)
+	}
+	dependent, _ := schema.Dependencies[key].(*jsonschema.Schema)
+	m.visit(dependent, entries)
+	m.visit(schema.DependentSchemas[key], entries)
+}
+
+func (m *meter) visitPatterns(schema *jsonschema.Schema, key string, value any) (isMatched bool) {
+	byText := func(a, b *regexp.Regexp) int { return strings.Compare(a.String(), b.String()) }
+	for _, pattern := range slices.SortedFunc(maps.Keys(schema.PatternProperties), byText) {
+		if m.match(pattern, key) && pattern.MatchString(key) {
+			isMatched = true
+			m.within(key, value, schema.PatternProperties[pattern])
+		}
+	}
+	return isMatched
 }
 
 func (m *meter) visitItems(schema *jsonschema.Schema, items []any) {

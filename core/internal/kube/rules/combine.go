@@ -27,9 +27,9 @@ func get(v *value, path string) *value {
 
 // at applies rules to fields, set or not. Paths are parted by spaces.
 func at(paths string, rules ...rule) rule {
-	check := all(rules...)
+	check, each := all(rules...), strings.Fields(paths)
 	return func(v *value) {
-		for path := range strings.FieldsSeq(paths) {
+		for _, path := range each {
 			check(get(v, path))
 		}
 	}

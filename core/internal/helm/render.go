@@ -75,9 +75,11 @@ func (e *Renderer) runTemplates(r *Result, mode Mode, keys tmpl.KeyMode, revisio
 		MissingKey: tmpl.MissingZero, DropNoValue: true, Trace: mode.Trace, Replay: &e.Replay, Keys: keys, MaxSteps: r.Job.MaxSteps,
 		Memory: e.memory(&r.Job),
 	})
-	r.execute(templates, revision)
-	if isFirst {
+	if execute := func() { r.execute(templates, revision) }; isFirst {
+		lowerDuring(execute, library, templates)
 		e.prepareHeads(r)
+	} else {
+		execute()
 	}
 	e.readDocuments(r)
 }

@@ -14,6 +14,8 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint-results
 NODE_MODULES := site/node_modules/.package-lock.json
 # The binary embeds this copy of the page when it is built with the tag "page".
 EMBEDDED_PAGE := core/cmd/leadline/page
+# The page's build writes this go.mod, whose libraries start sooner; see site/engine/patched-libraries.mjs.
+PATCHED_MODULES := .cache/wasm/wasm.mod
 
 .DEFAULT_GOAL := help
 .PHONY: help run build cli site relay notices package test-package test test-go test-race test-site test-relay lint lint-go lint-site format docs generate clean
@@ -26,7 +28,7 @@ run: build ## Serve the playground on localhost (PORT=8080)
 
 build: site ## Build bin/leadline, dist/site and dist/npm
 	rm -rf $(EMBEDDED_PAGE) && cp -R dist/site $(EMBEDDED_PAGE)
-	$(GO_BUILD) -tags page -o bin/leadline ./core/cmd/leadline
+	$(GO_BUILD) -modfile $(PATCHED_MODULES) -tags page -o bin/leadline ./core/cmd/leadline
 
 cli: ## Build only bin/leadline, without the page; needs no Node
 	$(GO_BUILD) -o bin/leadline ./core/cmd/leadline

@@ -96,6 +96,9 @@ func pack(platforms []string) error {
 	return writeChecksums(append(packages, "leadline.vsix"))
 }
 
+// patchedModules is the Makefile's PATCHED_MODULES.
+const patchedModules = ".cache/wasm/wasm.mod"
+
 func packBinary(platform string) (string, error) {
 	command := program{"./core/cmd/leadline", platform}
 	label := strings.ReplaceAll(platform, "/", "-")
@@ -104,7 +107,7 @@ func packBinary(platform string) (string, error) {
 		binary, extension = "leadline.exe", ".zip"
 	}
 	fmt.Println("Building for", platform)
-	build := []string{"build", "-trimpath", "-ldflags=-s -w", "-tags=page", "-o", filepath.Join(folder, binary), command.path}
+	build := []string{"build", "-trimpath", "-ldflags=-s -w", "-tags=page", "-modfile=" + patchedModules, "-o", filepath.Join(folder, binary), command.path}
 	if _, err := output(".", command.environment(), "go", build...); err != nil {
 		return "", err
 	}

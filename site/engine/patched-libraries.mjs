@@ -1,5 +1,5 @@
-// Three libraries prepare at start-up what most checks never use, which is more than half of the wasm's start. The wasm is
-// built with copies of them that wait for the first use, and with a Sprig that does not bring a DNS resolver along.
+// Three libraries prepare at start-up what most checks never use, which is more than half of the wasm's start. The wasm and
+// the packaged command are built with copies that wait for the first use, and with a Sprig that brings no DNS resolver.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
@@ -9,11 +9,15 @@ const libraries = {
   "github.com/santhosh-tekuri/jsonschema/v5": {
     name: "jsonschema",
     edits: [
-      ["draft.go", "func init() {", "func prepare() {"],
-      ["draft.go", "c := NewCompiler()", "c := newCompiler()"],
-      ["compiler.go", "func NewCompiler() *Compiler {", "func newCompiler() *Compiler {"],
+      ["draft.go", "type Draft struct {", "type Draft struct { prepare func()"],
+      ["draft.go", ") loadMeta(", ") compileMeta("],
+      ["draft.go", "c := NewCompiler()", "c := NewCompiler(); c.isForMeta = true"],
+      ["compiler.go", "type Compiler struct {", "type Compiler struct { isForMeta bool"],
+      ["compiler.go", " d.meta", " c.metaOf(d)"],
+      ["compiler.go", "r.draft.meta", "c.metaOf(r.draft)"],
     ],
-    addition: "func NewCompiler() *Compiler { prepared.Do(prepare); return newCompiler() }",
+    addition: `func (d *Draft) loadMeta(url, schema string) { d.prepare = sync.OnceFunc(func() { d.compileMeta(url, schema) }) }
+      func (c *Compiler) metaOf(d *Draft) *Schema { if !c.isForMeta { d.prepare() }; return d.meta }`,
   },
   "github.com/Masterminds/semver/v3": {
     name: "semver",

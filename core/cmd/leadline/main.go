@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"leadline/core"
+	"leadline/core/cmd/leadline/internal/heap"
 )
 
 // The exit statuses.
@@ -26,15 +27,9 @@ const (
 // errBadInput ends a command that has already said what is wrong with the input.
 var errBadInput = errors.New("the input has errors")
 
-// ballast is never touched. It counts as live, which puts the first collection past the end of most runs.
-var ballast []byte //nolint:unused // only the collector looks at it
-
 func main() {
 	// A run is short, and most of what it allocates lives until its end.
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(-1)
-		ballast = make([]byte, 24<<20)
-		askForHugePages()
+	if heap.IsOurs() {
 		debug.SetGCPercent(400)
 		debug.SetMemoryLimit(1 << 30)
 	}

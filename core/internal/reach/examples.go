@@ -138,7 +138,7 @@ func (s *surroundings) listFor(joins bool, column int) source.Path {
 	}
 	// Within an item, only the indent tells its own list from the one that it stands in.
 	list := s.before
-	for list != nil && list.Parent != nil && (s.notesOf(list) == nil || !isOfKeys(list.Path()) && (column < columnOf(list) || !takesItems(list))) {
+	for list != nil && list.Parent != nil && (s.notesOf(list) == nil || !IsOfKeys(list.Path()) && (column < columnOf(list) || !takesItems(list))) {
 		list = list.Parent
 	}
 	switch {

@@ -142,7 +142,7 @@ func (a *Analysis) readComments(mount *Mount) {
 		}
 	}
 	for name, text := range f.params {
-		if path, err := source.ParsePath(name); err == nil && isOfKeys(path) {
+		if path, err := source.ParsePath(name); err == nil && IsOfKeys(path) {
 			if known := a.At(mount.Prefix.With(path...)...).notes; known != nil {
 				known.describe(text, mount)
 			}
@@ -150,8 +150,9 @@ func (a *Analysis) readComments(mount *Mount) {
 	}
 }
 
-func isOfKeys(path source.Path) bool {
-	return !slices.ContainsFunc(path, func(step any) bool { _, isKey := step.(string); return !isKey })
+// IsOfKeys reports whether a path leads to an entry of a map, and through no list.
+func IsOfKeys(path source.Path) bool {
+	return len(path) > 0 && !slices.ContainsFunc(path, func(step any) bool { _, isKey := step.(string); return !isKey })
 }
 
 // notesOf returns nil for what is no entry of a map.
@@ -165,7 +166,7 @@ func (f valuesFile) notesOf(node *source.Node) *notes {
 // declare notes an entry outside lists, and the comment at the end of its line if there is none above it.
 func (f valuesFile) declare(node *source.Node, line source.Span) {
 	own := f.notesOf(node)
-	if own == nil || !isOfKeys(node.Path()) {
+	if own == nil || !IsOfKeys(node.Path()) {
 		return
 	}
 	own.node = node

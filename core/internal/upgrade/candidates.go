@@ -74,7 +74,10 @@ func (q *search) tryOutright(at lead, try attempt) {
 		if ways == nil {
 			ways = q.new.switchesFor(leavesOf(at.Path, value)[0].path, q.now)
 		}
-		for _, switches := range ways[:min(len(ways), max(1, len(ways)*btoi(i == 0)))] {
+		if i > 0 {
+			ways = ways[:min(1, len(ways))] // only the likeliest form is worth them all
+		}
+		for _, switches := range ways {
 			try(switches, write{at.Path, value})
 		}
 	}

@@ -27,7 +27,7 @@ func (p *Plan) Defaults() (changed []Default, unchecked []finding.Unchecked) {
 	if s == nil {
 		return nil, nil
 	}
-	*s.work = maxWork - maxWork/4 // they get a budget of their own
+	s.work.renew()
 	changed = s.compareDefaults(nil, nil)
 	if len(s.was.failures) == 0 {
 		changed = append(changed, s.movedDefaults(nil)...)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"leadline/core/internal/helm"
+	"leadline/core/internal/reach"
 	"leadline/core/internal/source"
 )
 
@@ -33,7 +34,7 @@ func layersOf(files *source.Workspace, job helm.Job) (layers []*layer) {
 	flags, merged := &layer{flags: helm.Merge(job).Assignments()}, helm.UserValues(job)
 	for _, flag := range flags.flags {
 		path := flag.Path
-		for len(path) > 0 && !isOfKeys(path) {
+		for len(path) > 0 && !reach.IsOfKeys(path) {
 			path = path.Parent()
 		}
 		if len(path) > 0 {

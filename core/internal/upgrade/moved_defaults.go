@@ -38,9 +38,7 @@ func (s *study) followDefault(old write) (changed []Default) {
 		return nil
 	}
 	s.needPlaces()
-	supposed := *s
-	supposed.values, supposed.isSupposed, supposed.losses = with(s.values, old.path, old.value), true, nil
-	found, _ := supposed.search(old, []*loss{{write: old, why: unread}})
+	found := s.under(with(s.values, old.path, old.value)).follow(old)
 	if found == nil {
 		return nil
 	}

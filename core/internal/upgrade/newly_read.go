@@ -17,7 +17,7 @@ func (p *Plan) reportNewlyRead() {
 	if s == nil || len(s.was.failures) > 0 || s.work.isSpent() {
 		return
 	}
-	*s.work = maxWork - maxWork/4 // they get a budget of their own
+	s.work.renew()
 	if p.reportNewlyReadAt(nil); s.work.isSpent() {
 		p.skip("Some of the settings that only the new version reads", "their comparison reached its limit")
 	}

@@ -134,15 +134,11 @@ func (v *version) wantedBy(failure *helm.Failure) (paths []source.Path) {
 			}
 		}
 	}
-	return slices.DeleteFunc(paths, func(path source.Path) bool { return !isOfKeys(path) })
+	return slices.DeleteFunc(paths, func(path source.Path) bool { return !reach.IsOfKeys(path) })
 }
 
 // isAround reports whether a statement holds a place, or stands just above it, as the condition of a `fail` does.
 func isAround(statement, at source.Span) bool {
 	const near = 2
 	return statement.File == at.File && statement.Start <= at.Start && at.Line()-statement.File.LineOf(statement.End) <= near
-}
-
-func isOfKeys(path source.Path) bool {
-	return len(path) > 0 && !slices.ContainsFunc(path, func(step any) bool { _, isKey := step.(string); return !isKey })
 }

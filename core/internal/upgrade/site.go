@@ -156,12 +156,12 @@ func (at site) edit(draft *yamledit.Draft, own *rewrite, present table, isVacate
 		writes, isGone = slices.Delete(writes, heir, heir+1), true
 	}
 	for _, one := range writes {
+		if !isSet(rest, one.path) {
+			document.Set(at.prefix.With(one.path...), one.value)
+			continue
+		}
 		grown, _ := adding(rest, one)
 		for _, leaf := range leavesOf(one.path, one.value) {
-			if !isSet(rest, one.path) {
-				document.Set(at.prefix.With(one.path...), one.value)
-				break
-			}
 			document.Set(at.prefix.With(leaf.path...), valueAt(grown, leaf.path))
 		}
 	}

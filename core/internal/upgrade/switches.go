@@ -47,7 +47,7 @@ type opener struct {
 }
 
 func (o *opener) need(path source.Path, value any) {
-	if isOfKeys(path) && !o.path.HasPrefix(path) && !path.HasPrefix(o.path) &&
+	if reach.IsOfKeys(path) && !o.path.HasPrefix(path) && !path.HasPrefix(o.path) &&
 		!slices.ContainsFunc(o.needs, func(one write) bool { return one.path.Equal(path) }) {
 		o.needs = append(o.needs, write{path, value})
 	}

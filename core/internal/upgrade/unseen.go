@@ -82,9 +82,8 @@ func (s *study) supposing(one *loss) []write {
 
 // suppose searches under other values. It also reports whether the setting has an effect under them.
 func (s *study) suppose(values, now table, setting write) (_ *rewrite, shows bool) {
-	other := *s
-	other.values, other.now, other.isSupposed, other.losses = values, now, true, nil
-	other.was = s.old.sketch(values)
+	other := s.under(values)
+	other.now, other.was = now, s.old.sketch(values)
 	if failsMore(other.was, s.was) || contrast(other.was, s.old.sketch(without(values, setting.path)), nil).isEmpty() {
 		return nil, false
 	}
@@ -94,8 +93,20 @@ func (s *study) suppose(values, now table, setting write) (_ *rewrite, shows boo
 			return nil, true
 		}
 	}
-	found, _ := other.search(setting, []*loss{{write: setting, why: unread}})
-	return found, true
+	return other.follow(setting), true
+}
+
+// under gives a study of values that are only supposed.
+func (s *study) under(values table) *study {
+	other := *s
+	other.values, other.isSupposed, other.losses = values, true, nil
+	return &other
+}
+
+// follow searches for a setting as for one that is no longer read.
+func (s *study) follow(setting write) *rewrite {
+	found, _ := s.search(setting, []*loss{{write: setting, why: unread}})
+	return found
 }
 
 // restored puts the person's value back in the place of the one that was supposed. It returns nil if that has no place.

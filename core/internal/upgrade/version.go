@@ -25,6 +25,9 @@ type budget int
 
 func (b *budget) isSpent() bool { return *b > maxWork }
 
+// renew gives a lesser task a budget of its own, whatever the search has spent.
+func (b *budget) renew() { *b = maxWork - maxWork/4 }
+
 // version is one of the two charts, ready to be run with any values.
 type version struct {
 	session *deploy.Session

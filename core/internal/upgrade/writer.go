@@ -174,9 +174,9 @@ func (w *writer) inFile(own share) hindrance {
 	values, restAfter, isValid := at.read(draft)
 	// An edit of an anchor's map also makes the same rewrite wherever that is used.
 	for other, shares := range w.shares {
-		if one := shares[:min(1, len(shares))]; len(shares) == 1 && !w.done[other] && one[0].layer == own.layer && isSet(expected, other.from[0]) && !isSet(values, other.from[0]) {
-			expected, _ = one[0].applyTo(expected)
-			w.values[own.layer], _ = one[0].applyTo(w.values[own.layer])
+		if len(shares) == 1 && !w.done[other] && shares[0].layer == own.layer && isSet(expected, other.from[0]) && !isSet(values, other.from[0]) {
+			expected, _ = shares[0].applyTo(expected)
+			w.values[own.layer], _ = shares[0].applyTo(w.values[own.layer])
 			w.done[other] = true
 		}
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"leadline/core"
@@ -13,8 +12,6 @@ const (
 	fullNotes = 5
 	// longestUpstream is how many lines of the real tool's message are shown.
 	longestUpstream = 12
-	// mostAlike is how many unchecked things are named for one reason.
-	mostAlike = 10
 )
 
 func severityStyle(severity string) style {
@@ -78,7 +75,7 @@ func (p *Printer) details(found core.Finding) {
 		p.line()
 		p.steps(found.Trail)
 	}
-	if p.manyDeployments && len(found.Deployments) > 0 && !slices.Equal(found.Deployments, []string{found.Cause.File}) {
+	if p.manyDeployments && reachesFurther(found) {
 		p.line()
 		p.sentence("  "+p.paint(bold, "Affects:")+" ", len("  Affects: "), "       ", affected(found))
 	}
@@ -119,43 +116,6 @@ func (p *Printer) steps(steps []core.Step) {
 	}
 }
 
-// Unchecked lists what could not be checked. Things with the same reason share it.
-func (p *Printer) Unchecked(unchecked []core.Unchecked) {
-	if len(unchecked) == 0 {
-		return
-	}
-	p.line(p.paint(bold, "Not checked:"))
-	reasons, things := byReason(unchecked)
-	for _, why := range reasons {
-		for i, what := range things[why] {
-			if more := len(things[why]) - i; i == mostAlike && more > 1 {
-				p.sentence("  - ", 4, "    ", fmt.Sprintf("and %d more, which `-o json` lists", more))
-				break
-			}
-			p.sentence("  - ", 4, "    ", what)
-		}
-		// A reason may end in a sample file, whose lines must stay lines.
-		prose, sample, _ := strings.Cut(strings.TrimRight(why, "\n"), "\n")
-		p.sentence("    "+p.paint(faint, "↳")+" ", 6, "      ", prose)
-		for text := range strings.Lines(sample) {
-			p.gutter("", Harmless(strings.TrimRight(text, "\r\n")))
-		}
-	}
-	p.line()
-}
-
-func byReason(unchecked []core.Unchecked) (reasons []string, things map[string][]string) {
-	things = map[string][]string{}
-	for _, entry := range unchecked {
-		why := reason(entry)
-		if things[why] == nil {
-			reasons = append(reasons, why)
-		}
-		things[why] = append(things[why], entry.What)
-	}
-	return reasons, things
-}
-
 // Fixed lists the fixes that were applied, or that would be.
 func (p *Printer) Fixed(repair *core.Repair, applied bool) {
 	if len(repair.Fixed) == 0 {
@@ -172,18 +132,4 @@ func (p *Printer) Fixed(repair *core.Repair, applied bool) {
 		p.sentence("  ", 2, "  ", found.Fix.Effect)
 	}
 	p.line(total, " ", count(len(repair.Fixed), "fix", "fixes"), " in ", count(len(repair.Changes), "file", "files"), ".")
-}
-
-// Failure says why the command could not run.
-func (p *Printer) Failure(message string) {
-	lines := strings.Split(strings.TrimRight(message, "\n"), "\n")
-	p.sentence(p.paint(red.bold(), "leadline:")+" ", len("leadline: "), "  ", lines[0])
-	for _, text := range lines[1:] {
-		p.line("  ", Harmless(strings.TrimSpace(text)))
-	}
-}
-
-// Say writes one sentence.
-func (p *Printer) Say(format string, args ...any) {
-	p.sentence("", 0, "", fmt.Sprintf(format, args...))
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"leadline/core"
@@ -51,7 +50,7 @@ func (c Checkout) findings(title string, findings []core.Finding, manyDeployment
 			item += ", under other values"
 		}
 		item += ": " + prose(message(found))
-		if manyDeployments && len(found.Deployments) > 0 && !slices.Equal(found.Deployments, []string{found.Cause.File}) {
+		if manyDeployments && reachesFurther(found) {
 			item += " Affects " + some(found.Deployments, 3, code) + "."
 		}
 		if i < detailed {

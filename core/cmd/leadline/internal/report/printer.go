@@ -141,3 +141,17 @@ func count(number int, one, many string) string {
 	}
 	return fmt.Sprintf("%d %s", number, many)
 }
+
+// Failure says why the command could not run.
+func (p *Printer) Failure(message string) {
+	lines := strings.Split(strings.TrimRight(message, "\n"), "\n")
+	p.sentence(p.paint(red.bold(), "leadline:")+" ", len("leadline: "), "  ", lines[0])
+	for _, text := range lines[1:] {
+		p.line("  ", Harmless(strings.TrimSpace(text)))
+	}
+}
+
+// Say writes one sentence.
+func (p *Printer) Say(format string, args ...any) {
+	p.sentence("", 0, "", fmt.Sprintf(format, args...))
+}

@@ -106,6 +106,11 @@ func lacking(gap core.Gap, where string) string {
 	return count(gap.Count, "needs ", "need ") + unlocks[gap.Needs]
 }
 
+// reachesFurther reports whether a finding affects any deployment but the file that it stands in.
+func reachesFurther(found core.Finding) bool {
+	return len(found.Deployments) > 0 && !slices.Equal(found.Deployments, []string{found.Cause.File})
+}
+
 // affected lists the first few deployments of a finding.
 func affected(found core.Finding) string {
 	const most = 3

@@ -1,12 +1,10 @@
 package core
 
 import (
-	"cmp"
 	"io/fs"
 
 	"leadline/core/internal/deploy"
-	"leadline/core/internal/prove"
-	"leadline/core/internal/review"
+	"leadline/core/internal/engine"
 )
 
 // Base is an earlier state of the files, which the cluster is taken to hold.
@@ -31,36 +29,6 @@ type Comparison struct {
 // files of its first request from the base.
 func Since(e *Engine, base Base) *Engine {
 	since := *e
-	since.base = &base
+	since.inner.Base = &engine.Base{FS: base.FS, Request: (*deploy.Request)(base.Request), KeepOld: base.KeepOld}
 	return &since
-}
-
-func (e *Engine) pair(before, after Request) (*review.Pair, error) {
-	files := e.files.Snapshot()
-	if e.base.FS != nil {
-		files = e.files.On(e.base.FS)
-	}
-	return review.Since(tools, e.sessionOn(files, before), e.sessionOn(e.files.Snapshot(), after))
-}
-
-// start gives a request's session and the way to check it, with the engine's base if it has one.
-func (e *Engine) start(request Request) (*deploy.Session, func() *prove.Prover, error) {
-	if e.base != nil && hasKustomize {
-		pair, err := e.pair(*cmp.Or(e.base.Request, &request), request)
-		if err != nil {
-			return nil, nil, err
-		}
-		return pair.After.Session, func() *prove.Prover { return pair.Check(!e.base.KeepOld) }, nil
-	}
-	if e.base != nil && !e.skipsKustomize {
-		return nil, nil, ErrNeedsKustomize
-	}
-	session, err := e.session(request)
-	return session, func() *prove.Prover {
-		prover := tools.Check(session)
-		if e.base != nil {
-			prover.Result.Skip("What the cluster would refuse as an update", "the part of leadline that knows this could not be loaded")
-		}
-		return prover
-	}, err
 }

@@ -39,9 +39,9 @@ func TestOneEngineServesSeveralGoroutines(t *testing.T) {
 			running.Go(func() { engine.Survey("") })
 			for _, file := range s.files(t) {
 				engine.Write(file.Name, file.Data)
-				engine.Write("scratch.txt", file.Data)
+				engine.Write(".scratch.yaml", []byte("note: 1"))
 				_, _ = engine.Locate(core.Request{}, file.Name)
-				engine.Revert("scratch.txt")
+				engine.Revert(".scratch.yaml")
 			}
 			running.Wait()
 		})

@@ -18,5 +18,3 @@ var (
 	migrate     = appset.Migrate
 	defaultHelm = argocd.DefaultHelm
 )
-
-const hasKustomize = argocd.HasKustomize

@@ -4,9 +4,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"leadline/core/internal/deploy"
+	"leadline/core/internal/engine"
 	"leadline/core/internal/objdiff"
 	"leadline/core/internal/prove"
-	"leadline/core/internal/repo"
 	"leadline/core/internal/review"
 )
 
@@ -14,14 +14,14 @@ import (
 // takes that folder for its Root, unless more of its paths are found in the git checkout around it.
 // Random values are the same on both sides.
 func (e *Engine) Diff(before, after Request) (*Difference, error) {
-	if !hasKustomize {
+	if !engine.IsFull {
 		return nil, ErrNeedsKustomize
 	}
-	pair, err := e.sides(before, after)
+	pair, err := e.inner.Pair(deploy.Request(before), deploy.Request(after))
 	if err != nil {
 		return nil, err
 	}
-	found, err := pair.Diff(e.base != nil)
+	found, err := pair.Diff(e.inner.Base != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -38,39 +38,6 @@ func (e *Engine) Diff(before, after Request) (*Difference, error) {
 		return Unrendered{each(one.Files, present.session.Show), each(one.Routes, present.route), present.sentence(one.Why), string(one.Needs)}
 	})
 	return shown, nil
-}
-
-func (e *Engine) sides(before, after Request) (*review.Pair, error) {
-	if e.base != nil {
-		return e.pair(before, after)
-	}
-	old, err := e.side(before, after)
-	if err != nil {
-		return nil, err
-	}
-	now, err := e.side(after, before)
-	if err != nil {
-		return nil, err
-	}
-	return review.Of(tools, old, now), nil
-}
-
-func (e *Engine) side(request, other Request) (*deploy.Session, error) {
-	session, err := e.session(request)
-	if err != nil {
-		return nil, err
-	}
-	named := session.Request.Targets
-	if len(named) != 1 || request.Root != "" && !request.NamesFromRoot || !tools.Query(session).IsRepository(named[0]) {
-		return session, nil
-	}
-	request.Repos = repo.WithHome(request.Repos, "") // a copy
-	request.Repos[""] = request.Targets[0]
-	alone, err := e.session(request)
-	if err == nil && session.IsPartOfCheckout(named[0], deploy.Request(other).Resolved().Targets) && tools.MissingPaths(alone) > tools.MissingPaths(session) {
-		return session, nil
-	}
-	return alone, err
 }
 
 func (p *presenter) shared(shared review.Shared, objects []ObjectChange) SharedChange {

@@ -1,14 +1,11 @@
 package core
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
-	"slices"
 	"time"
 
 	"leadline/core/internal/deploy"
-	"leadline/core/internal/identify"
+	"leadline/core/internal/engine"
 	"leadline/core/internal/repo"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
@@ -52,7 +49,7 @@ var ErrNoSuchChart = repo.ErrNoSuchChart
 
 // ErrNeedsKustomize is the error of a request that needs what the build tag nokustomize leaves out: Kustomize's library,
 // which is larger than all the rest, and whatever else few pasted files need.
-var ErrNeedsKustomize = errors.New("this build of leadline has no Kustomize")
+var ErrNeedsKustomize = engine.ErrNeedsKustomize
 
 // ChartArchive is a packed chart.
 type ChartArchive struct {
@@ -64,15 +61,7 @@ type ChartArchive struct {
 // Engine holds a workspace of files, and keeps its work on them between requests. It is safe for concurrent use.
 //
 // Its methods return an error only where they could not run. A mistake in the files is a finding.
-type Engine struct {
-	options Options
-	// files is a fork of the disk's workspace. Each request works on a snapshot of it.
-	files          *source.Workspace
-	skipsKustomize bool
-	base           *Base
-	// last is nil in an engine that only serves one request.
-	last *deploy.Memory
-}
+type Engine struct{ inner engine.Engine }
 
 // New returns an engine with an empty workspace over options.FS.
 func New(options Options) *Engine {
@@ -82,37 +71,48 @@ func New(options Options) *Engine {
 	files := source.NewWorkspace(options.FS)
 	files.ReadOnly = options.ReadOnly
 	files.Connect(options.Remotes)
-	return &Engine{options: options, files: files.Fork(), last: new(deploy.Memory)}
+	host := deploy.Session{Host: tmpl.Host{Now: options.Now, NewRSAKey: options.NewRSAKey}, Progress: options.Progress, Checkout: options.Checkout}
+	if options.FindChart != nil {
+		host.FindChart = func(repository, name, version string) (repo.ChartArchive, error) {
+			archive, err := options.FindChart(repository, name, version)
+			return repo.ChartArchive(archive), err
+		}
+	}
+	e := &Engine{engine.Engine{Tools: tools, Files: files.Fork(), Host: host}}
+	// What Remotes gives may be another each time, so no check can take over the work of the last.
+	if options.Remotes == nil {
+		e.inner.Last = new(deploy.Memory)
+	}
+	return e
 }
 
 // WithoutKustomize gives an engine on the same workspace that lists kustomizations as unchecked, where e returns
 // ErrNeedsKustomize.
-func WithoutKustomize(e *Engine) *Engine { return &Engine{e.options, e.files, true, e.base, e.last} }
+func WithoutKustomize(e *Engine) *Engine {
+	without := *e
+	without.inner.SkipsKustomize = true
+	return &without
+}
 
 // Write sets a file of the workspace. It never changes Options.FS.
-func (e *Engine) Write(name string, data []byte) {
-	old := e.files.AtHand(name)
-	if e.files.Write(name, string(data)); !deploy.IsPlainEdit(old, string(data)) {
-		e.last.Forget()
-	}
-}
+func (e *Engine) Write(name string, data []byte) { e.inner.Write(name, string(data)) }
 
 // Remove takes a file out of the workspace.
 func (e *Engine) Remove(name string) {
-	e.files.Remove(name)
-	e.last.Forget()
+	e.inner.Files.Remove(name)
+	e.inner.Last.Forget()
 }
 
 // Revert undoes Write and Remove for a file. It is also how to say that Options.FS has changed: all its files are read
 // again when they are next needed, and the work done on those that are the same is kept.
 func (e *Engine) Revert(name string) {
-	e.files.Revert(name)
-	e.last.Forget()
+	e.inner.Files.Revert(name)
+	e.inner.Last.Forget()
 }
 
 // Read returns a file of the workspace, or of an archive in it: "chart.tgz!/redis/values.yaml".
 func (e *Engine) Read(name string) ([]byte, error) {
-	file, err := e.files.File(name)
+	file, err := e.inner.Files.File(name)
 	if err != nil {
 		return nil, err
 	}
@@ -120,56 +120,17 @@ func (e *Engine) Read(name string) ([]byte, error) {
 }
 
 // Members lists the files of an archive, by the names that Read takes.
-func (e *Engine) Members(archive string) ([]string, error) {
-	file, err := e.files.File(archive)
-	if err != nil {
-		return nil, err
-	}
-	unpacked := file.Unpack()
-	if unpacked.Err != nil {
-		return nil, fmt.Errorf("%s: %w", archive, unpacked.Err)
-	}
-	names := make([]string, len(unpacked.Members))
-	for i, member := range unpacked.Members {
-		names[i] = member.File.Name
-	}
-	return names, nil
-}
+func (e *Engine) Members(archive string) ([]string, error) { return e.inner.Members(archive) }
 
-// session starts a request, unless it names a file or a rule that does not exist.
 func (e *Engine) session(request Request) (*deploy.Session, error) {
-	if !e.skipsKustomize && needsKustomize(e.files) {
-		return nil, ErrNeedsKustomize
-	}
-	session := e.sessionOn(e.files.Snapshot(), request)
-	return session, tools.Start(session)
-}
-
-func (e *Engine) sessionOn(files *source.Workspace, request Request) *deploy.Session {
-	session := &deploy.Session{Files: files, Request: deploy.Request(request).Resolved()}
-	session.Host = tmpl.Host{Now: e.options.Now, NewRSAKey: e.options.NewRSAKey}
-	session.Progress, session.Checkout = e.options.Progress, e.options.Checkout
-	if find := e.options.FindChart; find != nil {
-		session.FindChart = func(repository, name, version string) (repo.ChartArchive, error) {
-			archive, err := find(repository, name, version)
-			return repo.ChartArchive(archive), err
-		}
-	}
-	return session
-}
-
-func needsKustomize(files *source.Workspace) bool {
-	return !hasKustomize && slices.ContainsFunc(files.Loaded(), func(file *source.File) bool {
-		return identify.NeedsKustomize(file.Name, file.Text()) || identify.UsesTOML(file)
-	})
+	return e.inner.Session(deploy.Request(request))
 }
 
 // one starts a request that is about a single target.
-func (e *Engine) one(request Request) (*deploy.Session, deploy.Renderer, error) {
-	session, err := e.session(request)
+func (e *Engine) one(request Request) (engine.Target, *presenter, error) {
+	target, err := e.inner.One(deploy.Request(request))
 	if err != nil {
-		return nil, nil, err
+		return target, nil, err
 	}
-	target, err := tools.One(session)
-	return session, target, err
+	return target, newPresenter(target.Session), nil
 }

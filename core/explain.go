@@ -12,15 +12,15 @@ import (
 // Why traces a rendered field, written as "Deployment/web:spec.replicas", back to its template and values lines. An
 // object that the target does not give itself is sought in the deployments below it.
 func (e *Engine) Why(request Request, field string) (*Explanation, error) {
-	session, target, err := e.one(request)
+	target, present, err := e.one(request)
 	if err != nil {
 		return nil, err
 	}
-	rendering, err := tools.Giving(session, target, field)
+	rendering, err := tools.Giving(target.Session, target, field)
 	if err != nil {
 		return nil, err
 	}
-	present := newPresenter(session).seeingAll(rendering)
+	present.secrets.LearnRendering(rendering)
 	output, node, err := rendering.Field(field)
 	if errors.Is(err, deploy.ErrNotRendered) {
 		return nil, fmt.Errorf("%w: %s: %s", err, rendering.Findings[0].Cause, present.findings(rendering.Findings[:1])[0].Message)
@@ -33,17 +33,15 @@ func (e *Engine) Why(request Request, field string) (*Explanation, error) {
 
 // Trace traces a line of the Output with a given Source back to its template and values lines.
 func (e *Engine) Trace(request Request, outputSource string, line int) (*Explanation, error) {
-	session, target, err := e.one(request)
+	target, present, err := e.one(request)
 	if err != nil {
 		return nil, err
 	}
-	for _, output := range target.Render().Printed {
-		if output.File.Name == outputSource {
-			at := output.File.Line(line).Trimmed()
-			return newPresenter(session).explanation(output, at, at), nil
-		}
+	output, at, err := target.Line(outputSource, line)
+	if err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("there is no output from %s", outputSource)
+	return present.explanation(output, at, at), nil
 }
 
 func (p *presenter) explanation(output deploy.Output, shown, traced source.Span) *Explanation {
@@ -59,34 +57,20 @@ func (p *presenter) explanation(output deploy.Output, shown, traced source.Span)
 // Uses lists the rendered lines that a line of values, or of a template, goes into. For the line of a key with a
 // block under it, that is all the block's lines. For a line of which nothing is printed, it is those that it switches on.
 func (e *Engine) Uses(request Request, file string, line int) ([]Location, error) {
-	session, target, err := e.one(request)
+	target, present, err := e.one(request)
 	if err != nil {
 		return nil, err
 	}
-	written, err := session.Files.File(session.Request.Resolve(file))
-	if err != nil {
-		return nil, err
-	}
-	return each(target.Render().UsesOfLine(written, line), newPresenter(session).location), nil
+	uses, err := target.UsesOfLine(file, line)
+	return each(uses, present.location), err
 }
 
 // UsesOf is Uses for one of the values that Values gives. It also follows one that shares its line, or that a flag sets.
 func (e *Engine) UsesOf(request Request, value Value) ([]Location, error) {
-	session, target, err := e.one(request)
+	target, present, err := e.one(request)
 	if err != nil {
 		return nil, err
 	}
-	steps, err := source.ParsePath(value.Path)
-	if err != nil {
-		return nil, err
-	}
-	for _, set := range target.Values().Sets {
-		if set.Origins == nil || value.Origin == nil {
-			continue
-		}
-		if origins := set.Origins(steps); len(origins) > 0 && newPresenter(session).rangeOf(origins[0]) == *value.Origin {
-			return each(target.Render().Uses(origins[0].Outermost(), source.Span{}), newPresenter(session).location), nil
-		}
-	}
-	return []Location{}, nil
+	uses, err := target.UsesOfValue(value.Path, func(origin source.Span) bool { return value.Origin != nil && present.rangeOf(origin) == *value.Origin })
+	return each(uses, present.location), err
 }

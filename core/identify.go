@@ -1,6 +1,9 @@
 package core
 
-import "leadline/core/internal/identify"
+import (
+	"leadline/core/internal/engine"
+	"leadline/core/internal/identify"
+)
 
 // Paste is what a pasted text turned out to hold.
 type Paste struct {
@@ -42,15 +45,7 @@ func Identify(text string) *Paste {
 		paste.LeftOut = append(paste.LeftOut, Passage{Role: string(passage.Role), Text: passage.Text})
 	}
 	if command := identify.Settings(leftOut); command != nil {
-		paste.ValueFiles = command["--values"]
-		paste.Request = &Request{
-			HelmVersion: command.Last("--helm"),
-			ReleaseName: command.Last("--name-template"), Namespace: command.Last("--namespace"),
-			KubeVersion: command.Last("--kube-version"), APIVersions: command["--api-versions"],
-			Set: command["--set"], SetString: command["--set-string"], SetJSON: command["--set-json"], SetLiteral: command["--set-literal"],
-			IncludeCRDs: command.On("--include-crds"), NoHooks: command.On("--no-hooks"), SkipTests: command.On("--skip-tests"),
-			SkipSchemaValidation: command.On("--skip-schema-validation"), IsUpgrade: command.On("--is-upgrade"),
-		}
+		paste.Request, paste.ValueFiles = (*Request)(engine.RequestOf(command)), command["--values"]
 	}
 	return paste
 }

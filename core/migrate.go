@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"leadline/core/internal/engine"
 	"leadline/core/internal/prove"
 )
 
@@ -20,7 +21,7 @@ type Migration struct {
 // Migrate rewrites the ApplicationSets of one file for goTemplate, if their Applications come out the same. It changes
 // neither the workspace nor Options.FS: the caller writes the changes.
 func (e *Engine) Migrate(request Request) (*Migration, error) {
-	if !hasKustomize {
+	if !engine.IsFull {
 		return nil, ErrNeedsKustomize
 	}
 	session, err := e.session(request)
@@ -41,7 +42,7 @@ func (e *Engine) Migrate(request Request) (*Migration, error) {
 		Unchecked: present.unchecked(list.Unchecked),
 	}
 	if after != nil {
-		migration.Changes = append(migration.Changes, present.change(before, after))
+		migration.Changes = append(migration.Changes, present.change(engine.Edited{Before: before, After: after}))
 	}
 	return migration, nil
 }

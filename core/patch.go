@@ -1,6 +1,7 @@
 package core
 
 import (
+	"leadline/core/internal/engine"
 	"leadline/core/internal/patch"
 	"leadline/core/internal/prove"
 	"leadline/core/internal/source"
@@ -16,27 +17,28 @@ func (p *presenter) fix(offer *prove.Offer) Fix {
 				continue
 			}
 			start := edited.Starts[i]
-			shown.Edits[i] = Edit{Range: p.rangeOf(edit.At), Text: p.excerpt(edited.After.File.Span(start, start+len(edit.Text)))}
+			shown.Edits[i] = Edit{Range: p.rangeOf(edit.At), Text: p.secrets.Excerpt(edited.After.File.Span(start, start+len(edit.Text)))}
 			if edit.At.File == fix.SaveAsUTF8 {
 				shown.Edits[i].Encoding = "utf-8"
 			}
 			shown.Masked = shown.Masked || shown.Edits[i].Text != edit.Text
 		}
-		diff := patch.Unified(p.session.Show(edited.Before.File.Name), edited.Before, edited.After, 0, p.secrets)
+		diff := patch.Unified(p.session.Show(edited.Before.File.Name), edited.Before, edited.After, 0, p.secrets.Masker)
 		shown.Diff, shown.Lines = shown.Diff+diff.String(), append(shown.Lines, each(diff.Changed, func(line patch.Line) ChangedLine { return ChangedLine(line) })...)
 	}
 	return shown
 }
 
 // change presents two states of a file.
-func (p *presenter) change(before, after *source.File) Change {
+func (p *presenter) change(file engine.Edited) Change {
+	before, after := file.Before, file.After
 	const contextLines = 3
 	change := Change{File: p.session.Show(before.Name), Before: []byte(before.Raw()), After: []byte(after.Raw())}
 	if before.Encoding() == source.UTF8BOM {
 		// To tools that apply a diff, the byte-order mark is part of the first line.
 		before, after = source.NewFile(before.Name, before.Raw(), source.Rendered), source.NewFile(after.Name, after.Raw(), source.Rendered)
 	}
-	diff := patch.Unified(change.File, before.Whole(), after.Whole(), contextLines, p.secrets)
+	diff := patch.Unified(change.File, before.Whole(), after.Whole(), contextLines, p.secrets.Masker)
 	change.Diff, change.Masked = diff.String(), diff.Masked
 	return change
 }

@@ -1,11 +1,9 @@
 package core
 
 import (
-	"slices"
-
 	"leadline/core/internal/deploy"
+	"leadline/core/internal/engine"
 	"leadline/core/internal/finding"
-	"leadline/core/internal/mask"
 	"leadline/core/internal/objdiff"
 	"leadline/core/internal/prove"
 	"leadline/core/internal/source"
@@ -14,15 +12,19 @@ import (
 // presenter turns what the stages found into the public types. All text that leaves the package passes through it.
 type presenter struct {
 	session *deploy.Session
-	secrets *mask.Masker
+	secrets engine.Secrets
 }
 
 func newPresenter(session *deploy.Session) *presenter {
-	return &presenter{session: session, secrets: newMasker(session)}
+	return &presenter{session: session, secrets: engine.SecretsOf(session)}
 }
 
+func (p *presenter) sentence(text string) string { return p.secrets.Sentence(text) }
+
+func (p *presenter) route(route string) string { return p.secrets.Route(route, deploy.RouteSeparator) }
+
 func (p *presenter) report(prover *prove.Prover) *Report {
-	p.seeing(prover.Result)
+	p.secrets.LearnResult(prover.Result)
 	reported := prover.Reported()
 	report := &Report{Known: reported.Known, Excluded: reported.Excluded}
 	if p.session.Request.SkipProofs {
@@ -73,11 +75,7 @@ func (p *presenter) findings(findings []*finding.Finding) []Finding {
 }
 
 func (p *presenter) proved(all []prove.Proved) []Finding {
-	for _, proved := range all {
-		for _, offer := range append(slices.Clip(proved.Suggestions), proved.Fix) {
-			p.learnOffer(offer)
-		}
-	}
+	p.secrets.LearnOffers(all)
 	shown := p.findings(each(all, func(proved prove.Proved) *finding.Finding { return proved.Finding }))
 	for i, proved := range all {
 		if proved.Fix != nil {

@@ -9,15 +9,15 @@ import (
 // Render takes one step, as the real tool does: a chart gives what helm template prints, an ApplicationSet its
 // Applications, and an Application or a kustomization its manifests.
 func (e *Engine) Render(request Request) (*Rendering, error) {
-	session, target, err := e.one(request)
+	target, present, err := e.one(request)
 	if err != nil {
 		return nil, err
 	}
 	rendered := target.Render()
-	present := newPresenter(session).seeingAll(rendered)
+	present.secrets.LearnRendering(rendered)
 	rendering := &Rendering{
 		Outputs:   each(rendered.Printed, outputOf),
-		Findings:  present.findings(prove.Arrange(append(rendered.Findings, tools.Remarks(session)...), nil)),
+		Findings:  present.findings(prove.Arrange(append(rendered.Findings, tools.Remarks(target.Session)...), nil)),
 		Unchecked: present.unchecked(rendered.Unchecked),
 	}
 	if rendering.Partial = rendered.LacksPart(); !rendered.HasErrors() && !rendering.Partial {

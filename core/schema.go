@@ -3,9 +3,7 @@
 package core
 
 import (
-	"errors"
-
-	"leadline/core/internal/chartschema"
+	"leadline/core/internal/engine"
 	"leadline/core/internal/prove"
 )
 
@@ -16,16 +14,9 @@ func (e *Engine) Schema(request Request) (*ChartSchema, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := session.Request.Targets
-	if len(names) == 0 {
-		names = session.Folders()[:1]
-	}
-	if len(names) != 1 {
-		return nil, errors.New("name exactly one chart")
-	}
-	text, list := "", session.Setup.List
-	if !list.HasErrors() {
-		text, list = chartschema.For(session, names[0])
+	text, list, err := engine.Schema(session)
+	if err != nil {
+		return nil, err
 	}
 	present := newPresenter(session)
 	return &ChartSchema{JSON: text, Findings: present.findings(prove.Arrange(list.Findings, nil)), Unchecked: present.unchecked(list.Unchecked)}, nil

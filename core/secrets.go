@@ -1,10 +1,7 @@
 package core
 
 import (
-	"errors"
-
 	"leadline/core/internal/deploy"
-	"leadline/core/internal/finding"
 	"leadline/core/internal/mask"
 )
 
@@ -30,39 +27,17 @@ type Secret struct {
 // Secrets finds what looks secret in the workspace's files, also packed ones, and in a request's --set flags, whether or
 // not a check would read it. It replaces all but the places whose indexes are in keep, and changes nothing in the workspace.
 func (e *Engine) Secrets(request Request, keep ...int) (*Secrets, error) {
-	session, refusal := e.session(request)
-	if errors.Is(refusal, ErrNeedsKustomize) {
-		return nil, refusal
-	}
-	if refusal != nil {
-		session = &deploy.Session{Files: e.files.Snapshot(), Request: deploy.Request(request)}
-	}
-	session.Request.MaskSecrets = true
-	present := newPresenter(session)
-	blanking, err := present.secrets.Blank(maskInputs(session), keep, func(inputs mask.Inputs, secrets *mask.Masker) finding.List {
-		if refusal != nil {
-			return finding.List{} // A request that cannot run has no findings to keep.
-		}
-		trial := *session
-		trial.Files, trial.Progress, trial.Request = inputs.Files, nil, deploy.Request(Request(session.Request).with(inputs))
-		result := tools.Check(&trial).Result
-		(&presenter{secrets: secrets}).seeing(result)
-		return result.List
-	})
+	blanking, err := e.inner.Blank(deploy.Request(request), keep)
 	if err != nil {
 		return nil, err
 	}
+	present := &presenter{blanking.Session, blanking.Secrets}
 	return &Secrets{
-		Places: each(blanking.Places, present.secret), Request: request.with(blanking.Inputs), SameFindings: blanking.SameFindings,
+		Places: each(blanking.Places, present.secret), Request: Request(blanking.Request), SameFindings: blanking.SameFindings,
 		Changes: each(blanking.Files, func(blanked mask.BlankedFile) Change {
 			return Change{File: blanked.File.Name, Before: []byte(blanked.File.Raw()), After: []byte(blanked.Raw)}
 		}),
 	}, nil
-}
-
-func (r Request) with(flags mask.Inputs) Request {
-	r.Set, r.SetString, r.SetJSON, r.SetLiteral = flags.Set, flags.SetString, flags.SetJSON, flags.SetLiteral
-	return r
 }
 
 func (p *presenter) secret(place *mask.Place) Secret {

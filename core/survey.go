@@ -1,9 +1,6 @@
 package core
 
 import (
-	"path"
-
-	"leadline/core/internal/deploy"
 	"leadline/core/internal/finding"
 	"leadline/core/internal/project"
 )
@@ -47,9 +44,7 @@ type Target struct {
 
 // Survey says what a folder holds, with names that count from there. It passes over hidden and excluded folders.
 func (e *Engine) Survey(root string) *Survey {
-	session := &deploy.Session{Files: e.files.Snapshot(), Request: deploy.Request{Root: path.Clean(root)}.Resolved()}
-	_ = tools.Start(session) // a check says why the settings cannot be read
-	found := tools.Query(session).Survey()
+	found, session := e.inner.Survey(root)
 	survey := &Survey{Request: Request(found.Request(session)), Settings: Request(session.Request), Kinds: map[string]string{}, Paths: found.Paths()}
 	for name, kind := range found.Kinds {
 		survey.Kinds[name] = string(kind)

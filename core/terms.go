@@ -2,13 +2,10 @@ package core
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"leadline/core/internal/deploy"
 	"leadline/core/internal/helm/vocabulary"
-	"leadline/core/internal/identify"
-	"leadline/core/internal/source"
 )
 
 // Cursor is the place in a file where a word is being written.
@@ -34,43 +31,27 @@ type Term struct {
 // Terms lists the functions, built-in objects or values keys that can be written at a place, for completion and hover.
 // It returns nil for a key of a file that holds no values: Describe knows those.
 func (e *Engine) Terms(request Request, cursor Cursor) ([]Term, error) {
-	file, written := path.Join(request.Root, cursor.File), cursor.Path
+	written := cursor.Path
 	if cursor.Action {
 		if strings.HasPrefix(written, "$.") {
 			written = written[1:]
 		}
 		keys, inValues := strings.CutPrefix(written, ".Values.")
 		if !inValues {
-			return append([]Term{}, each(vocabulary.After(written), func(word vocabulary.Word) Term {
+			return each(vocabulary.After(written), func(word vocabulary.Word) Term {
 				return Term{Name: word.Name, Detail: word.Detail, About: word.About}
-			})...), nil
+			}), nil
 		}
 		written = keys
-	} else if !e.holdsValues(file) {
+	} else if !e.inner.HoldsValues(path.Join(request.Root, cursor.File)) {
 		return nil, nil
 	}
-	at, err := source.ParsePath(written)
-	if err != nil {
-		return nil, err
-	}
-	// Without the file itself, the keys that it can override are known even while it is half typed.
-	request.ValueFiles = slices.DeleteFunc(slices.Clone(request.ValueFiles), func(name string) bool { return name == cursor.File })
-	return e.valuesKeys(request, file, at)
-}
-
-func (e *Engine) holdsValues(name string) bool {
-	file, err := e.files.File(name)
-	return err == nil && !strings.Contains("/"+name, "/templates/") &&
-		(path.Base(name) == "values.yaml" || identify.Of(name, file.Text()) == identify.Values)
-}
-
-func (e *Engine) valuesKeys(request Request, file string, at source.Path) ([]Term, error) {
-	session, target, err := e.one(request)
+	keys, session, err := e.inner.Keys(deploy.Request(request), cursor.File, written)
 	if err != nil {
 		return nil, err
 	}
 	present := newPresenter(session)
-	return each(target.Values().Keys(file, at, present.secrets.Data), func(key deploy.Key) Term {
+	return each(keys, func(key deploy.Key) Term {
 		term := Term{Name: key.Name, Detail: key.Preview}
 		if !key.Origin.IsZero() {
 			term.Origin = new(present.rangeOf(key.Origin))

@@ -3,11 +3,7 @@
 package core
 
 import (
-	"errors"
-	"slices"
-
 	"leadline/core/internal/deploy"
-	"leadline/core/internal/prove"
 	"leadline/core/internal/source"
 	"leadline/core/internal/upgrade"
 )
@@ -16,44 +12,19 @@ import (
 // the values and all other flags are those of after. A values file may also hold Applications or HelmReleases of the
 // chart. It changes neither the workspace nor Options.FS: the caller writes the changes.
 func (e *Engine) Upgrade(before, after Request) (*Upgrade, error) {
-	earlier, err := e.session(before)
+	result, err := e.inner.Upgrade(deploy.Request(before), deploy.Request(after))
 	if err != nil {
 		return nil, err
 	}
-	session, err := e.session(after)
-	if err != nil {
-		return nil, err
-	}
-	if !session.Request.HasValues() {
-		return nil, errors.New("there are no values to carry: give a values file")
-	}
-	result, err := upgrade.Run(earlier, session, func(file *source.File) []deploy.Resource { return tools.Resources(session, file) })
-	if err != nil {
-		return nil, err
-	}
-	present := newPresenter(session)
+	present := newPresenter(result.Session)
 	present.secrets.LearnEdits(result.Edits)
 	for _, changed := range result.Defaults {
-		present.learnOffer(&prove.Offer{Effect: changed.Effect})
+		present.secrets.LearnEffect(changed.Effect)
 	}
-	shown := &Upgrade{Complete: result.IsComplete, Changes: []Change{}}
+	shown := &Upgrade{Complete: result.IsComplete}
 	shown.Findings, shown.Unchecked = present.proved(result.Findings), present.unchecked(result.Unchecked)
 	shown.Coverage, shown.Deployments = Coverage{Checked: result.Studied, Total: result.Releases}, []Deployment{}
-	shown.Defaults = each(result.Defaults, present.changedDefault)
-	var files []*source.File
-	edited, _ := session.Edited(result.Edits, nil)
-	for _, edit := range result.Edits {
-		if file := edit.At.File; edited != nil && !slices.Contains(files, file) {
-			after, err := edited.Files.File(file.Name)
-			if err != nil {
-				return nil, err
-			}
-			files, shown.Changes = append(files, file), append(shown.Changes, present.change(file, after))
-		}
-	}
-	if len(result.Edits) > 0 && edited == nil {
-		return nil, errors.New("the rewrites overlap, which is a bug in leadline")
-	}
+	shown.Defaults, shown.Changes = each(result.Defaults, present.changedDefault), each(result.Files, present.change)
 	return shown, nil
 }
 

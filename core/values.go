@@ -8,25 +8,13 @@ import (
 
 // Values gives a chart's merged values or a generator's parameters, each with the line that set it.
 func (e *Engine) Values(request Request) (*Values, error) {
-	session, target, err := e.one(request)
+	target, present, err := e.one(request)
 	if err != nil {
 		return nil, err
 	}
-	values, present := target.Values(), newPresenter(session)
-	if request.Follow && !values.HasErrors() {
-		below, result := tools.ValuesBelow(session)
-		values.Merge(below.List)
-		values.Sets = append(values.Sets, below.Sets...)
-		present.seeing(result)
-	}
-	if request.MaskSecrets {
-		present.seeingAll(target.Render())
-		for _, set := range values.Sets {
-			present.secrets.LearnData(set.Data)
-		}
-	}
+	values := e.inner.Values(target, present.secrets)
 	return &Values{
-		Sets: each(values.Sets, present.valueSet), Findings: present.findings(prove.Arrange(append(values.Findings, tools.Remarks(session)...), nil)),
+		Sets: each(values.Sets, present.valueSet), Findings: present.findings(prove.Arrange(values.Findings, nil)),
 		Unchecked: present.unchecked(values.Unchecked),
 	}, nil
 }

@@ -196,7 +196,7 @@ func (b *Build) include(step *Step, named *Path) {
 		return
 	}
 	for _, outer := range step.Route() {
-		if isWithin(b.virtual(named.Name), b.virtual(outer.Layer.Dir)) && len(Files(b.workspace, named.Name)) > 0 {
+		if source.IsWithin(b.virtual(named.Name), b.virtual(outer.Layer.Dir)) && len(Files(b.workspace, named.Name)) > 0 {
 			named.Fault = Cycle
 			err := fmt.Errorf("cycle detected: candidate root '%s' contains visited root '%s'", b.virtual(named.Name), b.virtual(outer.Layer.Dir))
 			b.refuse(Failure{Layer: outer.Layer, Step: step, Path: named, Fault: Cycle, Err: err})
@@ -207,9 +207,4 @@ func (b *Build) include(step *Step, named *Path) {
 	if step.Inner = b.load(named.Name, step); step.Inner != nil && step.Inner.IsComponent() != (step.Field == Components) {
 		named.Fault = WrongKind
 	}
-}
-
-func isWithin(dir, name string) bool {
-	_, inside := source.Relative(dir, name)
-	return inside
 }

@@ -199,8 +199,5 @@ func (b *batch) distrust(t *trace) {
 }
 
 func isWithin(name string, inputs ...string) bool {
-	return slices.ContainsFunc(inputs, func(input string) bool {
-		_, inside := source.Relative(input, name)
-		return inside
-	})
+	return slices.ContainsFunc(inputs, func(input string) bool { return source.IsWithin(input, name) })
 }

@@ -24,6 +24,12 @@ func Relative(root, name string) (string, bool) {
 	return rest, inside && !climbs(rest)
 }
 
+// IsWithin reports whether a name is that of the folder root, or lies below it. Both are clean.
+func IsWithin(root, name string) bool {
+	_, inside := Relative(root, name)
+	return inside
+}
+
 func climbs(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
 
 // Resolve returns the name of what a path from the folder root leads to, with symbolic links followed. It need not

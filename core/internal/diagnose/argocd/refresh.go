@@ -72,7 +72,7 @@ func (r *run) unwatched(annotation string) (missed, paths []string) {
 			for _, root := range roots {
 				name, inside := source.Relative(root, input)
 				if inside && !slices.ContainsFunc(paths, func(watched string) bool { return p.reaches(root, watched, name) }) &&
-					!slices.ContainsFunc(missed, func(other string) bool { return liesIn(other, name) }) {
+					!slices.ContainsFunc(missed, func(other string) bool { return source.IsWithin(other, name) }) {
 					missed = append(missed, name)
 				}
 			}
@@ -99,19 +99,14 @@ func (p *part) watchable() (inputs []string) {
 	return inputs
 }
 
-func liesIn(folder, name string) bool {
-	_, inside := source.Relative(folder, name)
-	return inside
-}
-
 // reaches reports whether a path or a pattern covers an input, or, if that is a folder, something that is in it.
 func (p *part) reaches(root, watched, input string) bool {
-	if liesIn(watched, input) {
+	if source.IsWithin(watched, input) {
 		return true
 	}
 	if !strings.ContainsAny(watched, "*?[") {
 		name := path.Join(root, watched)
-		return liesIn(input, watched) && (p.session.Files.IsDir(name) || p.session.Files.IsFile(name))
+		return source.IsWithin(input, watched) && (p.session.Files.IsDir(name) || p.session.Files.IsFile(name))
 	}
 	steps, wanted := strings.Split(watched, "/"), strings.Split(input, "/")
 	for i := range min(len(steps), len(wanted)) {

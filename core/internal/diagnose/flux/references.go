@@ -99,8 +99,7 @@ func (s *scope) known(kind string) []*object {
 		mayLieApart := isSource(kind) || kind == flux.HelmRepository
 		for _, one := range s.cluster.fleet.written {
 			holds := func(c *cluster) bool {
-				_, inside := source.Relative(c.folder, one.file)
-				return inside
+				return source.IsWithin(c.folder, one.file)
 			}
 			if one.kind == kind && (holds(s.cluster) || mayLieApart && !slices.ContainsFunc(s.cluster.fleet.clusters, holds)) {
 				objects = append(objects, one)

@@ -97,8 +97,7 @@ func (g *supply) of(found *object) *supply {
 
 func (s *scope) supplyAt(root, ignore string) *supply {
 	hasPatterns := slices.ContainsFunc(s.cluster.fleet.ignoring, func(dir string) bool {
-		_, inside := source.Relative(root, dir)
-		return inside
+		return source.IsWithin(root, dir)
 	})
 	return &supply{Artifact: &flux.Artifact{Files: s.session.Files, Root: root, Ignore: ignore, HasPatterns: hasPatterns}}
 }

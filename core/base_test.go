@@ -95,3 +95,26 @@ func objectsIn(difference *core.Difference) (texts []string) {
 func notAtHand(difference *core.Difference) []core.Unrendered {
 	return slices.DeleteFunc(difference.Unrendered, func(one core.Unrendered) bool { return one.Why == "rendering fails" })
 }
+
+func TestSeparateDeploymentsShareTheSearchForLines(t *testing.T) {
+	const count = 40
+	state := func(word string) fstest.MapFS {
+		files := fstest.MapFS{}
+		for i := range count {
+			text := fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: map%d}\ndata:\n  first: %s%[1]d\n  same: x\n  last: %[2]s\n", i, word)
+			files[fmt.Sprintf("map%d.yaml", i)] = &fstest.MapFile{Data: []byte(text)}
+		}
+		return files
+	}
+	difference, err := core.Since(core.New(core.Options{FS: state("blue")}), core.Base{FS: state("red")}).Diff(core.Request{}, core.Request{})
+	require.NoError(t, err)
+	lines := map[string][]int{}
+	for _, change := range difference.Changes {
+		for _, field := range change.Fields {
+			for _, cause := range field.Causes {
+				lines[field.Path] = append(lines[field.Path], cause.Line)
+			}
+		}
+	}
+	assert.Equal(t, map[string][]int{"data.first": slices.Repeat([]int{5}, count), "data.last": slices.Repeat([]int{7}, count)}, lines)
+}

@@ -90,24 +90,16 @@ func (s *search) questions() (all []*question) {
 }
 
 func (s *search) answer(questions []*question) {
-	var all []*hunk
-	met := map[*hunk]bool{}
 	for _, q := range questions {
 		if len(q.suspects) == 1 {
 			q.answer = q.suspects[0]
-			continue
-		}
-		for _, one := range q.suspects {
-			if !met[one] {
-				met[one], all = true, append(all, one)
-			}
 		}
 	}
 	// One line removes an object, where it may take several files to bring it back.
 	s.from = s.After
-	s.halve(all, slices.DeleteFunc(slices.Clone(questions), func(q *question) bool { return s.Changes[q.parts[0].Change].Kind == objdiff.Removed }))
+	s.halveAll(slices.DeleteFunc(slices.Clone(questions), func(q *question) bool { return s.Changes[q.parts[0].Change].Kind == objdiff.Removed }))
 	if s.from = s.Before; !s.isNew {
-		s.halve(all, questions)
+		s.halveAll(questions)
 	}
 }
 
@@ -140,32 +132,9 @@ func (s *search) suspectsAt(route string) (suspects []*hunk) {
 	return suspects
 }
 
-// halve looks for the answers to some questions in each half of the hunks.
-func (s *search) halve(hunks []*hunk, questions []*question) {
-	for _, half := range [][]*hunk{hunks[:len(hunks)/2], hunks[len(hunks)/2:]} {
-		open := slices.DeleteFunc(slices.Clone(questions), func(q *question) bool {
-			return q.answer != nil || !slices.ContainsFunc(q.suspects, func(one *hunk) bool { return slices.Contains(half, one) })
-		})
-		if len(open) == 0 {
-			continue
-		}
-		if s.trials++; s.trials > maxTrials || s.rendered > maxRendered {
-			s.isCut = true
-			return
-		}
-		gone, unknown := s.try(half, open)
-		if len(half) > 1 {
-			s.halve(half, append(gone, unknown...))
-			continue
-		}
-		for _, q := range gone {
-			q.answer = half[0]
-		}
-	}
-}
-
 // try gives the questions whose changes hang on some hunks, and those whose deployments then fail.
-func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown []*question) {
+func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown map[*question]bool) {
+	gone, unknown = map[*question]bool{}, map[*question]bool{}
 	wanted := map[string]bool{}
 	for _, q := range questions {
 		for at := q.route; at != ""; at = s.above(at) {
@@ -185,9 +154,9 @@ func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown []*que
 		change := s.Changes[q.parts[0].Change]
 		switch then := objects[placeOf(change.Object())]; {
 		case s.isWorseIn(trial, q.route):
-			unknown = append(unknown, q)
+			unknown[q] = true
 		case s.hasTurned(change, q.parts[0], then):
-			gone = append(gone, q)
+			gone[q] = true
 		}
 	}
 	return gone, unknown

@@ -177,6 +177,7 @@ export const runaways = {
   "a list that doubles": template(doubled("list 1", "concat $x $x")),
   "a tree that doubles": template(`${doubled("list 1", "list $x $x")}{{ toYaml $x }}`),
   "a map that holds itself, printed": template(`${holdsItself}{{ $x }}`),
+  "a merge that puts a map into itself": template('{{ $a := dict "m" (dict "x" 1) }}{{ mergeOverwrite $a.m $a $a }}'),
   "a map that holds itself, copied": template(`${holdsItself}{{ deepCopy $x }}`),
   "values that hold themselves": template('{{ $_ := set .Values "x" .Values }}{{ .Values.YAML }}'),
   "an archive that swells": archive(() => zeros(30)),

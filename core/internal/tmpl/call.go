@@ -1,6 +1,7 @@
 package tmpl
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"text/template/parse"
@@ -180,6 +181,9 @@ func (r *Run) apply(expr *Expr, fn *function, args []value) any {
 	}
 	result, err := r.dispatchCounted(expr, fn, args)
 	if err != nil {
+		if errors.Is(err, errEndlessMerge) {
+			r.exhaust(expr, "these maps hold each other, or have more values in common than the limit of %d", maxMerged)
+		}
 		failure := &Error{Kind: CallFailed, Name: fn.name, Cause: err}
 		for i, operand := range expr.Operands() {
 			failure.Operands = append(failure.Operands, operandOf(args[i], operand)...)

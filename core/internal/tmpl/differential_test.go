@@ -8,6 +8,7 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/Masterminds/sprig/v3"
 	"github.com/stretchr/testify/require"
 
 	"leadline/core/internal/source"
@@ -111,7 +112,7 @@ var arities = []struct {
 	count int
 }{
 	{"not len quote toString upper trim empty toJson first keys int kindOf typeOf print until html b64enc deepCopy values fromJson compact", 1},
-	{"and or eq ne lt le gt ge index default hasKey get nindent trunc join add append merge kindIs dict list concat has pick omit slice call coalesce", 2},
+	{"and or eq ne lt le gt ge index default hasKey get nindent trunc join add append merge mergeOverwrite kindIs dict list concat has pick omit slice call coalesce", 2},
 	{"and or eq index ternary replace dig cat", 3},
 }
 
@@ -182,6 +183,9 @@ func (g *generator) statement(depth int) string {
 }
 
 // reference runs text/template with an include and a tpl that behave as Helm's.
+// sprigs has the originals of the functions that tmpl replaces.
+var sprigs = sprig.GenericFuncMap()
+
 func reference(text, missingKey string, data any) (string, error) {
 	root := template.New("gotpl").Option("missingkey=" + missingKey)
 	run := func(t *template.Template, name string, data any) (string, error) {
@@ -190,6 +194,7 @@ func reference(text, missingKey string, data any) (string, error) {
 		return output.String(), err
 	}
 	root.Funcs(template.FuncMap(tmpl.Sprig())).Funcs(template.FuncMap{
+		"append": sprigs["append"], "merge": sprigs["merge"], "mergeOverwrite": sprigs["mergeOverwrite"],
 		"include": func(name string, data any) (string, error) { return run(root, name, data) },
 		"tpl": func(text string, data any) (string, error) {
 			parsed, err := template.Must(root.Clone()).New("gotpl").Parse(text)

@@ -24,6 +24,7 @@ func Sprig() Funcs {
 	delete(funcs, "env")
 	delete(funcs, "expandenv")
 	funcs["getHostByName"] = func(string) string { return "" }
+	addMerges(funcs)
 	// Sprig copies the list by reflection, and charts append in loops.
 	push := funcs["append"].(func(any, any) []any)
 	funcs["append"] = func(list, item any) []any {

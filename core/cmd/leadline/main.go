@@ -1,4 +1,4 @@
-// Command leadline renders and checks Helm charts, Argo CD Applications and ApplicationSets, and kustomizations.
+// Command leadline renders and checks Helm charts, kustomizations, and the resources of Argo CD and Flux.
 package main
 
 import (
@@ -64,13 +64,14 @@ func run() int {
 func newRoot(out *console) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "leadline",
-		Short: "Find the line that breaks a Helm chart, an Argo CD Application or a kustomization",
-		Long: `leadline renders Helm charts, Argo CD Applications and ApplicationSets, and kustomizations
-as the real tools do, with no cluster. When something is wrong, it names the line that you
-wrote, and offers a fix that it has proved.
+		Short: "Find the line that breaks a Helm chart, a kustomization, or a resource of Argo CD or Flux",
+		Long: `leadline renders Helm charts, kustomizations, and the resources of Argo CD and Flux as the
+real tools do, with no cluster. When something is wrong, it names the line that you wrote,
+and offers a fix that it has proved.
 
 A TARGET is a chart (a folder or a .tgz), a kustomization's folder, a YAML file of
-Applications, ApplicationSets or plain manifests, or - for standard input.
+Applications, ApplicationSets, Flux's Kustomizations and HelmReleases or plain manifests,
+or - for standard input. With none, check and fix take the whole repository.
 
 Exit status: 0 if all is well, 1 for an error in the input, 2 if leadline could not run.`,
 		Example: `  leadline check ./chart -f prod.yaml    # what is wrong, and on which line?

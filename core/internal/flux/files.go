@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fluxcd/pkg/sourceignore"
 	"github.com/fluxcd/pkg/sourceignore/gitignore"
@@ -37,6 +38,11 @@ func patternsOf(text string, folder []string) []gitignore.Pattern {
 // Join returns the name for a path from the root, which no number of ".." leaves.
 func (a *Artifact) Join(written string) string { return path.Join(a.Root, path.Clean("/"+written)) }
 
+var (
+	vcsPatterns     = sync.OnceValue(func() []gitignore.Pattern { return sourceignore.VCSPatterns(nil) })
+	defaultPatterns = sync.OnceValue(func() []gitignore.Pattern { return sourceignore.DefaultPatterns(nil) })
+)
+
 // Hides reports whether a file is left out.
 func (a *Artifact) Hides(name string) bool {
 	inner, inside := source.Relative(a.Root, name)
@@ -44,9 +50,9 @@ func (a *Artifact) Hides(name string) bool {
 		return false
 	}
 	steps := strings.Split(inner, "/")
-	patterns := sourceignore.VCSPatterns(nil)
+	patterns := slices.Clip(vcsPatterns())
 	if !a.HasPatterns && !HasPattern(a.Ignore) {
-		patterns = append(patterns, sourceignore.DefaultPatterns(nil)...)
+		patterns = append(patterns, defaultPatterns()...)
 	}
 	for depth := range steps {
 		patterns = append(patterns, a.patternsIn(steps[:depth:depth])...)

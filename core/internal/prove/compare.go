@@ -236,10 +236,12 @@ func (c comparison) ofDocuments(old, now *deploy.Deployment) []objdiff.Change {
 			shared[document]--
 			return shared[document] >= 0
 		})
+		below := map[objdiff.Owner]bool{}
+		for i := 0; len(own) > 0 && i < len(one.Below); i++ {
+			below[one.Below[i].Owner()] = true
+		}
 		return slices.DeleteFunc(c.after.Decode(own, owner), func(object objdiff.Object) bool {
-			return slices.ContainsFunc(one.Below, func(below *deploy.Deployment) bool {
-				return below.Owner() == objdiff.Owner{Kind: object.Text("kind"), Name: object.Name()}
-			})
+			return below[objdiff.Owner{Kind: object.Text("kind"), Name: object.Name()}]
 		})
 	}
 	return objdiff.WithRenames(objdiff.Compare(objects(old, now), objects(now, old)))

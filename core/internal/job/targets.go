@@ -124,7 +124,7 @@ func (t Tools) withRenderers(session *deploy.Session, found ...project.Target) [
 		targets[i] = deploy.Target{
 			Name: target.Name, Title: session.FromHome(target.Name), Kind: string(target.Kind), Found: target.Found, Phase: int(target.Phase),
 			Values: target.Values, ByChance: target.ByChance, Standing: standings[target.Doubt], MayDeploy: target.Found && target.Phase < project.Leaves, Aside: target.Aside,
-			Layers: target.Layers, Beside: strings.Join(slices.Concat(target.Layers, target.Rivals), " "),
+			Layers: target.Layers, Beside: target.Beside,
 			Open: func(session *deploy.Session) deploy.Plan { return t.open(session, target) },
 		}
 		if target.Values != "" {

@@ -25,6 +25,8 @@ type Environment struct {
 	Values string
 	// Layers are the other such files that set other keys, and so may be given with it. Rivals set much the same keys.
 	Layers, Rivals []string
+	// Beside names those and itself, whatever keys they set.
+	Beside string
 	// ByChance is set for a small file outside the chart that is like no other, and so may be another tool's.
 	ByChance bool
 }
@@ -40,25 +42,37 @@ func (x *Index) environments(chart string) []Environment {
 			files = append(files, file)
 		}
 	}
+	type peer struct {
+		name                 string
+		leaves               map[string]source.Path
+		isEncrypted, isValid bool
+	}
+	peers, beside := make([]peer, len(files)), strings.Builder{}
+	for i, file := range files {
+		peers[i] = peer{file.Name, leaves(file), file.IsEncrypted(), file.YAML().Err == nil}
+		if peers[i].isValid {
+			beside.WriteString(file.Name + " ")
+		}
+	}
 	var all []Environment
-	for _, file := range files {
+	for _, file := range peers {
 		// Encrypted values are of no use by themselves, but say which keys they set.
-		if file.IsEncrypted() {
+		if file.isEncrypted {
 			continue
 		}
-		one := Environment{Values: file.Name}
-		for _, other := range files {
+		one := Environment{Values: file.name, Beside: beside.String()}
+		for _, other := range peers {
 			switch {
-			case other == file || other.YAML().Err != nil:
-			case !other.IsEncrypted() && overlap(leaves(file), leaves(other)) >= 0.5:
-				one.Rivals = append(one.Rivals, other.Name)
+			case other.name == file.name || !other.isValid:
+			case !other.isEncrypted && overlap(file.leaves, other.leaves) >= 0.5:
+				one.Rivals = append(one.Rivals, other.name)
 			default:
-				one.Layers = append(one.Layers, other.Name)
+				one.Layers = append(one.Layers, other.name)
 			}
 		}
-		_, isInside := source.Relative(chart, file.Name)
-		one.ByChance = !isInside && len(leaves(file)) <= fewSettings && !slices.ContainsFunc(one.Rivals, func(rival string) bool {
-			return path.Dir(rival) == path.Dir(file.Name) || path.Base(rival) == path.Base(file.Name)
+		_, isInside := source.Relative(chart, file.name)
+		one.ByChance = !isInside && len(file.leaves) <= fewSettings && !slices.ContainsFunc(one.Rivals, func(rival string) bool {
+			return path.Dir(rival) == path.Dir(file.name) || path.Base(rival) == path.Base(file.name)
 		})
 		all = append(all, one)
 	}

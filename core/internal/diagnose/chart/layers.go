@@ -14,6 +14,13 @@ import (
 // other keys than that one, and Rivals much the same.
 type Beside struct{ Layers, Rivals []string }
 
+// consult reads them all, since their keys decide which are which.
+func (t *Target) consult() {
+	for _, name := range slices.Concat(t.beside.Layers, t.beside.Rivals) {
+		t.session.Files.IsFile(name)
+	}
+}
+
 // over returns the job with some files given before its own.
 func (t *Target) over(names []string) helm.Job {
 	job := t.job
@@ -30,7 +37,10 @@ func (t *Target) over(names []string) helm.Job {
 // takeLayers gives the job the other files too, if Helm refuses it less with them.
 func (t *Target) takeLayers() {
 	failures := len(t.opened.Failures(t.opened.Result))
-	if len(t.beside.Layers) == 0 || failures == 0 {
+	if failures == 0 {
+		return
+	}
+	if t.consult(); len(t.beside.Layers) == 0 {
 		return
 	}
 	if layered := evidence.Open(t.session, t.over(t.beside.Layers)); len(layered.Failures(layered.Result)) < failures {
@@ -48,7 +58,10 @@ func (t *Target) excuseLayers(findings []*finding.Finding, observe deploy.Observ
 		isOpen := func(found *finding.Finding) bool {
 			return found.Severity != finding.Info && found.Severity != severity && deploy.WantsValues(found, own)
 		}
-		if len(names) == 0 || !slices.ContainsFunc(findings, isOpen) {
+		if !slices.ContainsFunc(findings, isOpen) {
+			return
+		}
+		if t.consult(); len(names) == 0 {
 			return
 		}
 		for _, found := range prove.Compare(findings, ForJob(t.session, t.over(names)).Diagnose(observe).Findings).Gone {

@@ -99,7 +99,7 @@ func (e *examination) newReader() *reader {
 func (e *examination) evaluate(expression *program, one *rule, self *node) outcome {
 	result := outcome{reader: e.newReader()}
 	result.price = expression.price
-	variables := map[string]any{"self": result.NativeToValue(self)}
+	variables := map[string]any{"self": result.NativeToValue(self), readerName: result.reader}
 	switch {
 	case !expression.usesOldSelf:
 	case self.earlier == nil && one.isOptional:

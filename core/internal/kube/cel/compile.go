@@ -92,7 +92,7 @@ func compileLater(scope func() (*cel.Env, error), text string) func() (*program,
 		for _, reference := range checked.NativeRep().ReferenceMap() {
 			compiled.usesOldSelf = compiled.usesOldSelf || reference.Name == "oldSelf"
 		}
-		compiled.Program, err = library.Program(env, checked)
+		compiled.Program, err = library.Program(env, checked, counting(compiled.price))
 		return compiled, err
 	})
 }

@@ -22,11 +22,16 @@ const (
 
 // textPrice is what an expression may spend on a text that it reads. The server prices a pattern by its length, and
 // a replacement only once it is made.
-type textPrice struct{ perByte, perPair float64 }
+type textPrice struct {
+	perByte, perPair float64
+	// fixed holds the literals that perByte stands for.
+	fixed map[int64]bool
+}
 
 func priceOfText(checked *ast.AST) (price textPrice) {
 	// A pattern that comes from the object may have so many states for each of its bytes.
 	const statesPerByte = 100
+	price.fixed = map[int64]bool{}
 	for _, found := range ast.MatchDescendants(ast.NavigateAST(checked), ast.KindMatcher(ast.CallKind)) {
 		call := found.AsCall()
 		args := call.Args()
@@ -42,6 +47,8 @@ func priceOfText(checked *ast.AST) (price textPrice) {
 			}
 		case name == "replace", name == "join":
 			price.add(args[min(1, len(args)-1)], func(text string) int { return len(text) }, 1)
+		case name == "indexOf", name == "lastIndexOf":
+			price.add(args[0], func(text string) int { return len(text) }, 1)
 		}
 	}
 	return price
@@ -50,6 +57,7 @@ func priceOfText(checked *ast.AST) (price textPrice) {
 func (p *textPrice) add(argument ast.Expr, size func(string) int, otherwise float64) {
 	if text, isFixed := argument.AsLiteral().(types.String); isFixed {
 		p.perByte += float64(size(string(text)))
+		p.fixed[argument.ID()] = true
 	} else {
 		p.perPair += otherwise
 	}

@@ -28,6 +28,8 @@ type reader struct {
 	price  textPrice
 	// longest is the longest text so far.
 	longest int
+	// isCounting is set while it is not the rule that reads.
+	isCounting bool
 }
 
 // gap is a key that a map lacks.
@@ -51,7 +53,7 @@ func (r *reader) NativeToValue(value any) ref.Val {
 	if r.reads++; r.isSpent() {
 		return types.NewErr("too much to read")
 	}
-	if n.readBy != r.id {
+	if n.readBy != r.id && !r.isCounting {
 		n.readBy, r.read = r.id, append(r.read, n)
 	}
 	switch data := n.data.(type) {
@@ -115,7 +117,9 @@ func (m mapping) Find(key ref.Val) (ref.Val, bool) {
 	if child := m.get(name); child != nil && (child.data != nil || !isObject) {
 		return m.reader.NativeToValue(child), true
 	}
-	m.reader.missed[gap{m.node, name}] = true
+	if !m.reader.isCounting {
+		m.reader.missed[gap{m.node, name}] = true
+	}
 	return nil, false
 }
 

@@ -13,6 +13,7 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/ext"
+	"cel.dev/cel-go/interpreter"
 )
 
 // The server's limits on cost: for one expression, and for all of one object.
@@ -31,9 +32,9 @@ func NewEnv() (*cel.Env, error) {
 }
 
 // Program prepares an expression to run within CallLimit.
-func Program(env *cel.Env, checked *cel.Ast) (cel.Program, error) {
+func Program(env *cel.Env, checked *cel.Ast, decorator interpreter.InterpretableDecoratorV2) (cel.Program, error) {
 	return env.Program(checked, cel.EvalOptions(cel.OptOptimize), cel.CostTracking(prices{}), cel.CostLimit(CallLimit),
-		cel.CostTrackerOptions(cost.TrackerPresenceTestHasCost(false)))
+		cel.CostTrackerOptions(cost.TrackerPresenceTestHasCost(false)), cel.CustomDecoratorV2(decorator))
 }
 
 // signature is the types of a function's arguments, and last that of its result.

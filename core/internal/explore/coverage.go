@@ -4,9 +4,11 @@ package explore
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"leadline/core/internal/finding"
 	"leadline/core/internal/helm"
 	"leadline/core/internal/source"
 	"leadline/core/internal/tmpl"
@@ -86,6 +88,36 @@ func (c *coverage) reach(one branch) {
 		c.reached[one] = true
 		c.count++
 	}
+}
+
+// A search makes a few runs for each branch and each template, and every run grows with their number.
+const (
+	mostInFile    = 750
+	mostBranches  = 10_000
+	mostTemplates = 1000
+)
+
+// tooMany says why a search would not end in good time, or returns "".
+func (c *coverage) tooMany() string {
+	inFile := map[*source.File]int{}
+	for one := range c.reached {
+		inFile[one.statement.Template.File]++
+	}
+	var crowded []string
+	for file, count := range inFile {
+		if count > mostInFile {
+			crowded = append(crowded, file.Name)
+		}
+	}
+	switch {
+	case crowded != nil:
+		return fmt.Sprintf("%s has more than the limit of %d in one file", finding.Code(slices.Min(crowded)), mostInFile)
+	case len(c.reached) > mostBranches:
+		return fmt.Sprintf("there are more than the limit of %d", mostBranches)
+	case len(c.own) > mostTemplates:
+		return fmt.Sprintf("it has more than the limit of %d templates", mostTemplates)
+	}
+	return ""
 }
 
 func (c *coverage) unreached() (spans []source.Span) {

@@ -50,7 +50,12 @@ func exploreChart(session *deploy.Session, top *deploy.Deployment, checked []*fi
 		explored.Skip(what, "the chart fails before its templates can run; fix that first")
 		return
 	}
-	s := newSearch(target.Case())
+	coverage := newCoverage(target.Case().Result)
+	if why := coverage.tooMany(); why != "" {
+		explored.Skip(what, why)
+		return
+	}
+	s := newSearch(target.Case(), coverage)
 	s.progress = func() {
 		if progress != nil {
 			progress(explored.Branches-len(explored.Unreached)+s.coverage.count, explored.Branches+len(s.coverage.reached))
@@ -58,7 +63,11 @@ func exploreChart(session *deploy.Session, top *deploy.Deployment, checked []*fi
 	}
 	findings, finished := s.explore(top.Target.Label(), top.Findings)
 	if explored.Add(slices.DeleteFunc(findings, func(found *finding.Finding) bool { return isKnown(found, checked, explored) })...); !finished {
-		explored.Skip(what, "the search reached its limit of steps, so some of what they would show is not reported")
+		why := "the search reached its limit of steps"
+		if !s.cutAt.IsZero() {
+			why += " in " + s.cutAt.String()
+		}
+		explored.Skip(what, why+", so some of what they would show is not reported")
 	}
 	if len(s.lacked) > 0 && s.coverage.count < len(s.coverage.reached) {
 		explored.Unchecked = append(explored.Unchecked, finding.Unchecked{
@@ -90,14 +99,14 @@ func isKnown(found *finding.Finding, checked []*finding.Finding, explored *prove
 	return false
 }
 
-func newSearch(given *evidence.Case) *search {
+func newSearch(given *evidence.Case, coverage *coverage) *search {
 	job := given.Result.Job
 	analysis := reach.Analyse(given.Result.Set.Library(), job.Version, job.Chart, given.Result.Values)
 	leaves := 0
 	source.EachLeaf(given.Result.Values, nil, func(source.Path, any) { leaves++ })
 	return &search{
 		study:    &study{sampler: &sampler{Analysis: analysis, schema: schemaOf(job.Chart)}, given: given, editable: newEditable(job.Chart), leaves: leaves},
-		coverage: newCoverage(given.Result),
+		coverage: coverage,
 		met:      map[goal][]string{}, tried: map[goal]map[string][]string{}, sound: map[string][]world{}, lacked: map[string]bool{},
 	}
 }
@@ -134,7 +143,7 @@ func (s *search) explore(label string, checked []*finding.Finding) (findings []*
 	}
 	s.suspects = append(s.suspects, s.misread(checked, ground, templates)...)
 	findings, judgedAll := s.judgeAll(label)
-	return findings, finished && judgedAll && !s.isCut
+	return findings, finished && judgedAll && s.cutAt.IsZero()
 }
 
 // writers gives the templates that must run before each other one: none, unless one prints something else when it is alone.

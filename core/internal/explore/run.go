@@ -57,12 +57,13 @@ type runner struct {
 	// lacked are the API versions that a condition asked the cluster for in vain.
 	lacked []string
 	work   int
-	// isCut is set if a run was ended for its steps.
-	isCut bool
+	// mostSteps is what a run may take beyond twice that of the given values, and cutAt where the first did not end.
+	mostSteps int
+	cutAt     source.Span
 }
 
 func (s *study) runner(template string) *runner {
-	return &runner{study: s, template: template, reached: map[branch]bool{}}
+	return &runner{study: s, template: template, reached: map[branch]bool{}, mostSteps: mostStepsMore}
 }
 
 // What a run costs beside its steps: setting it up, merging each value, and reading the output.
@@ -74,20 +75,23 @@ const (
 func (r *runner) run(in world) *run {
 	job := r.job(r.template, in)
 	usual, _ := r.given.Result.Run.Usage()
-	job.MaxSteps = mostStepsMore + 2*usual
+	job.MaxSteps = r.mostSteps + 2*usual
 	made := &run{Case: r.given.Other(job), world: in}
 	r.work += stepsPerRun + r.leaves
 	if made.Result.Run == nil {
 		return made
 	}
 	steps, _ := made.Result.Run.Usage()
-	r.work, r.isCut = r.work+steps, r.isCut || steps > job.MaxSteps
+	r.work += steps
 	for _, guard := range made.Result.Run.Guards() {
 		r.reached[taken(guard)] = true
 		r.lacked = append(r.lacked, lackedAPIs(guard.Value, 0)...)
 	}
 	for _, output := range made.Result.Outputs {
 		r.work += len(output.File.Text()) / bytesPerStep
+		if steps > job.MaxSteps && r.cutAt.IsZero() && output.Err != nil && output.Err.Kind == tmpl.Limit {
+			r.cutAt = output.Err.Span()
+		}
 		if made.stop == nil && (output.Name == r.template || isDemand(output.Err)) {
 			made.stop = output.Err
 		}

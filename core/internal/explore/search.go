@@ -3,17 +3,21 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"leadline/core/internal/parallel"
+	"leadline/core/internal/source"
 )
 
 // The limits of a search. They count work, so that its result is the same on every machine.
 const (
 	// mostWork is in the steps of templates, for one chart.
 	mostWork = 80_000_000
-	// mostStepsMore is what one run may take beyond twice that of the given values. A whole batch runs before work is counted.
-	mostStepsMore = 2_000_000
+	// mostStepsMore is what one run may take beyond twice that of the given values. A whole batch runs before work is
+	// counted, so there each has only fewStepsMore. Those that need more run again, one at a time, within mostLongWork.
+	mostStepsMore, fewStepsMore = 2_000_000, 200_000
+	mostLongWork                = 8_000_000
 	// mostTries is for one goal in one template, and mostRepeats for one setting among those.
 	mostTries   = 10
 	mostRepeats = 2
@@ -27,11 +31,11 @@ const (
 // search goes breadth first, so the first world to reach a branch is a small one.
 type search struct {
 	*study
-	coverage *coverage
-	progress func()
-	queue    []probe
-	work     int
-	isCut    bool
+	coverage       *coverage
+	progress       func()
+	queue          []probe
+	work, longWork int
+	cutAt          source.Span
 	// met and tried list, for each goal, the templates that have met it and the probes that were made for it.
 	met   map[goal][]string
 	tried map[goal]map[string][]string
@@ -105,7 +109,16 @@ func (s *search) drain() bool {
 		if s.work > mostWork {
 			return false
 		}
-		for _, done := range parallel.Map(s.next(), s.try) {
+		batch := s.next()
+		for i, done := range parallel.Map(batch, func(one probe) outcome { return s.try(one, fewStepsMore) }) {
+			if at := done.cutAt; !at.IsZero() {
+				if s.longWork > mostLongWork {
+					s.cutAt = cmp.Or(s.cutAt, at)
+					return false
+				}
+				done = s.try(batch[i], mostStepsMore)
+				s.longWork += done.work
+			}
 			s.record(done)
 		}
 		s.progress()
@@ -113,8 +126,9 @@ func (s *search) drain() bool {
 	return true
 }
 
-func (s *search) try(one probe) outcome {
+func (s *search) try(one probe, mostSteps int) outcome {
 	r := s.runner(one.template)
+	r.mostSteps = mostSteps
 	made := r.settle(one.world, one.known)
 	done := outcome{runner: r, world: made.world, signs: made.beyond(one.known), isRefused: isDemand(made.stop)}
 	done.probes = r.probes(made, func(wanted goal) bool { return s.isOpen(one.template, wanted) })
@@ -127,7 +141,7 @@ func (s *search) try(one probe) outcome {
 }
 
 func (s *search) record(done outcome) {
-	s.work, s.isCut = s.work+done.work, s.isCut || done.isCut
+	s.work, s.cutAt = s.work+done.work, cmp.Or(s.cutAt, done.cutAt)
 	meet := func(one goal) {
 		if !slices.Contains(s.met[one], done.template) {
 			s.met[one] = append(s.met[one], done.template)

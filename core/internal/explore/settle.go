@@ -21,7 +21,7 @@ const (
 // settle runs a world, and returns the run of the nearest one that the chart accepts and that has the fewest new signs.
 func (r *runner) settle(in world, known []sign) *run {
 	made := r.supplied(in)
-	if len(made.beyond(known)) == 0 {
+	if len(made.beyond(known)) == 0 || !r.cutAt.IsZero() {
 		return made
 	}
 	if filled, possible := made.world.with(r.gaps(made)...); possible {

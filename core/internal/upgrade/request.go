@@ -66,6 +66,13 @@ func open(session *deploy.Session) (helm.Job, finding.List) {
 	if !isLoaded || list.HasErrors() {
 		return helm.Job{}, list
 	}
+	// Each further run would take as long.
+	for _, failure := range target.Case().Result.Failures {
+		if failure.Reason == helm.OverLimit {
+			list.Add(chart.Explain(failure))
+			return helm.Job{}, list
+		}
+	}
 	return target.Case().Result.Job, list
 }
 

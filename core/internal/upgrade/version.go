@@ -16,9 +16,12 @@ import (
 	"leadline/core/internal/source"
 )
 
-// maxWork bounds the search for one release. It counts the steps of templates, the defaults that are merged
+// maxWork bounds the search for one release. It counts the steps of templates, the values that are merged
 // and the bytes that are read, as version.run weighs them.
 const maxWork = 60_000_000
+
+// mostStepsMore is what one run may take beyond twice that with the person's values. A few that do not end spend the budget.
+const mostStepsMore = 2_000_000
 
 // budget is the work that has been done.
 type budget int
@@ -47,7 +50,9 @@ func openVersion(session *deploy.Session, job helm.Job, values table, work *budg
 	job.ValueFiles, job.Sets, job.Omit, job.ShowOnly, job.Values = nil, nil, nil, nil, values
 	v := &version{session: session, job: job, work: work, objects: map[string][]*object{}, first: evidence.Open(session, job)}
 	v.reach = analyse(session, job)
-	source.EachLeaf(v.reach.Defaults, nil, func(source.Path, any) { v.weight++ })
+	for _, merged := range []table{v.reach.Defaults, values} {
+		source.EachLeaf(merged, nil, func(source.Path, any) { v.weight++ })
+	}
 	return v
 }
 
@@ -68,11 +73,17 @@ func (v *version) run(job helm.Job, values table) *output {
 			values = filled
 		}
 	}
-	job.Values = values
+	job.Values, job.MaxSteps = values, mostStepsMore
+	if usual := v.first.Result.Run; usual != nil {
+		steps, _ := usual.Usage()
+		job.MaxSteps += 2 * steps
+	}
 	run := evidence.Open(v.session, job)
 	if *v.work += budget(perRun + perDefault*v.weight); run.Result.Run != nil {
 		steps, _ := run.Result.Run.Usage()
-		*v.work += budget(steps / 2)
+		if *v.work += budget(steps / 2); steps > job.MaxSteps {
+			*v.work += maxWork / 4
+		}
 	}
 	made := &output{failures: v.first.Failures(run.Result)}
 	for _, document := range run.Result.Documents() {
@@ -152,7 +163,7 @@ func (v *version) knows(path source.Path) bool {
 
 // names reports whether a template has a path's last key.
 func (v *version) names(path source.Path) bool {
-	return slices.Contains(v.reach.At(path.Parent()...).Keys(), path.Key())
+	return v.reach.At(path.Parent()...).Names(path.Key())
 }
 
 // shapeAt gives the shape of a default, which is Null where there is none. Strings and numbers stand for each other.

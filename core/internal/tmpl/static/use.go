@@ -205,6 +205,11 @@ func (c Cursor) Keys() []string {
 	return slices.Compact(keys)
 }
 
+// Names reports whether Keys has a key.
+func (c Cursor) Names(key string) bool {
+	return slices.ContainsFunc(c.uses, func(use *Use) bool { return !use.blanket && use.keys[key] != nil })
+}
+
 // Reads returns some of the places that name the path's last key.
 func (c Cursor) Reads() []Read {
 	var reads []Read

@@ -101,6 +101,8 @@ const shop = {
 const ofShop = (i, helm) =>
   application(`shop${i}`, `{repoURL: "https://git.example.com/fleet.git", path: shop, helm: ${helm}}`);
 
+const filesFor = (size, make) => Object.fromEntries(count(size, make).flatMap(Object.entries));
+
 /** Each takes a size, and the key that sets the replicas, which may be misspelt, with its value. */
 export const shapes = {
   "Applications, each with a file": (size, key, value) => ({
@@ -118,5 +120,25 @@ export const shapes = {
   }),
   "Manifests in one file": (size, key, value) => ({
     "all.yaml": count(size, (i) => deployment(`app${i}`, `${key}: ${value + i}`)).join("---\n"),
+  }),
+  "Keys of one values file": (size, key, value) => ({
+    "shop/Chart.yaml": shop["shop/Chart.yaml"],
+    "shop/values.yaml": count(size, (i) => `app${i}:\n  replicas: 1\n`).join(""),
+    "shop/values-prod.yaml": count(size, (i) => `app${i}:\n  ${key}: ${value + i}\n`).join(""),
+    ...filesFor(size, (i) => ({
+      [`shop/templates/${i}.yaml`]: deployment(`app${i}`, `replicas: {{ .Values.app${i}.replicas }}`),
+    })),
+  }),
+  "Resources of one kustomization": (size, key, value) => ({
+    "all/kustomization.yaml": `resources:\n${count(size, (i) => `  - ${i}.yaml\n`).join("")}`,
+    ...filesFor(size, (i) => ({ [`all/${i}.yaml`]: deployment(`app${i}`, `${key}: ${value + i}`) })),
+  }),
+  "Overlays, each with a resource": (size, key, value) => ({
+    "base/kustomization.yaml": "resources: [settings.yaml]\n",
+    "base/settings.yaml": configMap("app"),
+    ...filesFor(size, (i) => ({
+      [`overlays/${i}/kustomization.yaml`]: `namespace: team${i}\nresources: [../../base, app.yaml]\n`,
+      [`overlays/${i}/app.yaml`]: deployment("app", `${key}: ${value + i}`),
+    })),
   }),
 };

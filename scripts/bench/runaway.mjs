@@ -224,6 +224,27 @@ export const runaways = {
     "d0/k.yaml",
   ),
   "braces that multiply in a glob": settings(`exclude: ["${"{a,a}".repeat(40)}b"]\n`),
+  "braces that multiply among values files": {
+    files: () => ({
+      "a.yaml": application(`path: c, helm: {valueFiles: ["${"{a,a}".repeat(40)}b*"]}`),
+      "c/Chart.yaml": chartFile("c"),
+      [`c/${"a".repeat(40)}.yaml`]: "a: 1\n",
+    }),
+    target: "a.yaml",
+    at: "a.yaml:7",
+    says: "limit",
+  },
+  "a baseline of 20 MB": {
+    ...settings(""),
+    files: () => ({
+      ...settings("baseline: known.json\n").files(),
+      "known.json": JSON.stringify({
+        version: 1,
+        findings: count(400_000, (i) => ({ fingerprint: `${i}`, severity: "error", rule: "limit" })),
+      }),
+    }),
+    at: "known.json",
+  },
   "50,000 globs": settings(`exclude:\n${count(50_000, (i) => `- k${i}\n`).join("")}`),
   "a path that climbs out": file("a.yaml", () => application("path: ../../outside"), "outside"),
   "a values file that climbs out": {
@@ -288,6 +309,8 @@ function custom(words, value, objects = 1) {
 }
 
 const ruled = (words, ...rules) => ({ ...words, "x-kubernetes-validations": rules.map((rule) => ({ rule })) });
+const doubling = (start, step, times, test) =>
+  custom(ruled(numbers, `[${start}]${`.map(x, ${step})`.repeat(times)}.all(x, ${test})`), [1]);
 const [text, numbers] = [{ type: "string" }, { type: "array", items: { type: "integer" } }];
 
 /** Each may well be valid, so it gets no error. What is left out is listed as unchecked. */
@@ -296,6 +319,10 @@ export const tooCostly = {
   "such a pattern on many objects": custom({ ...text, pattern: `${costlyPattern}|a$` }, "a".repeat(5000), 300),
   "a costly pattern in a rule": custom(ruled(text, `!self.matches("${costlyPattern}")`), "a".repeat(MiB)),
   "a rule that squares a text": custom(ruled(text, 'self.replace("a", self) != ""'), "a".repeat(100_000)),
+  "a rule that squares its own literal": doubling("'a'", "x + x", 18, "x.replace('a', x) != ''"),
+  "a rule that searches its own literal": doubling("'a'", "x + x", 18, "(x + x).indexOf(x + 'b') < 0"),
+  "a rule that doubles a list": doubling("[1]", "x + x", 40, "!(2 in x)"),
+  "a rule that doubles a tree": doubling("dyn(1)", "dyn([x, x])", 40, "x == x"),
   "30,000 rules": custom(ruled(numbers, ...count(30_000, (i) => `size(self) != ${i + 2}`)), [1]),
   "costly rules on many objects": custom(
     ruled(numbers, ...count(5, () => "self.all(x, self.all(y, x + y >= 0))")),

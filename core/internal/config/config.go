@@ -33,6 +33,8 @@ const (
 	maxMistakes = 100
 	// maxItems is for targets and globs, since each means work on the whole repository.
 	maxItems = 2000
+	// maxSize holds a baseline of some 30,000 findings.
+	maxSize = 5 << 20
 )
 
 // Load adds the settings and the baseline to a session whose request is valid.
@@ -95,6 +97,10 @@ func (r reader) within(items []*source.Node) []*source.Node {
 
 // open returns the map that a file holds, if it is of the version that we know.
 func (r reader) open(file *source.File, advice string) *source.Node {
+	if len(file.Raw()) > maxSize {
+		r.Setup.Add(finding.New(finding.Limit, source.NewFile(file.Name, "", source.Argument).Whole(), "This file is larger than the limit of %d MiB.", maxSize>>20))
+		return nil
+	}
 	if found := syntax.Explain(file); found != nil {
 		found.Rule = finding.Config
 		r.Setup.Add(found)

@@ -123,22 +123,11 @@ func (r Request) Validate(files *source.Workspace) error {
 		if !doublestar.ValidatePattern(glob) {
 			return fmt.Errorf("%q is not a valid glob", glob)
 		}
-		if alternativesOf(glob) > maxAlternatives {
-			return fmt.Errorf("the braces of a glob multiply past the limit of %d alternatives", maxAlternatives)
+		if err := source.CheckBraces(glob); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-// maxAlternatives bounds a glob, since the library tries each in turn.
-const maxAlternatives = 1000
-
-func alternativesOf(glob string) float64 {
-	count := 1.0
-	for _, group := range strings.Split(glob, "{")[1:] {
-		count *= float64(1 + strings.Count(group, ","))
-	}
-	return count
 }
 
 // Excluding returns the first glob of Exclude that matches a name or a folder above it. None does for a target that the

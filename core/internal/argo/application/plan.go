@@ -79,6 +79,7 @@ const (
 	NoGlobMatch                     // a pattern among the values files matches nothing
 	BadFile                         // File is not YAML or JSON
 	NotAManifest                    // the document At has no kind
+	OverLimit                       // the message names one of ours
 )
 
 // Problem is something for which Argo CD refuses a source.

@@ -161,6 +161,10 @@ func (s *Source) valueFiles(packed map[string]*source.File) (files []ValueFile, 
 	for _, at := range locations {
 		within, names, found := tree{at.Repository, packed}, []string{at.Path}, false
 		if isPattern(at.Path) {
+			if err := source.CheckBraces(at.Path); err != nil {
+				s.refuse(OverLimit, at.Field, "").Message = finding.Sentence(err.Error())
+				continue
+			}
 			names = within.glob(at.Path)
 		}
 		for _, name := range names {

@@ -44,6 +44,8 @@ func (p *part) explain(problem application.Problem) *finding.Finding {
 		found = p.unknownRef(field)
 	case application.NoFile, application.NoGlobMatch:
 		found = p.noFile(*problem.Location)
+	case application.OverLimit:
+		found = finding.New(finding.Limit, field.At(), "%s", problem.Message)
 	case application.BadFile:
 		found = badFile(problem)
 	case application.NotAManifest:

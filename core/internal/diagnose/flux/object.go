@@ -36,8 +36,10 @@ type object struct {
 	// root has the way to what the person wrote.
 	root func() source.Field
 	// yaml is its document as it is deployed, and text the same as a tree.
-	yaml string
-	text func() *source.Node
+	yaml      string
+	text      func() *source.Node
+	waits     []id
+	waitsOnce sync.Once
 	// file is set for one that is only known to be written there.
 	file string
 	// unsure is set if what deploys it has a mistake, and so may put it in the wrong namespace.
@@ -64,6 +66,17 @@ func writtenObject(document *source.Node) *object {
 		yaml: document.Span.Text(), text: func() *source.Node { return document },
 		root: func() source.Field { return source.Field{Value: data, Origin: source.NodeOrigin{Root: document}} },
 	}
+}
+
+// waitsFor gives what the entries of its `dependsOn` name.
+func (o *object) waitsFor() []id {
+	o.waitsOnce.Do(func() {
+		own := &resource{Field: source.Field{Value: o.Data}}
+		for _, reference := range own.spec("dependsOn").Items() {
+			o.waits = append(o.waits, own.refers(reference, o.kind))
+		}
+	})
+	return o.waits
 }
 
 func (o *object) get(path ...any) source.Field { return o.root().Get(path...) }

@@ -232,10 +232,18 @@ func (s *scope) dependencies() (list finding.List) {
 	for _, reference := range s.spec("postBuild", "substituteFrom").Items() {
 		list.Add(s.ownVariables(reference))
 	}
+	const mostCycles = 3
+	seen, cycles := map[id]bool{}, 0
 	for _, reference := range s.spec("dependsOn").Items() {
 		wanted := s.refers(reference, own.kind)
 		if found, _ := s.find(wanted); found != nil {
-			list.Add(s.cycle(reference, wanted))
+			if cycles == mostCycles {
+				continue
+			}
+			if cycle := s.cycle(reference, wanted, seen); cycle != nil {
+				list.Add(cycle)
+				cycles++
+			}
 		} else if mistake := s.missing(reference, wanted); mistake != nil {
 			list.Add(mistake)
 		} else {
@@ -246,21 +254,25 @@ func (s *scope) dependencies() (list finding.List) {
 }
 
 // cycle reports a way from a dependency back to the resource. The member with the first name does, and no other.
-func (s *scope) cycle(reference source.Field, first id) *finding.Finding {
-	own, seen := s.id(), map[id]bool{}
+// No way leads through what an earlier search has seen, since there may be one for each pair of resources.
+func (s *scope) cycle(reference source.Field, first id, seen map[id]bool) *finding.Finding {
+	own := s.id()
 	var back func(from id) []source.Field
 	back = func(from id) []source.Field {
 		if from == own {
 			return []source.Field{}
 		}
-		one := s.cluster.own(from)
-		if seen[from] || one == nil || one.unsure || from.name+" "+from.namespace < own.name+" "+own.namespace {
+		if seen[from] || cmp.Or(strings.Compare(from.name, own.name), strings.Compare(from.namespace, own.namespace)) < 0 {
 			return nil
 		}
 		seen[from] = true
-		for _, next := range one.get("spec", "dependsOn").Items() {
-			if rest := back((&resource{Field: one.root()}).refers(next, own.kind)); rest != nil {
-				return append([]source.Field{next}, rest...)
+		one := s.cluster.own(from)
+		if one == nil || one.unsure {
+			return nil
+		}
+		for i, next := range one.waitsFor() {
+			if rest := back(next); rest != nil {
+				return append([]source.Field{one.get("spec", "dependsOn", i)}, rest...)
 			}
 		}
 		return nil

@@ -26,6 +26,8 @@ type variables struct {
 	hasSecrets bool
 }
 
+const manyStanding = 100
+
 func (s *scope) variables() *variables {
 	v := &variables{set: map[string]entry{}}
 	if s.cluster.handsDown() && s.parent != nil {
@@ -44,7 +46,11 @@ func (s *scope) variables() *variables {
 		v.set[field.Path.Key()] = entry{value: field.String(), field: field, unknown: flux.IsEncrypted(field.String())}
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.set)) {
-		if one := v.set[name]; one.secret && !one.unknown {
+		// In a ring of Kustomizations that give each other's variables, those that are left standing multiply.
+		if one := v.set[name]; strings.Count(one.value, "${") > manyStanding && !one.secret {
+			one.unknown = true
+			v.set[name] = one
+		} else if one.secret && !one.unknown {
 			v.hasSecrets = true
 			s.session.NoteSecret(deploy.Secret{Key: name, Value: one.value})
 		}

@@ -150,12 +150,16 @@ func (s *search) try(hunks []*hunk, questions []*question) (gone, unknown map[*q
 	for _, object := range s.side(trial, &finding.List{}).Objects() {
 		objects[placeOf(object)] = object
 	}
+	turned := map[int]func(Part) bool{}
 	for _, q := range questions {
-		change := s.Changes[q.parts[0].Change]
-		switch then := objects[placeOf(change.Object())]; {
+		part := q.parts[0]
+		if change := s.Changes[part.Change]; turned[part.Change] == nil {
+			turned[part.Change] = s.turnedIn(change, objects[placeOf(change.Object())])
+		}
+		switch {
 		case s.isWorseIn(trial, q.route):
 			unknown[q] = true
-		case s.hasTurned(change, q.parts[0], then):
+		case turned[part.Change](part):
 			gone[q] = true
 		}
 	}
@@ -177,17 +181,23 @@ func (s *search) isWorseIn(trial *State, route string) bool {
 	return false
 }
 
-// hasTurned reports whether an object of a trial is no longer, in a part, as in the state that the trial was made from.
-func (s *search) hasTurned(change objdiff.Change, part Part, then objdiff.Object) bool {
+// turnedIn tells the parts in which an object of a trial is no longer as in the state that the trial was made from.
+func (s *search) turnedIn(change objdiff.Change, then objdiff.Object) func(Part) bool {
 	start := change.After
 	if s.from == s.Before {
 		start = change.Before
 	}
-	if part.Field == Whole {
-		return (then.Data == nil) != (start.Data == nil)
+	labels := map[string]bool{}
+	if then.Data != nil && len(change.Fields) > 0 {
+		for _, field := range objdiff.Fields(start.Data, then.Data) {
+			labels[field.Label] = true
+		}
 	}
-	// Where two lines go into one field, as a repository and a tag do, the first is named.
-	return then.Data != nil && slices.ContainsFunc(objdiff.Fields(start.Data, then.Data), func(field objdiff.Field) bool {
-		return field.Label == change.Fields[part.Field].Label
-	})
+	return func(part Part) bool {
+		if part.Field == Whole {
+			return (then.Data == nil) != (start.Data == nil)
+		}
+		// Where two lines go into one field, as a repository and a tag do, the first is named.
+		return labels[change.Fields[part.Field].Label]
+	}
 }

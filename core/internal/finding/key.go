@@ -35,6 +35,10 @@ func subjectAt(cause source.Span) string {
 	if parsed.Err != nil {
 		return line
 	}
+	// What a file lacks is put on its first line, which may be blank or a comment.
+	if cause.Start == 0 && len(parsed.Documents) > 0 {
+		cause.Start = parsed.Documents[0].Span.Start
+	}
 	at := sort.Search(len(parsed.Documents), func(i int) bool { return parsed.Documents[i].Span.End >= cause.Start })
 	if at == len(parsed.Documents) || cause.Start < parsed.Documents[at].Span.Start {
 		return line

@@ -44,8 +44,7 @@ func changed(random *rand.Rand, files fstest.MapFS, name string) fstest.MapFS {
 func TestSparingChangesNoResult(t *testing.T) {
 	spared := 0
 	for _, s := range scenarios(t) {
-		// Whether a key is for another program goes by how many of the files that are checked have it.
-		if !isOfRepository.MatchString(s.path) || strings.Contains(s.path, "limit") || strings.Contains(s.path, "for-another-program") {
+		if !isOfRepository.MatchString(s.path) || strings.Contains(s.path, "limit") {
 			continue
 		}
 		before, random, files := fstest.MapFS{}, rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(filepath.Base(s.path)))), 1)), s.files(t)
@@ -94,6 +93,30 @@ func objectsIn(difference *core.Difference) (texts []string) {
 // notAtHand leaves out what fails, since the search for a cause reads files that are no inputs.
 func notAtHand(difference *core.Difference) []core.Unrendered {
 	return slices.DeleteFunc(difference.Unrendered, func(one core.Unrendered) bool { return one.Why == "rendering fails" })
+}
+
+func TestUnchangedFilesShowThatAKeyIsForAnotherProgram(t *testing.T) {
+	state := func(last string) fstest.MapFS {
+		return fstest.MapFS{
+			"tug/Chart.yaml":         {Data: []byte("{apiVersion: v2, name: tug, version: 1.0.0}")},
+			"tug/values.yaml":        {Data: []byte("pull: 1\n")},
+			"tug/templates/map.yaml": {Data: []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: tug{{ .Values.pull }} } }")},
+			"tug/a.yaml":             {Data: []byte("pull: 2\nledger: a\n")},
+			"tug/b.yaml":             {Data: []byte("pull: 3\nledger: b\n")},
+			"tug/c.yaml":             {Data: []byte("pull: 4\n")},
+			"tug/d.yaml":             {Data: []byte("pull: 5\n" + last)},
+		}
+	}
+	for _, want := range []struct {
+		line, severity string
+		unchanged      int
+	}{{"ledger: d", "info", 1}, {"pennant: d", "warning", 3}} {
+		report, err := core.Since(core.New(core.Options{FS: state(want.line)}), core.Base{FS: state("")}).Check(core.Request{})
+		require.NoError(t, err)
+		require.Len(t, report.Findings, 1)
+		assert.Equal(t, want.severity, report.Findings[0].Severity)
+		assert.Equal(t, want.unchanged, report.Base.Unchanged)
+	}
 }
 
 func TestSeparateDeploymentsShareTheSearchForLines(t *testing.T) {

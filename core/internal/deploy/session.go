@@ -71,7 +71,7 @@ type Known struct {
 // each further deployment, though it shows on the same line.
 func (k Known) Covers(found *finding.Finding, routes []string) bool {
 	if found.Severity != finding.Error {
-		return k.Severity == finding.Error || k.Severity == found.Severity
+		return k.Severity == finding.Error || k.Severity == finding.Warning || k.Severity == found.Severity
 	}
 	isNew := func(route string) bool {
 		return !slices.ContainsFunc(k.Routes, func(old string) bool { return endOf(old) == endOf(route) })

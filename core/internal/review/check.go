@@ -21,20 +21,27 @@ func (p *Pair) Check(onlyNew bool) *prove.Prover {
 	since := p.After.Session.Since
 	p.Before.Session.Since.Records = true
 	since.Was, since.OnlyNew, since.Wrap = p.earlier, onlyNew, upgrade.Since
-	p.Before.take(p.ifItExisted(func(session *deploy.Session) *deploy.Result { return p.tools.Check(session).Result }))
 	var prover *prove.Prover
 	check := func() {
 		prover = p.tools.Check(p.After.Session)
 		p.After.take(prover.Result)
 	}
+	checkBoth := func() {
+		p.Before.take(p.ifItExisted(func(session *deploy.Session) *deploy.Result { return p.tools.Check(session).Result }))
+		check()
+	}
+	checkBoth()
+	if sharers := p.sharersOfHabits(); len(sharers) > 0 {
+		p.narrow(func(one *deploy.Deployment) bool { return !one.Spared || sharers[one.Route] })
+		checkBoth()
+	}
 	// Only its objects show where a deployment has moved to.
-	check()
 	if p.moves = p.findMoves(); len(p.moves) > 0 {
 		check()
 	}
 	// The cause is part of a finding's identity, so it is put right within a check, and not after one.
 	if hunks, unknown := p.causesOfRefusals(); hunks != nil {
-		since.Blame = func(route string, findings []*finding.Finding) []*finding.Finding {
+		p.After.Session.Since.Blame = func(route string, findings []*finding.Finding) []*finding.Finding {
 			return p.tellOfMove(route, blame(hunks, route, findings))
 		}
 		check()

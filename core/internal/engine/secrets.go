@@ -28,7 +28,7 @@ func SecretsOf(session *deploy.Session) Secrets {
 func maskInputs(session *deploy.Session) mask.Inputs {
 	request := session.Request
 	return mask.Inputs{
-		Files: session.Files, ValueFiles: request.ValueFiles,
+		Files: session.Files, Baseline: request.Baseline, ValueFiles: request.ValueFiles,
 		Set: request.Set, SetString: request.SetString, SetJSON: request.SetJSON, SetFile: request.SetFile, SetLiteral: request.SetLiteral,
 		Copied: session.Secrets,
 	}

@@ -18,13 +18,13 @@ func Edited(file *source.File, edits []source.Edit) (before, after source.Span) 
 	head, middle, tail := a.abridge()
 	if a.hasAnchors {
 		// An alias has the secrets of its anchor, and may make a secret of it.
-		kept := head + a.text[middle.start:middle.end] + tail
-		for _, edit := range edits {
-			kept += edit.Text
+		has := func(mark string) bool {
+			return strings.Contains(head+a.text[middle.start:middle.end]+tail, mark) ||
+				slices.ContainsFunc(edits, func(edit source.Edit) bool { return strings.Contains(edit.Text, mark) })
 		}
-		if strings.Contains(kept, "&") {
+		if has("&") {
 			a.marks = "&*"
-		} else if strings.Contains(kept, "*") {
+		} else if has("*") {
 			a.marks = "&"
 		}
 		head, middle, tail = a.abridge()

@@ -13,6 +13,8 @@ import (
 // Inputs are where the secrets of a request come from.
 type Inputs struct {
 	Files *source.Workspace
+	// Baseline names a file that holds no settings, and may be huge.
+	Baseline string
 	// The flags of helm template.
 	ValueFiles, Set, SetString, SetJSON, SetFile, SetLiteral []string
 	// Copied visits the values that a controller has taken out of Secrets, each with the word that it is a part of.
@@ -32,7 +34,7 @@ func (m *Masker) learnInputs(in Inputs) {
 	if in.Copied != nil {
 		in.Copied(m.known.learnCopy)
 	}
-	loaded := in.Files.Loaded()
+	loaded := slices.DeleteFunc(in.Files.Loaded(), func(file *source.File) bool { return file.Name == in.Baseline })
 	for _, found := range parallel.Map(withMembers(loaded), destinationsOf) {
 		m.destined.add(found)
 	}

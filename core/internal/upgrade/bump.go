@@ -58,6 +58,7 @@ func isSameChart(a, b *helm.Chart, isTop bool) bool {
 	texts := func(chart *helm.Chart) (all []string) {
 		own := *chart
 		own.Subcharts, own.ChartFile, own.DependenciesFile = nil, nil, nil
+		own.Files = slices.DeleteFunc(slices.Clone(own.Files), func(file helm.File) bool { return !file.File.HasAction() })
 		// To change only one's own values is no upgrade.
 		if isTop && own.ValuesFile != nil && own.ValuesFile.Editable() {
 			own.ValuesFile = nil

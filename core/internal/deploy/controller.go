@@ -53,7 +53,7 @@ type Resource interface {
 	// Plan opens what it renders.
 	Plan(session *Session) Plan
 	// Names lists the folders and files that Plan would take in, and the resources that it generates, without loading
-	// a chart. A folder of plain manifests is listed, file by file, only if it holds the file of interest.
+	// a chart. A folder of plain manifests is listed, file by file, only if it holds the file of interest, or that is "".
 	Names(session *Session, interest string) ([]string, []Resource)
 }
 

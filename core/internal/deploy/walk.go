@@ -197,7 +197,7 @@ func (w *Walk) step(session *Session, plan Plan, isAside, isAskedAbout bool) *St
 }
 
 // Names lists what the resources of a plan take in, and so on down. It renders only those that take in a folder or a
-// file for which leadsOn holds.
+// file for which leadsOn holds. With no file of interest, all are.
 func (w *Walk) Names(session *Session, plan Plan, interest string, leadsOn func(name string) bool) []string {
 	var names []string
 	d := &descent{seen: map[identity]bool{}}
@@ -211,8 +211,11 @@ func (w *Walk) Names(session *Session, plan Plan, interest string, leadsOn func(
 			watched := *session
 			watched.Files = session.Files.Watched()
 			own, children := resource.Names(&watched, interest)
-			if watched.Files.HasRead(interest) {
-				own = append(own, interest)
+			reading := watched.Files.Reading()
+			for _, file := range slices.Concat(reading.Files, reading.Offered) {
+				if interest == "" || file.Name == interest {
+					names = append(names, file.Name)
+				}
 			}
 			if names = append(names, own...); slices.ContainsFunc(own, leadsOn) {
 				children = w.step(session, resource.Plan(session), false, true).children()

@@ -78,9 +78,10 @@ func (t Tools) One(session *deploy.Session) (deploy.Renderer, error) {
 // Check checks all that a session asks for. The Prover can then try the fixes.
 func (t Tools) Check(session *deploy.Session) *prove.Prover {
 	known, unseen := map[string][]prove.Users{}, sync.OnceValue(func() []deploy.Target { return append(t.excluded(session), t.declared(session)...) })
+	homes := map[string]*project.Locator{}
 	users := func(name string) []prove.Users {
 		if _, done := known[name]; !done {
-			known[name] = append(t.users(session, name), prove.Users{Home: session.Home(), Name: name, Targets: unseen(), Unsearched: true})
+			known[name] = append(t.users(session, homes, name), prove.Users{Home: session.Home(), Name: name, Targets: unseen(), Unsearched: true})
 		}
 		return known[name]
 	}
@@ -88,10 +89,14 @@ func (t Tools) Check(session *deploy.Session) *prove.Prover {
 }
 
 // users searches the session's home, unless all of that is checked anyway, and the checkout that the file lies in.
-func (t Tools) users(session *deploy.Session, name string) (all []prove.Users) {
+func (t Tools) users(session *deploy.Session, homes map[string]*project.Locator, name string) (all []prove.Users) {
 	search := func(home, name string) {
 		if file, err := session.Files.File(name); err == nil {
-			found, complete := t.Locate(session.ForOthers(home), file).Users()
+			if homes[home] == nil {
+				query, names := t.search(session.ForOthers(home))
+				homes[home] = query.LocateAll(names)
+			}
+			found, complete := homes[home].For(file).Users()
 			all = append(all, prove.Users{Home: home, Name: name, Targets: t.withRenderers(session.ForOthers(home), found...), Cut: !complete})
 		}
 	}
@@ -145,9 +150,14 @@ func (t Tools) MissingPaths(session *deploy.Session) (count int) {
 
 // Locate finds the targets that take in a file.
 func (t Tools) Locate(session *deploy.Session, file *source.File) *project.Locator {
+	query, names := t.search(session)
+	return query.Locate(file, names)
+}
+
+func (t Tools) search(session *deploy.Session) (project.Query, project.Names) {
 	others, walk := session.ForOthers(session.Home()), deploy.Walk{Controllers: t.Controllers}
-	return t.Query(others).Locate(file, func(target project.Target, interest string, leadsOn func(string) bool) []string {
+	return t.Query(others), func(target project.Target, interest string, leadsOn func(string) bool) []string {
 		opened := t.withRenderers(others, target)[0]
 		return walk.Names(others, opened.Open(opened.Session(others)), interest, leadsOn)
-	})
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"leadline/core/internal/identify"
 	"leadline/core/internal/source"
@@ -14,7 +15,7 @@ import (
 // Names lists the folders and files that the resources of a target name; see deploy.Walk.Names.
 type Names func(target Target, interest string, leadsOn func(name string) bool) []string
 
-// Locator says how one file is put to use.
+// Locator says how one file is put to use. It is not safe for concurrent use.
 type Locator struct {
 	*Index
 	file *source.File
@@ -23,15 +24,36 @@ type Locator struct {
 	takers map[string][]string
 	// variants gives the chart, with that environment, for each values file beside one that no resource names.
 	variants map[string]Target
+	// environments holds the answers of environmentsOf, and tops what nothing needs to take in.
+	environments map[string][]Target
+	tops         func() []string
 }
 
 // Locate reads all YAML in the query's Home.
 func (q Query) Locate(file *source.File, names Names) *Locator {
-	l := &Locator{Index: q.Build(q.Home, MaxEntries), file: file, kind: identify.Of(file.Name, file.Text()), takers: map[string][]string{}, variants: map[string]Target{}}
+	return q.locate(file.Name, names).For(file)
+}
+
+// LocateAll takes a little longer, and then serves For any file.
+func (q Query) LocateAll(names Names) *Locator { return q.locate("", names) }
+
+// For gives the same for another file.
+func (l *Locator) For(file *source.File) *Locator {
+	other := *l
+	other.file, other.kind = file, identify.Of(file.Name, file.Text())
+	return &other
+}
+
+func (q Query) locate(interest string, names Names) *Locator {
+	l := &Locator{Index: q.Build(q.Home, MaxEntries), takers: map[string][]string{}, variants: map[string]Target{}, environments: map[string][]Target{}}
+	l.tops = sync.OnceValue(func() []string {
+		return slices.Concat(l.wholeCharts(), slices.DeleteFunc(slices.Clone(l.kustomizations), func(dir string) bool { return !l.isWholeKustomization(dir) }))
+	})
+	known := map[[2]string]bool{}
 	add := func(taker string, names []string) {
 		for _, name := range names {
-			if name != taker && !slices.Contains(l.takers[name], taker) {
-				l.takers[name] = append(l.takers[name], taker)
+			if name != taker && !known[[2]string{taker, name}] {
+				l.takers[name], known[[2]string{taker, name}] = append(l.takers[name], taker), true
 			}
 		}
 	}
@@ -43,7 +65,7 @@ func (q Query) Locate(file *source.File, names Names) *Locator {
 	var further []string
 	for _, name := range l.documents {
 		if document, err := l.files.File(name); err == nil && l.resources.Holds(document) {
-			named := names(l.target(name), file.Name, func(string) bool { return false })
+			named := names(l.target(name), interest, func(string) bool { return false })
 			if add(name, named); slices.ContainsFunc(named, printsResources) {
 				further = append(further, name)
 			}
@@ -55,7 +77,7 @@ func (q Query) Locate(file *source.File, names Names) *Locator {
 		}
 	}
 	for _, name := range further {
-		add(name, names(l.target(name), file.Name, printsResources))
+		add(name, names(l.target(name), interest, printsResources))
 	}
 	return l
 }
@@ -74,13 +96,17 @@ func (l *Locator) usesOf(chart string) (names []string) {
 }
 
 // environmentsOf gives a chart that nothing takes in with each of its environments.
-func (l *Locator) environmentsOf(chart string) (uses []Target) {
-	for _, name := range l.usesOf(chart) {
-		if name != chart && len(l.takers[chart]) == 0 {
-			uses = append(uses, l.target(name))
+func (l *Locator) environmentsOf(chart string) []Target {
+	uses, isKnown := l.environments[chart]
+	if !isKnown && len(l.takers[chart]) == 0 {
+		for _, name := range l.usesOf(chart) {
+			if name != chart {
+				uses = append(uses, l.target(name))
+			}
 		}
+		l.environments[chart] = uses
 	}
-	return uses
+	return slices.Clone(uses)
 }
 
 func (l *Locator) target(name string) Target {
@@ -169,12 +195,12 @@ func isChartsOwn(inner string) bool {
 // lies the whole repository.
 func (l *Locator) above(names ...string) []Target {
 	var tops []Target
-	seen, targets := map[string]bool{}, slices.Concat(l.wholeCharts(), slices.DeleteFunc(slices.Clone(l.kustomizations), func(dir string) bool { return !l.isWholeKustomization(dir) }))
+	seen := map[string]bool{}
 	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
 		for _, taker := range l.takers[queue[0]] {
 			switch {
 			case seen[taker]:
-			case l.files.IsFile(taker) || len(l.takers[taker]) == 0 && slices.Contains(targets, taker):
+			case l.files.IsFile(taker) || len(l.takers[taker]) == 0 && slices.Contains(l.tops(), taker):
 				tops = append(tops, l.target(taker))
 			default:
 				queue = append(queue, taker)

@@ -14,12 +14,6 @@ func (w *Workspace) Watched() *Workspace {
 	return fork
 }
 
-// HasRead reports whether a file was read through a Watched workspace.
-func (w *Workspace) HasRead(name string) bool {
-	reading := w.Reading()
-	return slices.ContainsFunc(slices.Concat(reading.Files, reading.Offered), func(file *File) bool { return file.Name == name })
-}
-
 // Note tells a Watched workspace of texts that the work takes from elsewhere: a fetched chart, another object's values.
 func (w *Workspace) Note(files ...*File) {
 	if w.watched != nil {

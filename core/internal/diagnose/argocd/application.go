@@ -113,7 +113,7 @@ func namedBy(session *deploy.Session, one *application.Source, interest string) 
 	case application.Kustomize:
 		return []string{one.Dir}
 	case application.Directory:
-		if _, inside := source.Relative(one.Dir, interest); inside {
+		if _, inside := source.Relative(one.Dir, interest); inside || interest == "" {
 			listed := &part{Source: one, session: session}
 			listed.openDirectory()
 			return listed.inputs

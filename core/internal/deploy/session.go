@@ -170,7 +170,7 @@ func (s *Session) Edited(edits []source.Edit, saveAsUTF8 *source.File) (*Session
 		if file != saveAsUTF8 {
 			text = file.Encoding().Encode(text)
 		}
-		edited.Files.Write(file.Name, text)
+		edited.Files.Try(file.Name, text)
 	}
 	return &edited, len(outer) > 0
 }

@@ -83,12 +83,21 @@ func (w *Workspace) On(disk fs.FS) *Workspace {
 }
 
 // Write sets a file's content. Writing the same content again keeps the work that was done on it.
-func (w *Workspace) Write(name, raw string) {
-	name = path.Clean(name)
+func (w *Workspace) Write(name, raw string) { w.put(NewFile(path.Clean(name), raw, Written)) }
+
+type triedFiles = Cache[[2]string, *File]
+
+// Try is Write for a content that other forks may try too. They then have one file, and so share the work on it.
+func (w *Workspace) Try(name, raw string) {
+	const treePerByte = 32
+	w.put(Kept[triedFiles](w).Get([2]string{name, raw}, treePerByte*len(raw), func() *File { return NewFile(name, raw, Written) }))
+}
+
+func (w *Workspace) put(file *File) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if old := w.written[name]; old == nil || old.raw != raw {
-		w.written[name] = NewFile(name, raw, Written)
+	if old := w.written[file.Name]; old == nil || old.raw != file.raw {
+		w.written[file.Name] = file
 		w.loads.Clear()
 		if old == nil {
 			w.folders = nil

@@ -116,11 +116,11 @@ kind: Kustomization
 metadata: {name: %s, namespace: flux-system}
 spec: {interval: 1m, prune: true, sourceRef: {kind: GitRepository, name: flux-system}, path: %s, %s}
 `
-	files := "-- cluster/flux-system/sync.yaml --\n" + fmt.Sprintf(kustomization, "flux-system", "cluster", "") + "-- cluster/all.yaml --\n"
+	files := fmt.Appendf(nil, "-- cluster/flux-system/sync.yaml --\n"+kustomization+"-- cluster/all.yaml --\n", "flux-system", "cluster", "")
 	for i := range size {
-		files += fmt.Sprintf(kustomization, fmt.Sprint("k", i), fmt.Sprint("d", i), spec(i))
+		files = fmt.Appendf(files, kustomization, fmt.Sprint("k", i), fmt.Sprint("d", i), spec(i))
 	}
-	return files + forEachNumber(size, "-- dNUMBER/a.yaml --\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: mNUMBER, namespace: flux-system}\n"+
+	return string(files) + forEachNumber(size, "-- dNUMBER/a.yaml --\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: mNUMBER, namespace: flux-system}\n"+
 		"data:\n  a: x"+strings.Repeat("${a}", 200)+"\n")
 }
 

@@ -167,11 +167,11 @@ func (r *rebuild) output() (text string, isKnown bool) {
 	printed := slices.Clone(first.printed)
 	// What every build needs must not outweigh the changed documents.
 	for group := range slices.Chunk(changed, 1+len(always.used)/2) {
-		key := fmt.Sprint(group)
+		var key []byte
 		for _, i := range group {
-			key += fmt.Sprint(len(r.documents[i].text), " ", r.documents[i].text)
+			key = fmt.Appendf(key, "%d %d %s", i, len(r.documents[i].text), r.documents[i].text)
 		}
-		swaps := first.swaps.Get(key, 8*len(key), func() map[int]string { return r.swapsFor(group, first) })
+		swaps := first.swaps.Get(string(key), 8*len(key), func() map[int]string { return r.swapsFor(group, first) })
 		for at, now := range swaps {
 			if printed[at] != first.printed[at] {
 				return "", false

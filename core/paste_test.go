@@ -214,8 +214,8 @@ func FuzzPaste(f *testing.F) {
 		f.Add(paste.text + "\xff```{{ `helm template '")
 	}
 	words := regexp.MustCompile(`[a-z]{3,}`)
-	// What a reader of Markdown does not see either, and the lines that only part two files.
-	markup := regexp.MustCompile("(?s:<!--.*-->)|(?:```|~~~|---|//|#).*")
+	// What a reader of Markdown does not see either, and the lines that only part two files. One backtick may open a fence too.
+	markup := regexp.MustCompile("(?s:<!--.*-->)|(?m:^\\s*`\\S+\\s*$)|(?:```|~~~|---|//|#).*")
 	f.Fuzz(func(t *testing.T, text string) {
 		paste := core.Identify(text)
 		kept := fmt.Sprint(paste.Pieces, paste.LeftOut)

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -57,15 +58,25 @@ func crowded(random *rand.Rand) map[string]string {
 			}
 		}
 		name, shared := fmt.Sprintf("values/%d.yaml", i), []string{"", "/shared.yaml, "}[random.IntN(2)]
-		files[name] = lines.String()
+		inline := ""
+		if random.IntN(2) == 0 {
+			files[name] = lines.String()
+		} else {
+			files[name], inline = "{}", strings.ReplaceAll("\n"+strings.TrimSpace(lines.String()), "\n", "\n        ")
+		}
 		applications = append(applications, fmt.Sprintf(`apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata: {name: shop%d, namespace: argocd}
 spec:
   project: default
   destination: {server: "https://kubernetes.default.svc", namespace: shop}
-  source: {repoURL: "https://git.example.test/shop.git", path: shop, helm: {valueFiles: [%s/%s]}}
-`, i, shared, name))
+  source:
+    repoURL: https://git.example.test/shop.git
+    path: shop
+    helm:
+      valueFiles: [%s/%s]
+      valuesObject: %s
+`, i, shared, name, cmp.Or(inline, "{}")))
 		files["plain.yaml"] += fmt.Sprintf("---\napiVersion: v1\nkind: Service\nmetadata: {name: plain%d}\nspec:\n  %s\n  ports: [{port: 80}]\n", i,
 			[]string{"tpye: NodePort", "type: nodePort", "type: NodePort"}[random.IntN(3)])
 	}

@@ -92,8 +92,8 @@ func (d *Deployment) Owner() objdiff.Owner {
 	return objdiff.Owner{Kind: root.Get("kind").String(), Name: root.Get("metadata", "name").String()}
 }
 
-// Text is that of the resource, as it is written or printed. A generated one has none.
-func (d *Deployment) Text() string { return documentOf(d.Resource).Text() }
+// Document is that of the resource, as it is written or printed. A generated one has none.
+func (d *Deployment) Document() source.Span { return documentOf(d.Resource) }
 
 // Each visits the deployment and all below it, parents first.
 func (d *Deployment) Each() iter.Seq[*Deployment] {

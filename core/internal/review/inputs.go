@@ -87,7 +87,7 @@ func (p *Pair) shiftAt(route string) shift {
 		s.resource = before.Target.Standing != after.Target.Standing
 	default:
 		was, is := before.Resource.Root(), after.Resource.Root()
-		s.resource = before.Text() != after.Text() || !reflect.DeepEqual(was.Value, is.Value)
+		s.resource = before.Document().Text() != after.Document().Text() || !reflect.DeepEqual(was.Value, is.Value)
 		s.spec = !reflect.DeepEqual(was.Get("spec").Value, is.Get("spec").Value)
 	}
 	p.shifts[route] = s

@@ -62,7 +62,7 @@ func (s *State) strays(other *State) (all []*stray) {
 		}
 		made := &stray{Deployment: one, words: s.wordingOf(s.inputsOf(one).files, other).add("/", one.Route)}
 		if one.Resource != nil {
-			made.words, made.marks = made.words.add("", one.Text()), []string{one.Owner().Kind + " " + one.Owner().Name}
+			made.words, made.marks = made.words.add("", one.Document().Text()), []string{one.Owner().Kind + " " + one.Owner().Name}
 		} else {
 			for _, object := range s.Session.Decode(one.Documents, objdiff.Owner{}) {
 				made.marks = append(made.marks, one.Target.Kind+" "+object.Namespace()+" "+object.Title())

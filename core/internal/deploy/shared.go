@@ -25,7 +25,7 @@ func withoutSharedSettings(result *Result) []*finding.Finding {
 		return result.Findings
 	}
 	heeded, unrun := map[source.Span]bool{}, map[string]bool{}
-	var printers []*Deployment
+	var printers, ran, failed []*Deployment
 	for one := range result.Each() {
 		if len(one.printed) > 0 {
 			printers = append(printers, one)
@@ -34,6 +34,9 @@ func withoutSharedSettings(result *Result) []*finding.Finding {
 		case !one.Target.IsDeployed():
 		case !one.Spared && (!one.Failed || len(one.settings) > 0):
 			one.heed(keys, heeded)
+			ran = append(ran, one)
+		case !one.Spared && !one.Generates:
+			failed = append(failed, one)
 		case !one.Generates:
 			// Its chart has not run, and so may read any key.
 			for _, name := range one.Inputs {
@@ -41,11 +44,24 @@ func withoutSharedSettings(result *Result) []*finding.Finding {
 			}
 		}
 	}
+	for _, one := range failed {
+		for _, name := range one.Inputs {
+			unrun[name] = unrun[name] || !slices.ContainsFunc(ran, func(other *Deployment) bool { return other.runsChartOf(one, name) })
+		}
+	}
 	for key, cause := range keys.causes {
 		heeded[key] = heeded[key] || !key.IsZero() && unrun[key.File.Name] ||
 			cause != key && slices.ContainsFunc(printers, func(one *Deployment) bool { return one.handsOn(key) })
 	}
 	return slices.DeleteFunc(result.Findings, func(found *finding.Finding) bool { return isInQuestion(found) && heeded[found.Cause.Outermost()] })
+}
+
+// runsChartOf reports whether the deployment gives a file to the chart that another fails to.
+func (d *Deployment) runsChartOf(other *Deployment, file string) bool {
+	isGiven := slices.Contains(d.Inputs, file) || path.Base(file) == "values.yaml" && slices.Contains(d.Inputs, path.Dir(file))
+	return isGiven && !slices.ContainsFunc(other.Inputs, func(name string) bool {
+		return path.Ext(name) != path.Ext(file) && !slices.Contains(d.Inputs, name)
+	})
 }
 
 // unreadKeys holds the first cause that leads to each written key, with the texts of those and the files of the keys.

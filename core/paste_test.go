@@ -203,6 +203,12 @@ func TestPlaceTakesCorrections(t *testing.T) {
 	assert.ErrorContains(t, err, "cannot name a file")
 }
 
+func TestASelectionInBackticksKeepsItsFirstLine(t *testing.T) {
+	paste := core.Identify("It fails:\n`{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"ConfigMap\"\n}`\n")
+	require.Len(t, paste.Pieces, 1)
+	assert.JSONEq(t, `{"apiVersion": "v1", "kind": "ConfigMap"}`, paste.Pieces[0].Text)
+}
+
 // Whatever the text, each of its words is in a file or in what was left out, and each file has a path of its own.
 func FuzzPaste(f *testing.F) {
 	archive, err := txtar.ParseFile("testdata/pastes.txtar")
@@ -215,7 +221,7 @@ func FuzzPaste(f *testing.F) {
 	}
 	words := regexp.MustCompile(`[a-z]{3,}`)
 	// What a reader of Markdown does not see either, and the lines that only part two files. One backtick may open a fence too.
-	markup := regexp.MustCompile("(?s:<!--.*-->)|(?m:^\\s*`\\S+\\s*$)|(?:```|~~~|---|//|#).*")
+	markup := regexp.MustCompile("(?s:<!--.*-->)|(?m:^\\s*`\\w+\\s*$)|(?:```|~~~|---|//|#).*")
 	f.Fuzz(func(t *testing.T, text string) {
 		paste := core.Identify(text)
 		kept := fmt.Sprint(paste.Pieces, paste.LeftOut)

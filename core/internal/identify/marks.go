@@ -7,18 +7,20 @@ import (
 )
 
 // widenBackticks makes fences of single backticks around several lines of code, if the first line opens them. The code
-// button of an issue's editor puts those around a selection.
-func widenBackticks(lines []string) {
+// button of an issue's editor puts those around a selection. It reports whether it has.
+func widenBackticks(lines []string) bool {
 	first, opens := strings.CutPrefix(strings.TrimSpace(lines[0]), "`")
 	if !opens || strings.Contains(first, "`") || first != "" && lookOf(first, true, true) > likelyCode {
-		return
+		return false
 	}
 	end := 1 + slices.IndexFunc(lines[1:], func(line string) bool { return strings.Contains(line, "`") })
 	last, closes := strings.CutSuffix(strings.TrimSpace(lines[end]), "`")
 	// A template's raw string starts within an action.
-	if end > 0 && closes && !strings.Contains(last, "`") && strings.Count(last, "{{") <= strings.Count(last, "}}") {
+	isFence := end > 0 && closes && !strings.Contains(last, "`") && strings.Count(last, "{{") <= strings.Count(last, "}}")
+	if isFence {
 		lines[0], lines[end] = strings.Replace(lines[0], "`", "```", 1), strings.Replace(lines[end], "`", "```", 1)
 	}
+	return isFence
 }
 
 var numbered = pattern(`^ *(\d+)(?:\t| *[|│] ?| |$)(.*)`)

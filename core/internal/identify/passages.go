@@ -131,9 +131,7 @@ func blocksOf(text string) []block {
 	inScalar := false
 	lines := slices.Collect(strings.Lines(text))
 	for at := range lines {
-		if fence == "" && !inScalar {
-			widenBackticks(lines[at:])
-		}
+		isSelection := fence == "" && !inScalar && widenBackticks(lines[at:])
 		line := lines[at]
 		content := strings.TrimSpace(line)
 		if fence == "" {
@@ -146,7 +144,7 @@ func blocksOf(text string) []block {
 			}
 			add(before)
 			blocks, fence = append(blocks, block{fenced: true}), marks
-			if !containsAny(rest, ": ", ":\n", "{{", "# ", "$ ", " -", marks) {
+			if (!isSelection || bareWord().MatchString(rest)) && !containsAny(rest, ": ", ":\n", "{{", "# ", "$ ", " -", marks) {
 				blocks[len(blocks)-1].language = strings.TrimSpace(rest)
 				continue
 			}
@@ -166,7 +164,10 @@ func blocksOf(text string) []block {
 	return blocks
 }
 
-var fenceMarks = pattern("`{3,}|^\\s*~{3,}")
+var (
+	fenceMarks = pattern("`{3,}|^\\s*~{3,}")
+	bareWord   = pattern(`^\w*\s*$`)
+)
 
 func cutFence(line string) (before, marks, after string) {
 	if !containsAny(line, "```", "~~~") {

@@ -136,8 +136,7 @@ export async function benchGrowth() {
         `${what}: ${name}`,
         ...growth.map((factor, i) => `${costs[0][i].toFixed(0)} → ${costs[1][i].toFixed(0)} (${factor.toFixed(1)}×)`),
       ]);
-      // One kustomization is one deployment, so without mistakes nothing that the target speaks of grows.
-      if (!what.endsWith("one kustomization") || ["check of mistakes", "fix"].includes(name)) factors.push(growth);
+      factors.push(growth);
     }
   }
   printTable("50 and 500 deployments, or mistakes", [["", "ms", "MiB"], ...rows]);

@@ -14,8 +14,8 @@ import (
 // are.
 type excerpt struct {
 	steps map[*Layer][]*Step
-	// texts stand in for those of some steps.
-	texts map[*Step]*source.File
+	// text holds the object alone, unless it is generated.
+	text *source.File
 }
 
 // everything stands for the whole build.
@@ -83,11 +83,10 @@ func (o *Object) newExcerpt(last *Step) *excerpt {
 		if o.Written == nil || o.Written.Parent != nil || Text(o.Written, "kind") != c.kind || !slices.Contains(c.names, name) {
 			return nil
 		}
-		text := o.Added.Text
-		if len(text.YAML().Documents) > 1 {
-			text = source.NewFile(text.Name, documentText(o.Written), source.Rendered)
+		if c.cut.text = o.Added.Text; len(c.cut.text.YAML().Documents) > 1 {
+			c.cut.text = source.NewFile(c.cut.text.Name, documentText(o.Written), source.Rendered)
 		}
-		c.cut.texts, c.mentions = map[*Step]*source.File{o.Added: text}, append(c.mentions, text.Text())
+		c.mentions = append(c.mentions, c.cut.text.Text())
 	}
 	if c.take(o.build.Top); c.needsOthers {
 		return nil

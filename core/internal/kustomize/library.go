@@ -51,7 +51,7 @@ type outcomes = source.Cache[[sha256.Size]byte, outcome]
 // addressPattern matches the addresses in memory that some of the library's errors print, and that differ from run to run.
 var addressPattern = source.Pattern(`\b0x[0-9a-f]{5,}\b`)
 
-func (j *job) run(workspace *source.Workspace, shortcut func() *rebuild) outcome {
+func (j *job) run(workspace *source.Workspace) outcome {
 	digest, size := sha256.New(), 0
 	fmt.Fprintf(digest, "%q %q %t %t %q", j.dir, j.name, j.unrestricted, j.unsorted, j.leadsTo)
 	for _, name := range slices.Sorted(maps.Keys(j.files)) {
@@ -62,17 +62,12 @@ func (j *job) run(workspace *source.Workspace, shortcut func() *rebuild) outcome
 	}
 	// An outcome holds the output and its parse tree.
 	return source.Kept[outcomes](workspace).Get([sha256.Size]byte(digest.Sum(nil)), 2*size, func() outcome {
-		again := shortcut()
-		if text, isKnown := again.output(); isKnown {
-			return outcome{output: source.NewFile(j.name, text, source.Rendered)}
-		}
 		text, err := j.build(source.Kept[spellings](workspace))
 		if errors.Is(err, ErrEndless) {
 			return outcome{err: ErrEndless}
 		} else if err != nil {
 			return outcome{err: errors.New(addressPattern().ReplaceAllString(err.Error(), "0x0"))}
 		}
-		again.keep(text)
 		return outcome{output: source.NewFile(j.name, text, source.Rendered)}
 	})
 }

@@ -27,22 +27,6 @@ func (s *Step) namedObjects() (names []string) {
 	return names
 }
 
-// withPatch gives a patch's entry with another file, or with other text if it is inline.
-func (s *Step) withPatch(file, text string) any {
-	entry, hasFields := s.Entry.(types.Patch)
-	switch {
-	case !hasFields && s.Paths != nil:
-		return file
-	case !hasFields:
-		return text
-	case s.Paths != nil:
-		entry.Path = file
-	default:
-		entry.Patch = text
-	}
-	return entry
-}
-
 // keepsIdentities reports whether a patch leaves every object in the build, with its kind, name and namespace.
 func (s *Step) keepsIdentities() bool {
 	if entry, _ := s.Entry.(types.Patch); s.dropped || s.Text == nil || entry.Options != nil {

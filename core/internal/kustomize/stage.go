@@ -74,7 +74,7 @@ func (b *Build) run(s stage) outcome {
 	if err := b.assemble(j, s, s.root); err != nil {
 		return outcome{err: err}
 	}
-	return j.run(b.workspace, func() *rebuild { return b.rebuildOf(s) })
+	return j.run(b.workspace)
 }
 
 func (j *job) add(name, text string) {
@@ -138,7 +138,7 @@ func (b *Build) addFiles(j *job, s stage) {
 }
 
 func (b *Build) entry(j *job, s stage, step *Step) (any, error) {
-	tag, name := fmt.Sprint(tagPrefix, step.order), fmt.Sprintf(".step-%d.yaml", step.order)
+	tag := fmt.Sprint(tagPrefix, step.order)
 	switch entry := step.Entry.(type) {
 	case types.ConfigMapArgs:
 		entry.Options = withTag(entry.Options, tag, s.tagged)
@@ -150,19 +150,17 @@ func (b *Build) entry(j *job, s stage, step *Step) (any, error) {
 	switch {
 	case step == s.probe:
 		return s.probeEntry, nil
-	case step.IsPatch() && s.only != nil && s.only.texts[step] != nil:
-		j.add(path.Join(b.virtual(step.Layer.Dir), name), s.only.texts[step].Raw())
-		return step.withPatch(name, s.only.texts[step].Raw()), nil
 	case step.configuredIn != "" && slices.ContainsFunc(b.Top.Steps, func(other *Step) bool { return other.Field == buildMetadata }):
 		return b.inOwnFile(j, step), nil
-	case step.Field != Charts && (step.Field != Resources || step.Text == nil || !s.tagged && s.only == nil):
+	case step.Field != Charts && (step.Field != Resources || step.Text == nil || !s.tagged):
 		return step.Entry, nil
 	}
 	file := step.Text
 	if s.only != nil {
-		file = s.only.texts[step]
+		file = s.only.text
 	}
 	text, err := annotate(file, map[bool]string{true: tag}[s.tagged], step.Field == Charts)
+	name := fmt.Sprintf(".step-%d.yaml", step.order)
 	j.add(path.Join(b.virtual(step.Layer.Dir), name), text)
 	return name, err
 }
@@ -181,9 +179,6 @@ type annotatedKey struct {
 
 // annotate gives each object the tag, if there is one, with the object's identity as its value.
 func annotate(file *source.File, tag string, fromHelm bool) (string, error) {
-	if tag == "" && !fromHelm {
-		return file.Raw(), nil
-	}
 	type result struct {
 		text string
 		err  error

@@ -9,7 +9,7 @@ import (
 )
 
 // filesUse matches a use of a chart's .Files, with the start of the name that it asks for, where that is written out.
-var filesUse = source.Pattern(`^[."]Files\b(?:\.\w+ +(?:\( *printf +)?"([^"*?\[{%]*))?`)
+var filesUse = source.Pattern(`^[."]Files\b(?:\.\w+ +(?:\( *printf +)?"([^"*?\[{%\\]*))?`)
 
 // readAskedFor reads the other files in a chart's folder that a job could ask for, so that it depends on them. Helm
 // loads them all, and among them are often the values files of every environment.
@@ -26,7 +26,7 @@ func readAskedFor(files *source.Workspace, job helm.Job) {
 	}
 	var left []*source.File
 	for charts := []*helm.Chart{job.Chart}; len(charts) > 0; charts = append(charts[1:], charts[0].Subcharts...) {
-		starts = append(starts, startsOf(charts[0].ValuesFile)...)
+		starts = append(append(starts, startsOf(charts[0].ValuesFile)...), startsOf(charts[0].ChartFile)...)
 		for _, template := range charts[0].Templates {
 			starts = append(starts, startsOf(template.File)...)
 		}
@@ -68,7 +68,9 @@ func startsIn(text string) (starts []string) {
 		}
 		// The pattern alone would take long over a whole chart.
 		at += next
-		if match := filesUse().FindStringSubmatch(text[max(0, at-1):]); match != nil {
+		if match := filesUse().FindStringSubmatch(text[max(0, at-1):]); match != nil && strings.Contains(match[1], "./") {
+			starts = append(starts, "") // it may be cleaned to any name
+		} else if match != nil {
 			starts = append(starts, match[1])
 		}
 	}

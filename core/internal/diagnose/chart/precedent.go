@@ -46,9 +46,10 @@ func (q *inquiry) precedentOf(shown showing, s *symptom, l *lead) precedent {
 	}
 	if shown == onlySuspect {
 		only := l.suspects[0].Setting
-		if like.shape, like.isDefault = finding.ShapeOf(q.ValueOf(only)), q.IsOwnDefault(only); s.output != nil {
-			like.line = fieldChain().ReplaceAllString(lineOf(l.place).Text(), ".")
-		}
+		like.shape, like.isDefault = finding.ShapeOf(q.ValueOf(only)), q.IsOwnDefault(only)
+	}
+	if shown != noConsequence && s.output != nil {
+		like.line = fieldChain().ReplaceAllString(lineOf(l.place).Text(), ".")
 	}
 	return like
 }

@@ -58,8 +58,9 @@ type Build struct {
 	unsorted bool
 	plugins  []*Build
 	traced   map[stage][]*Object
-	// byIdentity holds the traced objects of the whole build.
+	// byIdentity holds the traced objects of the whole build, and byName the answer of asWritten.
 	byIdentity map[string]*Object
+	byName     map[[2]string]*Object
 	names      map[stage]map[string][]*resource.Resource
 	excerpts   map[arrival]*excerpt
 }

@@ -135,6 +135,9 @@ func (b *Build) Within(step *Step) []*Object {
 
 // Trace finds the origin of one of the build's Objects. Added is nil if that is lost, as for what a plugin generates.
 func (b *Build) Trace(node *source.Node) *Object {
+	if written := b.asWritten()[kindAndName(node)]; written != nil {
+		return &Object{Node: node, Added: written.Added, Written: written.Written, build: b}
+	}
 	if b.byIdentity == nil {
 		b.byIdentity = map[string]*Object{}
 		for _, object := range b.objectsAt(whole(b.Top)) {
@@ -146,6 +149,52 @@ func (b *Build) Trace(node *source.Node) *Object {
 		traced.Added, traced.Written = object.Added, object.Written
 	}
 	return traced
+}
+
+func kindAndName(object *source.Node) [2]string {
+	return [2]string{Text(object, "kind"), Text(object, "metadata", "name")}
+}
+
+// mayRename reports whether a step could give an object another kind or name, or bring one that is not written.
+func (s *Step) mayRename() bool {
+	if s.IsPatch() {
+		return !s.keepsIdentities()
+	}
+	return !slices.Contains([]string{
+		Resources, Components, ConfigMaps, Secrets, GeneratorOptions, Namespace, Labels, CommonLabels, CommonAnnotations, Replicas, Images, sortOptions,
+	}, s.Field)
+}
+
+// asWritten holds the resources that their kind and name tell apart, if no step changes those. That spares a build with tags.
+func (b *Build) asWritten() map[[2]string]*Object {
+	if b.byName != nil {
+		return b.byName
+	}
+	b.byName = map[[2]string]*Object{}
+	steps := slices.DeleteFunc(b.Top.All(), (*Step).Dropped)
+	if slices.ContainsFunc(steps, (*Step).mayRename) {
+		return b.byName
+	}
+	add := func(key [2]string, object *Object) {
+		if _, isRepeat := b.byName[key]; isRepeat {
+			object = nil
+		}
+		b.byName[key] = object
+	}
+	for _, step := range steps {
+		if generator, isGenerator := step.Generator(); isGenerator {
+			add([2]string{"ConfigMap", generator.Name}, nil)
+			add([2]string{"Secret", generator.Name}, nil)
+		} else if step.Field == Resources {
+			for _, written := range step.Objects() {
+				// The `namespace` of a kustomization is the name of its Namespaces.
+				if key := kindAndName(written); key[0] != "Namespace" {
+					add(key, &Object{Added: step, Written: written})
+				}
+			}
+		}
+	}
+	return b.byName
 }
 
 // FirstStep returns the step after which a test first holds for the object, or nil if it never does before the end.

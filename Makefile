@@ -59,7 +59,7 @@ test-go:
 # The detector makes a test some five times slower. So it runs where goroutines meet, and skips the tests that only put
 # the scenarios through the same code again, and runaway input.
 RACE_PACKAGES := ./core ./core/chartrepo ./core/cmd/... ./core/internal/parallel
-RACE_SKIP := Slips|Damaged|Planted|FitTheirSchema|WarmEngine|Sparing|AfterAnEdit|Outlast|Triggers|TestFixes|UTF|Scenarios/.*/limit
+RACE_SKIP := TenTimes|Slips|Damaged|Planted|FitTheirSchema|WarmEngine|Sparing|AfterAnEdit|Outlast|Triggers|TestFixes|UTF|Scenarios/.*/limit
 
 test-race: export CGO_ENABLED := 1
 test-race: ## Run Go tests under the race detector; needs a C compiler

@@ -1,8 +1,6 @@
 package helm
 
 import (
-	"sync/atomic"
-
 	"leadline/core/internal/helm/schema"
 	"leadline/core/internal/parallel"
 	"leadline/core/internal/source"
@@ -24,15 +22,14 @@ func (r *Result) prepare(library *tmpl.Library, templates []*Output) (isFirst bo
 
 // lowerDuring has a free core lower the templates ahead of their first run.
 func lowerDuring(execute func(), library *tmpl.Library, templates []*Output) {
-	var isDone atomic.Bool
-	parallel.Do(func() { execute(); isDone.Store(true) }, func() {
+	parallel.Meanwhile(execute, func(isDone func() bool) {
 		var files, definitions []*tmpl.Template
 		for _, output := range templates {
 			parsed := library.Parse(output.Template)
 			files, definitions = append(files, parsed.Top), append(definitions, parsed.Definitions...)
 		}
 		for _, template := range append(files, definitions...) {
-			if template != nil && !isDone.Load() {
+			if template != nil && !isDone() {
 				template.Body()
 			}
 		}

@@ -65,3 +65,13 @@ func Map[Item, Outcome any](items []Item, work func(Item) Outcome) []Outcome {
 	}
 	return outcomes
 }
+
+// Meanwhile does work, and has a free core help it along. Help that would start after the work has ended is left out.
+func Meanwhile(work func(), help func(isDone func() bool)) {
+	var isDone atomic.Bool
+	Do(func() { work(); isDone.Store(true) }, func() {
+		if !isDone.Load() {
+			help(isDone.Load)
+		}
+	})
+}

@@ -19,11 +19,7 @@ func WithUses(session *deploy.Session, job helm.Job, work func()) {
 		work()
 		return
 	}
-	var isDone atomic.Bool
-	parallel.Do(func() { work(); isDone.Store(true) }, func() {
-		if isDone.Load() {
-			return
-		}
+	parallel.Meanwhile(work, func(func() bool) {
 		if merged := helm.Merge(job); len(merged.Scopes) > 0 {
 			(&Case{Session: session, Result: merged, renderer: rendererOf(session)}).Uses()
 		}

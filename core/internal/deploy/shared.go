@@ -44,10 +44,13 @@ func withoutSharedSettings(result *Result) []*finding.Finding {
 			}
 		}
 	}
-	for _, one := range failed {
-		for _, name := range one.Inputs {
-			unrun[name] = unrun[name] || !slices.ContainsFunc(ran, func(other *Deployment) bool { return other.runsChartOf(one, name) })
+	for file := range keys.files {
+		if file == nil {
+			continue
 		}
+		unrun[file.Name] = unrun[file.Name] || slices.ContainsFunc(failed, func(one *Deployment) bool {
+			return slices.Contains(one.Inputs, file.Name) && !slices.ContainsFunc(ran, func(other *Deployment) bool { return other.runsChartOf(one, file.Name) })
+		})
 	}
 	for key, cause := range keys.causes {
 		heeded[key] = heeded[key] || !key.IsZero() && unrun[key.File.Name] ||

@@ -14,7 +14,7 @@ import (
 func (p *Pair) sharersOfHabits() map[string]bool {
 	keys, routes := slices.Concat(habitsOnlyIn(p.Before, p.After), habitsOnlyIn(p.After, p.Before)), map[string]bool{}
 	for route, one := range p.After.routes {
-		if one.Spared && slices.ContainsFunc(keys, func(key source.Path) bool { return p.After.sets(one, key) }) {
+		if len(keys) > 0 && one.Spared && p.After.setsAny(one, keys) {
 			routes[route] = true
 		}
 	}
@@ -43,9 +43,12 @@ func habitsOnlyIn(own, other *State) (keys []source.Path) {
 	return keys
 }
 
-func (s *State) sets(one *deploy.Deployment, key source.Path) bool {
-	return one.Resource != nil && one.Resource.Root().Get(key...).Exists() || slices.ContainsFunc(s.inputsOf(one).files, func(name string) bool {
-		file := s.file(name)
-		return file != nil && !file.IsArchive() && strings.Contains(file.Text(), key.Key()) && file.YAML().First().At(key...) != nil
+func (s *State) setsAny(one *deploy.Deployment, keys []source.Path) bool {
+	names := s.inputsOf(one).files
+	return slices.ContainsFunc(keys, func(key source.Path) bool {
+		return one.Resource != nil && one.Resource.Root().Get(key...).Exists() || slices.ContainsFunc(names, func(name string) bool {
+			file := s.file(name)
+			return file != nil && !file.IsArchive() && strings.Contains(file.Text(), key.Key()) && file.YAML().First().At(key...) != nil
+		})
 	})
 }
